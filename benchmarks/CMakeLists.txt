@@ -1,0 +1,20 @@
+# An object library, because nothing refers to a Registration: an archive's would be dropped.
+add_library(clgate_workloads OBJECT
+  multiply.cpp
+  multiply_stream.cpp
+  saxpy.cpp
+  vecmat.cpp
+  seed_search.cpp
+  slices.cpp
+  program.cpp
+  peak_memory.cpp
+  peak_compute.cpp
+  seed_query.cpp
+  thread_team.cpp)
+target_link_libraries(clgate_workloads PUBLIC clgate::fixtures PRIVATE fmt::fmt clgate_protocol)
+
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
+clgate_embed_kernels(clgate_workloads ${kernels})
+
+add_executable(clgate-bench)
+target_link_libraries(clgate-bench PRIVATE clgate_workloads clgate::main)

@@ -1,0 +1,103 @@
+#include "io/file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "protocol/exit_code.hpp"
+
+namespace clgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void Fail(std::string_view verb, const fs::path& path, int error_number) {
+  throw UsageError(fmt::format("cannot {} {}: {}", verb, path.string(),
+                               std::generic_category().message(error_number)));
+}
+
+bool Put(const fs::path& path, std::string_view content, std::ios::openmode mode) {
+  std::ofstream file(path, std::ios::binary | mode);
+  file << content;
+  file.close();
+  return file.good();
+}
+
+// The file that a write replaces: a link's target, so that the link survives.
+fs::path Target(const fs::path& path) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(path, error);
+  if (error) Fail("write", path, error.value());
+  if (fs::is_directory(target, error)) Fail("write", path, EISDIR);
+  return target;
+}
+
+// Beside the target, because a rename is atomic only within one file system.
+fs::path WriteDraft(const fs::path& path, std::string_view content) {
+  fs::path draft = fmt::format("{}.{}.tmp", Target(path).string(), getpid());
+  if (!Put(draft, content, std::ios::trunc)) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    Fail("write", path, cause);
+  }
+  return draft;
+}
+
+}  // namespace
+
+std::string ReadFile(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) Fail("read", path, EISDIR);
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) Fail("read", path, errno);
+  std::ostringstream content;
+  content << file.rdbuf();
+  return std::move(content).str();
+}
+
+void WriteFile(const fs::path& path, std::string_view content) {
+  if (IsStream(path)) {
+    if (!Put(path, content, std::ios::app)) Fail("write", path, errno);
+    return;
+  }
+  const fs::path draft = WriteDraft(path, content);
+  if (rename(draft.c_str(), Target(path).c_str()) != 0) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    Fail("write", path, cause);
+  }
+}
+
+void RequireWritable(const fs::path& path) {
+  if (!IsStream(path)) unlink(WriteDraft(path, "\n").c_str());
+}
+
+void CreateFolder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) Fail("create", path, error.value());
+}
+
+bool IsStream(const fs::path& path) {
+  std::error_code ignored;
+  // These name a descriptor. Even when a file is behind it, replacing that file would lose it.
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+         fs::is_other(path, ignored);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::temp_directory_path() / "clgate-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) Fail("create", name, errno);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace clgate

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clgate {
+
+// Each of these throws a UsageError that names the path and the cause.
+
+std::string ReadFile(const std::filesystem::path& path);
+
+// Readers see the old content or the new, never a part. A pipe or device is simply written to.
+void WriteFile(const std::filesystem::path& path, std::string_view content);
+
+// Fails now, as WriteFile would after a long measurement. It changes nothing.
+void RequireWritable(const std::filesystem::path& path);
+
+void CreateFolder(const std::filesystem::path& path);
+
+// Whether a second WriteFile would append, as to a pipe or /dev/stdout, and not replace.
+bool IsStream(const std::filesystem::path& path);
+
+// A fresh folder that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace clgate

@@ -1,0 +1,57 @@
+#include "io/progress.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+
+#include "io/quantity.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+constexpr std::chrono::seconds kLogInterval{5};
+
+size_t TerminalColumns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Progress::Progress(size_t steps) : steps_(steps), on_terminal_(IsTerminal(STDERR_FILENO)) {}
+
+void Progress::Show(size_t done, std::string_view doing) {
+  const Clock::time_point now = Clock::now();
+  if (!on_terminal_ && now < next_log_line_) return;
+  std::string line = fmt::format("[{}/{}", done + 1, steps_);
+  if (done > 0) {
+    const double share_left = static_cast<double>(steps_ - done) / static_cast<double>(done);
+    line += fmt::format(", ETA {:.0f} s", std::ceil(Seconds(now - start_).count() * share_left));
+  }
+  line += fmt::format("] {}", doing);
+  if (on_terminal_) {
+    // A line that wraps cannot be erased.
+    std::cerr << kEraseLine << line.substr(0, TerminalColumns() - 1);
+    line_is_drawn_ = true;
+  } else {
+    std::cerr << line + '\n';
+    next_log_line_ = now + kLogInterval;
+  }
+}
+
+void Progress::Clear() {
+  if (line_is_drawn_) std::cerr << kEraseLine;
+  line_is_drawn_ = false;
+}
+
+bool IsTerminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+}  // namespace clgate

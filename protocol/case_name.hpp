@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clgate {
+
+// A case is named `family/axis:value/...`. Google Benchmark appends this to a manually timed one.
+inline constexpr std::string_view kManualTimeSuffix = "/manual_time";
+
+struct Setting {
+  std::string axis;
+  std::string value;
+
+  bool operator==(const Setting&) const = default;
+};
+
+// The name without the suffixes that only say how it was timed, such as `iterations:10`.
+std::string PlainName(std::string_view name);
+
+// What two names share when they mean the same case: the plain name with its axes sorted.
+std::string CaseIdentity(std::string_view name);
+
+std::string_view FamilyOf(std::string_view name);
+std::vector<Setting> SettingsOf(std::string_view name);
+std::optional<std::string> AxisValueOf(std::string_view name, std::string_view axis);
+
+}  // namespace clgate

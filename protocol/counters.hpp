@@ -1,0 +1,17 @@
+#pragma once
+
+// The counters that clgate gives a row. docs/formats.md defines them.
+namespace clgate::counters {
+
+inline constexpr const char* kMedian = "median_ns";
+inline constexpr const char* kMin = "min_ns";
+inline constexpr const char* kP90 = "p90_ns";
+inline constexpr const char* kKernel = "kernel_ns";
+inline constexpr const char* kTransfer = "transfer_ns";
+inline constexpr const char* kQueue = "queue_ns";
+inline constexpr const char* kWall = "wall_ns";
+inline constexpr const char* kBytesRate = "bytes_per_second";
+inline constexpr const char* kItemsRate = "items_per_second";
+inline constexpr const char* kFlopsRate = "flops_per_second";
+
+}  // namespace clgate::counters

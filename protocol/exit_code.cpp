@@ -1,0 +1,19 @@
+#include "protocol/exit_code.hpp"
+
+#include <iostream>
+
+namespace clgate {
+
+int RunProgram(std::string_view name, const std::function<ExitCode()>& body) {
+  try {
+    const ExitCode code = body();
+    if (!std::cout.flush()) throw UsageError("cannot write to standard output");
+    return static_cast<int>(code);
+  } catch (const std::exception& error) {
+    std::cerr << name << ": " << error.what() << '\n';
+    const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
+    return static_cast<int>(is_usage ? ExitCode::kUsage : ExitCode::kBroken);
+  }
+}
+
+}  // namespace clgate

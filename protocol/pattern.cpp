@@ -1,0 +1,43 @@
+#include "protocol/pattern.hpp"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+#include "protocol/case_name.hpp"
+#include "protocol/exit_code.hpp"
+
+namespace clgate {
+
+struct Pattern::Compiled {
+  std::regex regex;
+};
+
+Pattern::Pattern(const std::string& expression) {
+  try {
+    compiled_ = std::make_shared<Compiled>(Compiled{std::regex(expression)});
+  } catch (const std::regex_error& error) {
+    throw UsageError(fmt::format("'{}' is not a regular expression: {}", expression, error.what()));
+  }
+}
+
+bool Pattern::IsFoundIn(std::string_view name) const {
+  return std::regex_search(name.begin(), name.end(), compiled_->regex);
+}
+
+bool Pattern::MatchesWhole(std::string_view name) const {
+  return std::regex_match(name.begin(), name.end(), compiled_->regex);
+}
+
+Filter::Filter(std::string text)
+    : text_(text == "all" ? "" : std::move(text)),
+      pattern_(text_.substr(text_.starts_with('-') ? 1 : 0)) {}
+
+bool Filter::Admits(const std::string& plain_name) const {
+  if (text_.empty()) return true;
+  const bool found = pattern_.IsFoundIn(plain_name) ||
+                     pattern_.IsFoundIn(plain_name + std::string(kManualTimeSuffix));
+  return found != text_.starts_with('-');
+}
+
+}  // namespace clgate

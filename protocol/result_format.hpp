@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace clgate {
+
+using Json = nlohmann::ordered_json;
+
+// The version of what clgate adds to Google Benchmark's JSON: `clgate_schema` in the context.
+inline constexpr int kResultSchema = 1;
+
+// Makes a clgate suite print its context as one line of JSON, and measure nothing.
+inline constexpr const char* kDescribeFlag = "--describe";
+
+// Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
+std::string JsonLine(const Json& json);
+
+// A result file with one row to a line, so that version control shows which cases changed.
+std::string ResultText(const Json& context, const Json& rows);
+
+// The row of a case that has no time, in Google Benchmark's own terms.
+Json FailedRow(const std::string& run_name, const std::string& message);
+Json SkippedRow(const std::string& run_name, const std::string& reason);
+
+// The `cpu_model` of a context measured here.
+std::string HostCpuModel();
+
+}  // namespace clgate

@@ -1,0 +1,41 @@
+#include "protocol/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "io/quantity.hpp"
+#include "io/text.hpp"
+#include "protocol/case_name.hpp"
+#include "protocol/exit_code.hpp"
+#include "protocol/hash.hpp"
+
+namespace clgate {
+
+Shard Shard::Parse(std::string_view text) {
+  if (const auto parts = Split(text, '/'); parts.size() == 2) {
+    const auto index = ParseCount(parts[0]);
+    const auto count = ParseCount(parts[1]);
+    if (index && count && *index >= 1 && *index <= *count) return {*index, *count};
+  }
+  throw UsageError(fmt::format("'{}' is not a shard: write I/N with I from 1 to N, as 2/4", text));
+}
+
+bool Shard::Holds(std::string_view name) const {
+  return count == 1 || Hash(CaseIdentity(name)) % count == index - 1;
+}
+
+std::string Shard::Text() const { return fmt::format("{}/{}", index, count); }
+
+nlohmann::ordered_json Selection::ToJson() const {
+  return {{"preset", preset}, {"axes", axes}, {"filter", filter.text()}, {"shard", shard.Text()}};
+}
+
+Selection Selection::FromJson(const nlohmann::ordered_json& json) {
+  return {.preset = json.at("preset"),
+          .axes = json.at("axes").get<AxisOverrides>(),
+          .filter = Filter(json.at("filter").get<std::string>()),
+          .shard = Shard::Parse(json.at("shard").get<std::string>())};
+}
+
+}  // namespace clgate
