@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 
 namespace clgate {
@@ -74,6 +76,23 @@ void WriteFile(const fs::path& path, std::string_view content) {
 
 void RequireWritable(const fs::path& path) {
   if (!IsStream(path)) unlink(WriteDraft(path, "\n").c_str());
+}
+
+std::vector<fs::path> JsonFilesIn(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (Lowercase(entry->path().extension().string()) == ".json" && !entry->is_directory()) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error) Fail("read", folder, error.value());
+  if (files.empty()) throw UsageError(folder.string() + " holds no .json file");
+  std::ranges::sort(files);
+  return files;
 }
 
 void CreateFolder(const fs::path& path) {

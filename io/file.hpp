@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clgate {
 
@@ -15,6 +16,9 @@ void WriteFile(const std::filesystem::path& path, std::string_view content);
 
 // Fails now, as WriteFile would after a long measurement. It changes nothing.
 void RequireWritable(const std::filesystem::path& path);
+
+// The .json files in a folder and below it, sorted. Hidden ones are left out; none is an error.
+std::vector<std::filesystem::path> JsonFilesIn(const std::filesystem::path& folder);
 
 void CreateFolder(const std::filesystem::path& path);
 

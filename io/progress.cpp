@@ -27,20 +27,22 @@ Progress::Progress(size_t steps) : steps_(steps), on_terminal_(IsTerminal(STDERR
 
 void Progress::Show(size_t done, std::string_view doing) {
   const Clock::time_point now = Clock::now();
-  if (!on_terminal_ && now < next_log_line_) return;
   std::string line = fmt::format("[{}/{}", done + 1, steps_);
   if (done > 0) {
     const double share_left = static_cast<double>(steps_ - done) / static_cast<double>(done);
     line += fmt::format(", ETA {:.0f} s", std::ceil(Seconds(now - start_).count() * share_left));
   }
-  line += fmt::format("] {}", doing);
+  Say(fmt::format("{}] {}", line, doing));
+}
+
+void Progress::Say(const std::string& line) {
   if (on_terminal_) {
     // A line that wraps cannot be erased.
     std::cerr << kEraseLine << line.substr(0, TerminalColumns() - 1);
     line_is_drawn_ = true;
-  } else {
+  } else if (Clock::now() >= next_log_line_) {
     std::cerr << line + '\n';
-    next_log_line_ = now + kLogInterval;
+    next_log_line_ = Clock::now() + kLogInterval;
   }
 }
 

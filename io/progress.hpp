@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace clgate {
@@ -9,13 +10,16 @@ namespace clgate {
 // Progress on standard error: one redrawn line on a terminal, occasional plain lines in a log.
 class Progress {
  public:
-  explicit Progress(size_t steps);
+  explicit Progress(size_t steps = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { Clear(); }
 
   // Says that `doing` starts, with `done` steps behind it.
   void Show(size_t done, std::string_view doing);
+
+  // For work whose number of steps is not known.
+  void Say(const std::string& line);
 
   // Makes way for other output.
   void Clear();

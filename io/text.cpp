@@ -47,6 +47,35 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
+std::vector<std::string> WithoutFlags(const std::vector<std::string>& words,
+                                      std::initializer_list<std::string_view> flags) {
+  std::vector<std::string> kept;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string_view name = Split(words[i], '=').front();
+    if (std::ranges::count(flags, name) == 0) {
+      kept.push_back(words[i]);
+    } else if (name == words[i]) {
+      ++i;
+    }
+  }
+  return kept;
+}
+
+std::string Wrapped(std::string_view text, size_t columns) {
+  constexpr std::string_view kIndent = "    ";
+  std::string wrapped;
+  for (std::string_view line : Split(text, '\n')) {
+    for (size_t width = columns; line.size() > width; width = columns - kIndent.size()) {
+      const size_t blank = line.rfind(' ', width);
+      if (blank == std::string_view::npos || blank < line.find_first_not_of(' ')) break;
+      wrapped.append(line.substr(0, blank)).append("\n").append(kIndent);
+      line.remove_prefix(blank + 1);
+    }
+    wrapped.append(line).append("\n");
+  }
+  return wrapped;
+}
+
 std::string ShellLine(const std::vector<std::string>& words) {
   std::string line;
   for (const std::string& word : words) line += (line.empty() ? "" : " ") + ShellWord(word);

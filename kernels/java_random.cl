@@ -5,7 +5,8 @@
 
 // Whether the first `draws` values of nextInt(bound) for this seed are `targets`.
 int draws_match(ulong seed, uint bound, global const uint* targets, uint draws) {
-  const int is_power_of_two = (bound & (bound - 1)) == 0;
+  // The usual test becomes a population count, which Oclgrind cannot run.
+  const int is_power_of_two = clz(bound) != clz(bound - 1);
   ulong state = (seed ^ MULTIPLIER) & STATE_MASK;
   uint matched = 0;
   while (matched < draws) {

@@ -6,7 +6,9 @@ add_library(clgate_protocol STATIC
   quantile.cpp
   result_format.cpp
   selection.cpp
+  worker.cpp
   ../io/file.cpp
+  ../io/json_text.cpp
   ../io/progress.cpp
   ../io/quantity.cpp
   ../io/text.cpp)

@@ -29,6 +29,19 @@ bool Pattern::MatchesWhole(std::string_view name) const {
   return std::regex_match(name.begin(), name.end(), compiled_->regex);
 }
 
+std::string Pattern::ReplacedIn(const std::string& name, const std::string& replacement) const {
+  return std::regex_replace(name, compiled_->regex, replacement);
+}
+
+std::string Pattern::Literal(std::string_view text) {
+  std::string literal;
+  for (const char letter : text) {
+    if (std::string_view(R"(\^$.|?*+()[{)").find(letter) != std::string_view::npos) literal += '\\';
+    literal += letter;
+  }
+  return literal;
+}
+
 Filter::Filter(std::string text)
     : text_(text == "all" ? "" : std::move(text)),
       pattern_(text_.substr(text_.starts_with('-') ? 1 : 0)) {}

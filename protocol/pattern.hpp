@@ -14,6 +14,11 @@ class Pattern {
 
   bool IsFoundIn(std::string_view name) const;
   bool MatchesWhole(std::string_view name) const;
+  std::string RemovedFrom(const std::string& name) const { return ReplacedIn(name, ""); }
+  std::string ReplacedIn(const std::string& name, const std::string& replacement) const;
+
+  // An expression that matches `text` and has no special character.
+  static std::string Literal(std::string_view text);
 
  private:
   struct Compiled;

@@ -10,8 +10,8 @@ using Json = nlohmann::ordered_json;
 // The version of what clgate adds to Google Benchmark's JSON: `clgate_schema` in the context.
 inline constexpr int kResultSchema = 1;
 
-// Makes a clgate suite print its context as one line of JSON, and measure nothing.
-inline constexpr const char* kDescribeFlag = "--describe";
+// The error of the case that was running when its suite died.
+inline constexpr const char* kStoppedDuringCase = "the suite stopped during this case";
 
 // Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
 std::string JsonLine(const Json& json);

@@ -1,0 +1,102 @@
+#include "gate/live/live_gate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "gate/live/pinning.hpp"
+#include "gate/live/round.hpp"
+#include "gate/suites/libraries.hpp"
+#include "gate/suites/worker_process.hpp"
+#include "io/progress.hpp"
+
+namespace clgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+[[noreturn]] void RefuseBudget(Seconds budget, size_t rounds, Seconds round_time) {
+  throw UsageError(fmt::format(
+      "a budget of {} is too small to ever fail: that takes {} rounds, of at least {} each. Give "
+      "--budget more than {:.0f}s, or select fewer cases",
+      FormatDuration(budget), rounds, FormatDuration(round_time),
+      std::ceil(round_time.count() * static_cast<double>(rounds))));
+}
+
+// It catches a build that did not happen, and a setting that did not choose the driver it meant to.
+std::optional<std::string> SameCodeWarning(const Sides<Suite>& suites, const Verdict& sides) {
+  if (DriversDiffer(sides.base, sides.next) || CodeHash(suites[0]) != CodeHash(suites[1])) {
+    return std::nullopt;
+  }
+  return "Warning: both sides are the same code on the same driver.";
+}
+
+std::vector<Contest*> OpenContests(std::vector<Contest>& contests) {
+  std::vector<Contest*> open;
+  for (Contest& contest : contests) {
+    if (contest.is_open()) open.push_back(&contest);
+  }
+  return open;
+}
+
+// Returns the number of rounds that ended within the budget.
+size_t PlayRounds(Match& match, std::vector<Contest>& contests, bool in_turns) {
+  Progress progress;
+  for (size_t round = 0;; ++round) {
+    std::vector<Contest*> open = OpenContests(contests);
+    if (open.empty()) return round;
+    progress.Say(fmt::format("[round {}, at most {:.0f} s left] {} of {} cases open", round + 1,
+                             match.TimeLeft().count(), open.size(), contests.size()));
+    // So that no case always follows the same one, or is always the one that the budget cuts off.
+    std::ranges::shuffle(open, match.random);
+    (in_turns ? PlayInTurns : PlayByProcess)(match, open, round == 0);
+    if (match.TimeLeft() <= Seconds::zero()) return round;
+  }
+}
+
+}  // namespace
+
+GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
+  Match match{{std::move(base), std::move(next)}, {}, Clock::now(), options.budget};
+  const Sides<Listing> listings = {Listing::Of(match.suites[0]), Listing::Of(match.suites[1])};
+  const Results base_cases = Results::FromJson(listings[0].document, match.suites[0].program);
+  const Results next_cases = Results::FromJson(listings[1].document, match.suites[1].program);
+  GateOutcome outcome{
+      StartVerdict(base_cases.setup(), next_cases.setup(), policy, options.allow_other_device)};
+  Verdict& verdict = outcome.verdict;
+  match.metrics = verdict.metrics;
+  if (auto warning = SameCodeWarning(match.suites, verdict)) verdict.notes.push_back(*warning);
+  PinPoclThreads(match.suites, {&verdict.base, &verdict.next});
+
+  const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
+  if (pairings.empty()) verdict.faults.emplace_back("Nothing was measured: no case is selected.");
+  outcome.tests = CountTests(pairings, policy);
+  const size_t needed = FewestRoundsToFail(outcome.tests);
+  // The quicker start is the better guess: the other may have met a cold disk.
+  const Seconds start_up = std::min(listings[0].start_up_time, listings[1].start_up_time);
+  if (options.budget < start_up * needed) RefuseBudget(options.budget, needed, start_up);
+
+  std::vector<Contest> contests;
+  for (const Pairing& pairing : pairings) {
+    if (options.holds(pairing.name)) contests.emplace_back(pairing, policy, verdict, outcome.tests);
+  }
+  const bool in_turns = listings[0].is_worker && listings[1].is_worker;
+  outcome.rounds = PlayRounds(match, contests, in_turns);
+  outcome.time = Clock::now() - match.start;
+  for (const Contest& contest : contests) {
+    AddCase(contest.pairing(), contest.Rows(), verdict);
+    outcome.slowdowns[contest.pairing().name] = contest.Slowdowns();
+  }
+  // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
+  if (verdict.Code() == ExitCode::kUndecided && outcome.rounds < needed &&
+      match.TimeLeft() <= Seconds::zero()) {
+    RefuseBudget(options.budget, needed, outcome.time / (outcome.rounds + 1));
+  }
+  verdict.method = fmt::format("Live, {}: {} rounds in {:.0f} s.",
+                               in_turns ? "in turns" : "by alternating whole processes",
+                               outcome.rounds, outcome.time.count());
+  return outcome;
+}
+
+}  // namespace clgate

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gate/live/contest.hpp"
+#include "gate/suites/suite.hpp"
+
+namespace clgate {
+
+// The base, then the new side.
+template <typename T>
+using Sides = std::array<T, 2>;
+
+// What every round of a gate needs.
+struct Match {
+  Sides<Suite> suites;
+  std::vector<std::string> metrics;
+  std::chrono::steady_clock::time_point start;
+  Seconds budget;
+  std::mt19937_64 random{std::random_device()()};
+
+  Seconds TimeLeft() const { return budget - (std::chrono::steady_clock::now() - start); }
+
+  // The two sides, in the order that a coin decides.
+  Sides<size_t> Toss() { return random() % 2 == 0 ? Sides<size_t>{0, 1} : Sides<size_t>{1, 0}; }
+};
+
+// Each starts fresh processes, and records one encounter in each contest that the budget reaches.
+
+// For clgate suites: two workers take turns of about a millisecond. The first round prepares one
+// side at a time, since the two may share a cache of compiled kernels that is still being filled.
+void PlayInTurns(Match& match, std::span<Contest* const> contests, bool is_first);
+
+// For any Google Benchmark binary: one whole process after the other.
+void PlayByProcess(Match& match, std::span<Contest* const> contests, bool is_first);
+
+}  // namespace clgate

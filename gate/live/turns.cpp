@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <cmath>
+
+#include "gate/live/round.hpp"
+#include "gate/results/rows.hpp"
+#include "gate/suites/worker_process.hpp"
+#include "protocol/counters.hpp"
+
+namespace clgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Short, so that both sides of a turn meet the machine in the same mood.
+constexpr Seconds kSliceTime{0.001};
+// A launch this long hides what the pause before it cost, and is too dear to throw away.
+constexpr double kLongLaunchNs = 4e6;
+
+constexpr size_t kFewestTurns = 4;
+constexpr size_t kUsualTurns = 8;
+constexpr size_t kMostTurns = 48;
+// After this long on one case, a fresh round tells more than further turns.
+constexpr Seconds kTimeForTurns{0.25};
+
+// One side's worker, which is replaced when a case fails in it.
+class Player {
+ public:
+  explicit Player(const Suite& suite) : suite_(&suite) {}
+
+  // A failed case may have left the driver in any state.
+  void Start() {
+    if (process_ && !has_failed_) return;
+    process_ = std::make_unique<WorkerProcess>(*suite_);
+    is_greeted_ = has_failed_ = false;
+  }
+
+  void Greet() {
+    if (!std::exchange(is_greeted_, true) && !process_->Hello()) {
+      throw std::runtime_error(suite_->program.string() + " changed while it was being gated");
+    }
+  }
+
+  // `wanted` is absent when this side does not have the case.
+  void Prepare(const CaseResult* wanted) {
+    row_ = nullptr;
+    if (wanted == nullptr) return;
+    row_ = {{"name", wanted->run_name}};
+    Ask({{"do", worker::kPrepare}, {"case", wanted->run_name}});
+  }
+
+  // Does nothing once the case has failed or been skipped. Listen must follow.
+  void Ask(const Json& request) {
+    is_asked_ = IsRunning();
+    if (is_asked_) process_->Send(request);
+  }
+
+  void Listen() {
+    if (!std::exchange(is_asked_, false)) return;
+    Json reply = process_->Receive();
+    has_failed_ = reply.contains("error_message");
+    reply.erase("name");
+    row_.update(reply);
+    reply_ = std::move(reply);
+  }
+
+  bool IsRunning() const {
+    return !row_.is_null() && !row_.contains("error_message") && !row_.contains("skip_message");
+  }
+  const Json& reply() const { return reply_; }
+
+  std::optional<CaseResult> Result() const {
+    if (row_.is_null()) return std::nullopt;
+    return CasesByProcess(Json::array({row_}), suite_->program).front();
+  }
+
+ private:
+  const Suite* suite_;
+  std::unique_ptr<WorkerProcess> process_;
+  bool is_greeted_ = false;
+  bool is_asked_ = false;
+  bool has_failed_ = false;
+  Json row_;  // all the replies about this case, later ones on top
+  Json reply_;
+};
+
+class Round {
+ public:
+  Round(Match& match, bool is_first)
+      : match_(match), is_first_(is_first), players_{Player(match.suites[0]), Player(match.suites[1])} {}
+
+  void Play(Contest& contest) {
+    const Sides<size_t> order = match_.Toss();
+    for (const size_t side : order) players_[side].Start();
+    for (const size_t side : order) players_[side].Greet();
+    const Sides<const CaseResult*> cases = {contest.pairing().base, contest.pairing().next};
+    for (const size_t side : order) {
+      players_[side].Prepare(cases[side]);
+      if (is_first_) players_[side].Listen();
+    }
+    for (const size_t side : order) players_[side].Listen();
+
+    Encounter encounter = {players_[0].Result(), players_[1].Result()};
+    if (contest.IsComparable(encounter)) {
+      TakeTurns(contest.pairing().policy.threshold / 5, encounter);
+    } else {
+      Slice(/*discard_first=*/false);  // for the figure and the second check of a lone side
+    }
+    for (const size_t side : order) {
+      players_[side].Ask({{"do", worker::kFinish}, {"metrics", match_.metrics}});
+    }
+    for (const size_t side : order) players_[side].Listen();
+    contest.Record({players_[0].Result(), players_[1].Result(), std::move(encounter.turns)});
+  }
+
+ private:
+  void Slice(bool discard_first) {
+    for (const size_t side : match_.Toss()) {
+      players_[side].Ask(
+          {{"do", worker::kSlice}, {"seconds", kSliceTime.count()}, {"discard_first", discard_first}});
+      players_[side].Listen();
+    }
+  }
+
+  // When to stop depends on the turns' spread and never on their level, which would bias the round.
+  void TakeTurns(double wanted_error, Encounter& encounter) {
+    const Clock::time_point start = Clock::now();
+    const std::vector<double>& turns = encounter.turns[counters::kMedian];
+    for (bool is_long = false;;) {
+      Slice(!is_long);
+      if (!players_[0].IsRunning() || !players_[1].IsRunning()) return;
+      const Json& base = players_[0].reply();
+      const Json& next = players_[1].reply();
+      for (const auto& [metric, figure] : base.items()) {
+        const double ratio = next.value(metric, 0.0) / figure.get<double>();
+        if (ratio > 0 && std::isfinite(ratio)) encounter.turns[metric].push_back(std::log(ratio));
+      }
+      is_long = std::min(base.at(counters::kMedian), next.at(counters::kMedian)) > kLongLaunchNs;
+      if (turns.size() >= kMostTurns || match_.TimeLeft() <= Seconds::zero()) return;
+      if (turns.size() >= kFewestTurns && Clock::now() - start > kTimeForTurns) return;
+      if (turns.size() >= kUsualTurns && StandardErrorOfMedian(turns) < wanted_error) return;
+    }
+  }
+
+  Match& match_;
+  bool is_first_;
+  Sides<Player> players_;
+};
+
+}  // namespace
+
+void PlayInTurns(Match& match, std::span<Contest* const> contests, bool is_first) {
+  Round round(match, is_first);
+  for (Contest* contest : contests) {
+    if (match.TimeLeft() > Seconds::zero()) round.Play(*contest);
+  }
+}
+
+}  // namespace clgate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "gate/results/results.hpp"
+#include "gate/verdict/verdict.hpp"
+
+// The forms of a verdict. Each takes the cases in the order given.
+namespace clgate {
+
+std::string TerminalText(const Verdict& verdict, bool color);
+std::string MarkdownText(const Verdict& verdict);
+std::string JsonText(const Verdict& verdict);
+
+// An undecided case is an error, or a skip where it only warns.
+std::string JunitText(const Verdict& verdict, bool undecided_passes);
+
+// Reads what JsonText wrote. Throws UsageError.
+Verdict ReadVerdict(const std::filesystem::path& path);
+
+// One line for each case of a measurement: its figure and spread, or why it has none.
+std::string SummaryText(const Results& results);
+
+}  // namespace clgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/verdict/verdict.hpp"
+
+// The words that every form of a verdict shares. None of it is escaped.
+namespace clgate {
+
+// "+12.0%".
+std::string ChangeText(double change);
+
+// One row's cells. A figure that is absent gives an empty cell.
+struct Cells {
+  std::string name, base, next, change, interval;
+
+  Cells(const CaseVerdict& row, const Verdict& verdict);
+};
+
+// "regression: 1 slower, 35 same; geometric mean +0.4%".
+std::string Headline(const Verdict& verdict);
+
+// The device and driver of the new side, or "".
+std::string SetupLine(const Verdict& verdict);
+
+// The faults, what the slower cases have in common, the notes and the method.
+std::vector<std::string> Remarks(const Verdict& verdict);
+
+// The worst case that comes with a command to rerun it.
+const CaseVerdict* AdvisedCase(const Verdict& verdict);
+
+}  // namespace clgate

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gate/outputs/outputs.hpp"
+#include "gate/outputs/phrases.hpp"
+#include "io/quantity.hpp"
+#include "io/text.hpp"
+#include "protocol/counters.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kStatusWidth = 10;
+constexpr size_t kFiguresWidth = 46;
+
+std::string Figures(std::string_view base, std::string_view next, std::string_view change,
+                    std::string_view interval) {
+  return fmt::format("{:>9}{:>9}{:>9}{:>19}", base, next, change, interval);
+}
+
+// A name that is too long for its column gets a line of its own.
+std::string Line(std::string_view status, const std::string& name, size_t name_width,
+                 const std::string& figures) {
+  const std::string start = fmt::format("{:<{}}{}", status, kStatusWidth, Printable(name));
+  if (Trim(figures).empty()) return start + '\n';
+  const std::string_view cells = std::string_view(figures).substr(0, figures.find_last_not_of(' ') + 1);
+  const size_t width = kStatusWidth + name_width;
+  if (name.size() > name_width) return fmt::format("{}\n{:<{}}{}\n", start, "", width, cells);
+  return fmt::format("{:<{}}{}\n", start, width, cells);
+}
+
+std::string Paragraph(std::string_view text, size_t indent) {
+  std::string paragraph;
+  for (const std::string_view line : Split(text, '\n')) {
+    const std::string wrapped = Wrapped(Printable(line), kTableColumns - indent);
+    for (const std::string_view part : Split(wrapped, '\n')) {
+      if (!part.empty()) paragraph += fmt::format("{:<{}}{}\n", "", indent, part);
+    }
+  }
+  return paragraph;
+}
+
+std::string Painted(const std::string& lines, ExitCode code, bool color) {
+  if (!color || code == ExitCode::kPass) return lines;
+  return fmt::format("\x1b[{}m{}\x1b[0m", code == ExitCode::kUndecided ? 33 : 31, lines);
+}
+
+}  // namespace
+
+std::string TerminalText(const Verdict& verdict, bool color) {
+  size_t width = 0;
+  for (const CaseVerdict& row : verdict.cases) width = std::max(width, Cells(row, verdict).name.size());
+  width = std::clamp<size_t>(width, 4, kTableColumns - kStatusWidth - kFiguresWidth);
+
+  std::string text = Paragraph(SetupLine(verdict), 0);
+  if (!verdict.cases.empty()) {
+    text += Line("status", "case", width, Figures("base", "new", "change", "interval"));
+  }
+  for (const CaseVerdict& row : verdict.cases) {
+    const Cells cells(row, verdict);
+    text += Painted(Line(NameOf(row.status), cells.name, width,
+                         Figures(cells.base, cells.next, cells.change, cells.interval)),
+                    CountsAs(row.status), color);
+    text += Paragraph(row.reason, kStatusWidth + 2);
+  }
+  text += '\n';
+  for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);
+  if (const CaseVerdict* row = AdvisedCase(verdict)) {
+    text += "To rerun the worst case:\n  " + Printable(row->rerun) + '\n';
+    if (!row->accept.empty()) text += "To accept it:\n  " + Printable(row->accept) + '\n';
+  }
+  return text + Painted(Headline(verdict), verdict.Code(), color) + '\n';
+}
+
+std::string SummaryText(const Results& results) {
+  const auto figures = [](std::string_view median, std::string_view low, std::string_view high) {
+    return fmt::format("{:>10}{:>10}{:>10}", median, low, high);
+  };
+  size_t width = 4;
+  for (const CaseResult& result : results.cases()) width = std::max(width, result.name.size());
+  width = std::min(width, kTableColumns - kStatusWidth - figures("", "", "").size());
+
+  std::string text = Line("status", "case", width, figures("median", "fastest", "slowest"));
+  for (const CaseResult& result : results.cases()) {
+    if (result.outcome != Outcome::kMeasured) {
+      text += Line(result.outcome == Outcome::kFailed ? "broken" : "skipped", result.name, width, "");
+      text += Paragraph(result.message, kStatusWidth + 2);
+      continue;
+    }
+    const char* metric = result.metrics.contains(counters::kMedian) ? counters::kMedian : "real_time";
+    std::string cells;
+    if (const std::optional<double> median = result.Figure(metric)) {
+      const auto [low, high] = std::ranges::minmax(result.Typicals(metric));
+      cells = figures(FormatNanoseconds(*median), FormatNanoseconds(low), FormatNanoseconds(high));
+    }
+    text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
+  }
+  return text;
+}
+
+}  // namespace clgate

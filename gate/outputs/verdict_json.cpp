@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "gate/outputs/outputs.hpp"
+#include "io/file.hpp"
+#include "io/json_text.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr int kVerdictSchema = 1;
+
+Json OrNull(const std::optional<double>& figure) { return figure ? Json(*figure) : Json(); }
+
+std::optional<double> FigureIn(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(json.get<double>());
+}
+
+Json SideJson(const Setup& setup) {
+  return {{"device", setup.device},
+          {"platform", setup.platform},
+          {"driver", setup.driver},
+          {"driver_hash", setup.driver_hash},
+          {"cpu_model", setup.cpu_model}};
+}
+
+Json CaseJson(const CaseVerdict& row) {
+  Json json = {{"name", row.name},
+               {"metric", row.metric.name},
+               {"status", NameOf(row.status)},
+               {"checked", row.checked},
+               {"base", OrNull(row.base)},
+               {"new", OrNull(row.next)},
+               {"change", OrNull(row.change)},
+               {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
+               {"reason", row.reason},
+               {"better", row.metric.higher_is_better ? "higher" : "lower"}};
+  if (row.rounds > 0) json["rounds"] = row.rounds;
+  if (!row.device.empty()) json["device"] = row.device;
+  if (!row.rerun.empty()) json["rerun"] = row.rerun;
+  if (!row.accept.empty()) json["accept"] = row.accept;
+  return json;
+}
+
+CaseVerdict CaseIn(const Json& json) {
+  const std::optional<Status> status = StatusNamed(json.at("status").get<std::string>());
+  if (!status) throw UsageError("unknown status " + JsonLine(json["status"]));
+  CaseVerdict row{.name = json.at("name"),
+                  .metric = {json.at("metric"), json.value("better", "") == "higher"},
+                  .status = *status,
+                  .reason = json.value("reason", ""),
+                  .checked = json.value("checked", false),
+                  .base = FigureIn(json.value("base", Json())),
+                  .next = FigureIn(json.value("new", Json())),
+                  .change = FigureIn(json.value("change", Json())),
+                  .rounds = json.value("rounds", size_t{0}),
+                  .device = json.value("device", ""),
+                  .rerun = json.value("rerun", ""),
+                  .accept = json.value("accept", "")};
+  if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
+    row.interval = {interval.at(0), interval.at(1)};
+  }
+  return row;
+}
+
+Verdict VerdictIn(const Json& json) {
+  if (json.at("schema") != kVerdictSchema) {
+    throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
+                                 JsonLine(json["schema"]), kVerdictSchema));
+  }
+  const std::vector<std::string> none;
+  Verdict verdict{.base = Setup::FromContext(json.value("base", Json::object())),
+                  .next = Setup::FromContext(json.value("new", Json::object())),
+                  .method = json.value("method", ""),
+                  .threshold = json.value("threshold", 0.0),
+                  .metrics = json.value("metrics", none),
+                  .shard = Shard::Parse(json.value("shard", "1/1")),
+                  .notes = json.value("notes", none),
+                  .faults = json.value("faults", none)};
+  for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row));
+  if (json.at("verdict").get<std::string>() != VerdictName(verdict.Code())) {
+    throw UsageError("its verdict does not follow from its cases");
+  }
+  return verdict;
+}
+
+}  // namespace
+
+std::string JsonText(const Verdict& verdict) {
+  Json json = {{"schema", kVerdictSchema},
+               {"verdict", VerdictName(verdict.Code())},
+               {"geomean_change", OrNull(verdict.GeomeanChange())},
+               {"base", SideJson(verdict.base)},
+               {"new", SideJson(verdict.next)},
+               {"method", verdict.method},
+               {"threshold", verdict.threshold},
+               {"metrics", verdict.metrics},
+               {"shard", verdict.shard.Text()},
+               {"faults", verdict.faults},
+               {"notes", verdict.notes},
+               {"cases", Json::array()}};
+  for (const CaseVerdict& row : verdict.cases) json["cases"].push_back(CaseJson(row));
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Verdict ReadVerdict(const std::filesystem::path& path) {
+  const Json json = ParseJson(ReadFile(path), path);
+  try {
+    return VerdictIn(json);
+  } catch (const std::exception& error) {
+    throw UsageError(fmt::format("{}: not a usable verdict: {}", path.string(), JsonFault(error)));
+  }
+}
+
+}  // namespace clgate

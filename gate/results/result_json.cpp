@@ -1,0 +1,116 @@
+#include "gate/results/result_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/file.hpp"
+#include "io/json_text.hpp"
+#include "io/text.hpp"
+#include "protocol/exit_code.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+// A log may hold braces too, so this looks for the first key of a result file.
+size_t FindResult(std::string_view text) {
+  for (size_t brace = text.find('{'); brace != kNowhere; brace = text.find('{', brace + 1)) {
+    const size_t key = text.find_first_not_of(" \t\r\n", brace + 1);
+    if (key == kNowhere) break;
+    const std::string_view rest = text.substr(key);
+    if (rest.starts_with("\"context\"") || rest.starts_with("\"benchmarks\"")) return brace;
+  }
+  return kNowhere;
+}
+
+// The length of the NaN or infinity that `text` starts with, in any C library's spelling, or 0.
+size_t NonFiniteLength(std::string_view text) {
+  const size_t sign = text.starts_with('-') ? 1 : 0;
+  for (const std::string_view word : {"nan(ind)", "NaN", "nan", "Infinity", "inf"}) {
+    if (text.substr(sign).starts_with(word)) return sign + word.size();
+  }
+  return 0;
+}
+
+size_t StringLength(std::string_view text) {
+  size_t end = 1;
+  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
+// Moves the object that `text` starts with into `strict`. False when the text ends inside it.
+bool TakeObject(std::string_view& text, std::string& strict) {
+  int depth = 0;
+  while (!text.empty()) {
+    const char next = text.front();
+    const bool may_be_non_finite = std::string_view("-nNiI").find(next) != kNowhere;
+    if (const size_t length = may_be_non_finite ? NonFiniteLength(text) : 0; length > 0) {
+      strict += "null";
+      text.remove_prefix(length);
+      continue;
+    }
+    const size_t length = next == '"' ? StringLength(text) : 1;
+    strict += text.substr(0, length);
+    text.remove_prefix(length);
+    if (next == '{') ++depth;
+    if (next == '}' && --depth == 0) return true;
+  }
+  return false;
+}
+
+std::string WhereItEnds(std::string_view text) {
+  std::string place = fmt::format("line {}", std::ranges::count(Trim(text), '\n') + 1);
+  constexpr std::string_view kKey = "\"name\"";
+  const size_t key = text.rfind(kKey);
+  const size_t quote = key == kNowhere ? kNowhere : text.find('"', key + kKey.size());
+  if (quote == kNowhere) return place + ", before any case";
+  const std::string_view name = text.substr(quote, StringLength(text.substr(quote)));
+  return fmt::format("{}, in or after the case {}", place, Printable(name));
+}
+
+void RequireShape(Json& document, const std::string& source) {
+  if (!document.contains("context")) document["context"] = Json::object();
+  if (!document["context"].is_object() || !document["benchmarks"].is_array()) {
+    throw UsageError(source + ": not a Google Benchmark result: it needs a \"benchmarks\" list");
+  }
+  const Json schema = document["context"].value("clgate_schema", Json(kResultSchema));
+  if (!schema.is_number() || schema > kResultSchema) {
+    throw UsageError(fmt::format("{}: it has clgate_schema {}, and this clgate reads up to {}",
+                                 source, schema.dump(), kResultSchema));
+  }
+}
+
+}  // namespace
+
+Json ParseResultJson(std::string_view text, const std::string& source) {
+  RequireUtf8Text(text, source);
+  if (Trim(text).empty()) throw UsageError(source + ": the run did not finish: the file is empty");
+  size_t start = FindResult(text);
+  if (start == kNowhere) start = text.find('{');
+  if (start == kNowhere) {
+    throw UsageError(source + ": not a Google Benchmark result: write one with --benchmark_out");
+  }
+  // Blank lines stand in for the log, so that the parser's line numbers are the file's.
+  std::string strict(static_cast<size_t>(std::ranges::count(text.substr(0, start), '\n')), '\n');
+  strict.reserve(text.size());
+  std::string_view rest = text.substr(start);
+  if (!TakeObject(rest, strict)) {
+    throw UsageError(
+        fmt::format("{}: the run did not finish: the file ends at {}", source, WhereItEnds(text)));
+  }
+  Json document = ParseJson(strict, source);
+  RequireShape(document, source);
+  if (FindResult(rest) != kNowhere) {
+    throw UsageError(source + ": it holds more than one run; give each its own file, in a folder");
+  }
+  return document;
+}
+
+Json ReadResultJson(const std::filesystem::path& path) {
+  return ParseResultJson(ReadFile(path), path.string());
+}
+
+}  // namespace clgate

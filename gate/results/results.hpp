@@ -1,0 +1,81 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "gate/results/setup.hpp"
+#include "protocol/selection.hpp"
+
+namespace clgate {
+
+// In the order in which one process's outcome outranks another's.
+enum class Outcome { kMeasured, kSkipped, kFailed };
+
+// All that is known of a case, other than its figures.
+struct CaseFacts {
+  std::string name;
+  Outcome outcome = Outcome::kMeasured;
+  std::string message = {};
+  bool checked = false;
+  std::string fingerprint = {};
+  std::string timed_by = {};
+  std::vector<std::string> presets = {};
+
+  static CaseFacts FromRow(const Json& row, std::string name);
+};
+
+// One metric of one case in one process. Times are in nanoseconds. What was not finite is NaN.
+struct Figures {
+  std::vector<double> repetitions;
+  std::optional<double> mean = {}, median = {}, stddev = {};
+  size_t aggregated_repetitions = 0;
+
+  // The process's one figure.
+  std::optional<double> Typical() const;
+};
+
+struct CaseResult : CaseFacts {
+  std::string run_name = {};  // as the suite's own filter sees it
+  std::map<std::string, std::vector<Figures>> metrics = {};  // one entry to a process
+
+  // One figure for each process.
+  std::vector<double> Typicals(const std::string& metric) const;
+
+  // The median of those, where they are all numbers.
+  std::optional<double> Figure(const std::string& metric) const;
+};
+
+// One side of a comparison: the cases of one or more result files.
+class Results {
+ public:
+  // A file, or a folder of files from separate processes or shards. Throws UsageError.
+  static Results Read(const std::filesystem::path& path);
+
+  static Results FromJson(const Json& document, const std::string& source);
+
+  const Setup& setup() const { return setup_; }
+  const std::vector<CaseResult>& cases() const { return cases_; }
+  const CaseResult* Find(std::string_view name) const;
+
+  // Whether this run was asked for a case that `earlier` has. Only such a case can be missing.
+  bool Selects(const CaseFacts& wanted, const Results& earlier) const;
+
+  // Gives each case the name that `rename` returns, and drops it when that is none.
+  Results Renamed(const std::function<std::optional<std::string>(const std::string&)>& rename) const;
+
+ private:
+  void Add(const Json& document, const std::string& source);
+  void AddCase(CaseResult result);
+
+  Setup setup_;
+  std::vector<Selection> selections_;  // none for another program's file
+  std::vector<CaseResult> cases_;
+  std::unordered_map<std::string, size_t> places_;  // by identity
+};
+
+}  // namespace clgate

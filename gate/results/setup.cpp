@@ -1,0 +1,136 @@
+#include "gate/results/setup.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/text.hpp"
+#include "protocol/hash.hpp"
+#include "protocol/pattern.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kLongestKey = 120;
+
+// Other programs put values of any type under the same keys.
+std::string TextOf(const Json& value) {
+  if (value.is_string()) return value;
+  return value.is_number() ? value.dump() : "";
+}
+
+std::string StableName(const std::string& device) {
+  // PoCL's "pthread-" became "cpu-", and the LLVM target after it depends on how PoCL was built.
+  static const Pattern kPoclPrefix("^(pthread|cpu|basic)-([a-z0-9_]+-)*");
+  static const Pattern kMesaVersions(R"( *\([^()]*(LLVM|DRM) [0-9][^()]*\))");
+  return kMesaVersions.RemovedFrom(kPoclPrefix.RemovedFrom(device));
+}
+
+std::string Slug(const std::string& text) {
+  static const Pattern kTrademarks(R"(\((r|tm)\))");
+  std::string slug;
+  for (const char letter : kTrademarks.RemovedFrom(Lowercase(text))) {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+      slug += letter;
+    } else if (!slug.empty() && !slug.ends_with('-')) {
+      slug += '-';
+    }
+  }
+  if (slug.ends_with('-')) slug.pop_back();
+  return slug;
+}
+
+bool Differ(const std::string& base, const std::string& next) {
+  return !base.empty() && !next.empty() && base != next;
+}
+
+std::string EnvironmentText(const Setup& setup, const Setup& other) {
+  std::vector<std::string> own;
+  for (const auto& [name, value] : setup.environment) {
+    const auto shared = other.environment.find(name);
+    if (shared == other.environment.end() || shared->second != value) {
+      own.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  return own.empty() ? "the defaults" : ShellLine(own);
+}
+
+}  // namespace
+
+Setup Setup::FromContext(const Json& context) {
+  Setup setup;
+  for (const auto& [key, field] : {std::pair{"device", &Setup::device},
+                                   {"cpu_model", &Setup::cpu_model},
+                                   {"platform", &Setup::platform},
+                                   {"driver", &Setup::driver},
+                                   {"driver_hash", &Setup::driver_hash},
+                                   {"clock", &Setup::clock},
+                                   {"cache", &Setup::cache},
+                                   {"seed", &Setup::seed},
+{"executable", &Setup::executable}}) {
+    if (context.contains(key)) setup.*field = TextOf(context[key]);
+  }
+  if (context.contains("clgate_schema")) {
+    setup.other_devices = context.value("other_devices", setup.other_devices);
+    setup.arguments = context.value("arguments", setup.arguments);
+    setup.environment = context.value("environment", setup.environment);
+  }
+  return setup;
+}
+
+std::string Setup::StableDevices() const {
+  std::vector<std::string> names = {device};
+  names.insert(names.end(), other_devices.begin(), other_devices.end());
+  std::ranges::transform(names, names.begin(), StableName);
+  std::sort(names.begin() + 1, names.end());
+  return fmt::format("{}", fmt::join(names, " + "));
+}
+
+std::string Setup::MachineKey() const {
+  const std::string devices = Slug(StableDevices());
+  const std::string host = Slug(cpu_model);
+  const std::string key = devices.empty() || devices == host ? host : devices + "--" + host;
+  return key.size() <= kLongestKey ? key : key.substr(0, kLongestKey) + "-" + HashText(key);
+}
+
+std::string Setup::DriverText() const { return std::string(Trim(platform + " " + driver)); }
+
+bool DevicesDiffer(const Setup& base, const Setup& next) {
+  return Differ(base.StableDevices(), next.StableDevices());
+}
+
+bool DriversDiffer(const Setup& base, const Setup& next) {
+  return Differ(base.DriverText(), next.DriverText()) || Differ(base.driver_hash, next.driver_hash);
+}
+
+std::string MethodDifference(const Setup& base, const Setup& next) {
+  for (const auto& [what, field] :
+       {std::pair{"clock", &Setup::clock}, {"cache", &Setup::cache}, {"seed", &Setup::seed}}) {
+    if (Differ(base.*field, next.*field)) {
+      return fmt::format("the {} was {} and is now {}", what, base.*field, next.*field);
+    }
+  }
+  return "";
+}
+
+std::vector<std::string> SetupNotes(const Setup& base, const Setup& next) {
+  std::vector<std::string> notes;
+  const auto note = [&](std::string_view what, const std::string& was, const std::string& is) {
+    notes.push_back(fmt::format("The {} changed from {} to {}.", what, was, is));
+  };
+  if (DevicesDiffer(base, next)) note("device", base.StableDevices(), next.StableDevices());
+  if (Differ(base.cpu_model, next.cpu_model)) note("host's CPU", base.cpu_model, next.cpu_model);
+  if (Differ(base.DriverText(), next.DriverText())) {
+    note("driver", base.DriverText(), next.DriverText());
+  } else if (DriversDiffer(base, next)) {
+    note("driver's library, under one version,", base.driver_hash, next.driver_hash);
+  }
+  if (base.environment != next.environment) {
+    note("driver's settings", EnvironmentText(base, next), EnvironmentText(next, base));
+  }
+  return notes;
+}
+
+}  // namespace clgate

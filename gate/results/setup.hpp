@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "protocol/result_format.hpp"
+
+namespace clgate {
+
+// Where and how results were measured. Another program's file leaves most of it empty.
+struct Setup {
+  std::string device;
+  std::vector<std::string> other_devices;
+  std::string cpu_model;
+  std::string platform;
+  std::string driver;
+  std::string driver_hash;
+  std::string clock;
+  std::string cache;
+  std::string seed;
+  std::map<std::string, std::string> environment;
+  std::string executable;
+  std::vector<std::string> arguments;
+
+  static Setup FromContext(const Json& context);
+
+  // The devices' names, without the parts that a driver update changes.
+  std::string StableDevices() const;
+
+  // A file name for this device and host.
+  std::string MachineKey() const;
+
+  std::string DriverText() const;
+};
+
+// An unknown device or driver differs from none.
+bool DevicesDiffer(const Setup& base, const Setup& next);
+bool DriversDiffer(const Setup& base, const Setup& next);
+
+// Why figures from the two cannot be compared or mixed, or "" when they can.
+std::string MethodDifference(const Setup& base, const Setup& next);
+
+// One line for each difference that a reader of the verdict should know of.
+std::vector<std::string> SetupNotes(const Setup& base, const Setup& next);
+
+}  // namespace clgate

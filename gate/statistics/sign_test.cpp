@@ -1,0 +1,80 @@
+#include "gate/statistics/sign_test.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "protocol/quantile.hpp"
+
+namespace clgate {
+
+double Evidence(size_t successes, size_t rounds) {
+  constexpr std::array kStakes = {0.2, 0.4, 0.6, 0.8, 0.95};
+  double sum = 0;
+  for (const double stake : kStakes) {
+    // In logarithms, since a long run would multiply infinity by zero.
+    sum += std::exp(static_cast<double>(successes) * std::log1p(stake) +
+                    static_cast<double>(rounds - successes) * std::log1p(-stake));
+  }
+  return sum / kStakes.size();
+}
+
+size_t FewestRoundsToFail(size_t tests) {
+  size_t rounds = 1;
+  while (Evidence(rounds, rounds) < static_cast<double>(tests) / kAlpha) ++rounds;
+  return rounds;
+}
+
+void SignTest::Add(double slowdown) {
+  if (!is_open_) return;
+  slowdowns_.push_back(slowdown);
+  const double proof = static_cast<double>(tests_) / kAlpha;
+  if (decision_ == Decision::kUndecided) {
+    if (EvidenceBelow(limits_.threshold) >= 1 / kBeta) {
+      decision_ = Decision::kSame;
+    } else if (EvidenceAbove(limits_.floor) >= proof) {
+      decision_ = Decision::kSlower;
+    } else {
+      return;
+    }
+  }
+  const bool looks_faster = decision_ == Decision::kSame && Median(slowdowns_) < -limits_.threshold;
+  if (looks_faster && EvidenceBelow(-limits_.floor) >= proof) decision_ = Decision::kFaster;
+  is_open_ = looks_faster && decision_ == Decision::kSame;
+}
+
+std::optional<Interval> SignTest::MedianInterval() const {
+  std::vector<double> sorted = slowdowns_;
+  std::ranges::sort(sorted);
+  const size_t rounds = sorted.size();
+  for (size_t enough = rounds / 2 + 1; enough <= rounds; ++enough) {
+    if (Evidence(enough, rounds) >= 1 / kBeta) return {{sorted[rounds - enough], sorted[enough - 1]}};
+  }
+  return std::nullopt;
+}
+
+double SignTest::EvidenceAbove(double limit) const {
+  const auto above = std::ranges::count_if(slowdowns_, [&](double x) { return x > limit; });
+  return Evidence(static_cast<size_t>(above), slowdowns_.size());
+}
+
+double SignTest::EvidenceBelow(double limit) const {
+  const auto below = std::ranges::count_if(slowdowns_, [&](double x) { return x < limit; });
+  return Evidence(static_cast<size_t>(below), slowdowns_.size());
+}
+
+double RobustDeviation(std::span<const double> values) {
+  constexpr double kNormalQuartile = 0.6744897501960817;
+  std::vector<double> deviations(values.begin(), values.end());
+  const double median = Median(deviations);
+  for (double& deviation : deviations) deviation = std::abs(deviation - median);
+  return Median(deviations) / kNormalQuartile;
+}
+
+double StandardErrorOfMedian(std::span<const double> values) {
+  return RobustDeviation(values) *
+         std::sqrt(std::numbers::pi / 2 / static_cast<double>(values.size()));
+}
+
+}  // namespace clgate

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "gate/statistics/decision.hpp"
+
+// The rule for live rounds. It counts only which side of a limit each round falls on, so it holds
+// for noise of any shape, and it may be consulted after every round.
+namespace clgate {
+
+// The chance that a case that is slower by the threshold passes.
+inline constexpr double kBeta = 0.05;
+
+// The wealth of a gambler who bets on success in each round, averaged over five stakes. Where a
+// success is no likelier than a failure, it ever reaches 1/a with chance at most a (Ville).
+double Evidence(size_t successes, size_t rounds);
+
+// The fewest rounds in which a suite of `tests` cases and metrics can report a regression.
+size_t FewestRoundsToFail(size_t tests);
+
+// The rounds of one case on one metric.
+class SignTest {
+ public:
+  // `tests` counts every gated case and metric, which share the suite's one chance of a false alarm.
+  SignTest(Limits limits, size_t tests) : limits_(limits), tests_(tests) {}
+
+  void Add(double slowdown);
+
+  // A case that is not slower and looks faster is "same", and open until that is settled.
+  Decision decision() const { return decision_; }
+  bool is_open() const { return is_open_; }
+
+  const std::vector<double>& slowdowns() const { return slowdowns_; }
+
+  // The medians that the same test cannot reject. Each end is wrong with chance at most kBeta.
+  std::optional<Interval> MedianInterval() const;
+
+ private:
+  double EvidenceAbove(double limit) const;
+  double EvidenceBelow(double limit) const;
+
+  Limits limits_;
+  size_t tests_;
+  std::vector<double> slowdowns_;
+  Decision decision_ = Decision::kUndecided;
+  bool is_open_ = true;
+};
+
+// The standard deviation that the median absolute deviation implies, which outliers do not move.
+double RobustDeviation(std::span<const double> values);
+
+double StandardErrorOfMedian(std::span<const double> values);
+
+}  // namespace clgate

@@ -1,0 +1,148 @@
+#include "gate/suites/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "gate/suites/interrupt.hpp"
+#include "io/text.hpp"
+#include "protocol/worker.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr int kCannotStart = 127;  // as in the shell
+constexpr size_t kTailLines = 20;
+
+int Require(int result, const char* call) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), call);
+  return result;
+}
+
+}  // namespace
+
+std::string Ending::Text() const {
+  if (signal == 0) return fmt::format("exited with code {}", exit_code);
+  return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+}
+
+Child::Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+void Child::Descriptor::Own(int number) { number_ = Require(number, "cannot open a descriptor"); }
+
+std::string Child::Descriptor::Content() const {
+  std::string content;
+  std::array<char, 4096> block{};
+  for (;;) {
+    const ssize_t count =
+        pread(number_, block.data(), block.size(), static_cast<off_t>(content.size()));
+    if (count <= 0) return content;
+    content.append(block.data(), static_cast<size_t>(count));
+  }
+}
+
+Child::Child(const Command& command, Role role) : role_(role) {
+  ThrowIfInterrupted();
+  // Files and not pipes, so that a child that prints a lot never blocks.
+  output_.Own(memfd_create("output", MFD_CLOEXEC));
+  errors_.Own(memfd_create("errors", MFD_CLOEXEC));
+  Descriptor far_socket;
+  if (role == Role::kWorker) {
+    std::array<int, 2> ends{};
+    Require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+    socket_.Own(ends[0]);
+    far_socket.Own(ends[1]);
+  }
+  const pid_t parent = getpid();
+  id_ = Require(fork(), "fork");
+  if (id_ == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(kCannotStart);
+    Become(command, far_socket.number());
+  }
+  if (role == Role::kWorker) setpgid(id_, id_);  // on both sides, since either may run first
+}
+
+// clgate has one thread, so the child may allocate before exec.
+void Child::Become(Command command, int far_socket) const {
+  if (role_ == Role::kWorker) {
+    setpgid(0, 0);
+    command.environment[worker::kChannelVariable] = std::to_string(dup(far_socket));
+  }
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(output_.number(), STDOUT_FILENO);
+  if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
+  for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+  std::vector<char*> argv(command.words.size() + 1);
+  std::ranges::transform(command.words, argv.begin(), [](std::string& word) { return word.data(); });
+  if (chdir(command.folder.c_str()) == 0) execvp(argv[0], argv.data());
+  fmt::print(stderr, "cannot start {}: {}\n", command.words[0], std::strerror(errno));
+  _exit(kCannotStart);
+}
+
+Child::~Child() {
+  if (ending_) return;
+  Signal(SIGKILL);
+  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+void Child::Stop() {
+  Signal(SIGSTOP);
+  Reap(WUNTRACED);
+}
+
+void Child::Continue() const { Signal(SIGCONT); }
+
+Ending Child::Wait() {
+  while (!ending_) Reap(0);
+  return *ending_;
+}
+
+std::optional<Ending> Child::WaitFor(Seconds patience) {
+  const auto start = std::chrono::steady_clock::now();
+  for (Reap(WNOHANG); !ending_ && std::chrono::steady_clock::now() - start < patience;
+       Reap(WNOHANG)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return ending_;
+}
+
+void Child::Signal(int number) const {
+  if (!ending_) kill(role_ == Role::kWorker ? -id_ : id_, number);
+}
+
+void Child::Reap(int options) {
+  ThrowIfInterrupted();
+  if (ending_) return;
+  int status = 0;
+  const pid_t changed = waitpid(id_, &status, options);
+  if (changed < 0 && errno != EINTR) Require(changed, "waitpid");
+  if (changed == id_ && WIFEXITED(status)) ending_ = {.exit_code = WEXITSTATUS(status)};
+  if (changed == id_ && WIFSIGNALED(status)) ending_ = {.signal = WTERMSIG(status)};
+  ThrowIfInterrupted();
+}
+
+std::string LogTail(const std::string& log) {
+  if (Trim(log).empty()) return "";
+  const std::vector<std::string_view> lines = Split(Trim(log), '\n');
+  std::string tail;
+  for (size_t i = lines.size() - std::min(lines.size(), kTailLines); i < lines.size(); ++i) {
+    tail += "\n  " + Printable(lines[i]);
+  }
+  return tail;
+}
+
+}  // namespace clgate

@@ -1,0 +1,79 @@
+#include "gate/suites/libraries.hpp"
+
+#include <elf.h>
+
+#include <cstring>
+
+#include "io/file.hpp"
+#include "io/text.hpp"
+#include "protocol/hash.hpp"
+#include "protocol/pattern.hpp"
+
+namespace clgate {
+namespace {
+
+// All zeros past the end of the bytes.
+template <typename Record>
+Record RecordAt(const std::string& bytes, size_t offset) {
+  Record record{};
+  if (offset < bytes.size() && bytes.size() - offset >= sizeof(Record)) {
+    std::memcpy(&record, bytes.data() + offset, sizeof(Record));
+  }
+  return record;
+}
+
+}  // namespace
+
+std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
+  static const Pattern kSystemFolder("^(/usr)?/lib(32|64)?/");
+  Child ldd({{"ldd", suite.program}, suite.environment}, Child::Role::kCaptured);
+  const Ending ending = ldd.Wait();
+  // It exits with 1 for a static binary or a script.
+  if (!ending.succeeded() && ending.exit_code != 1) {
+    throw std::runtime_error("ldd " + ending.Text() + LogTail(ldd.Errors()));
+  }
+  std::map<std::string, std::filesystem::path> libraries;
+  const std::string output = ldd.Output();
+  for (std::string_view line : Split(output, '\n')) {
+    if (!line.starts_with('\t')) continue;
+    line = Trim(line.substr(0, line.rfind(" (0x")));
+    const size_t arrow = line.find(" => ");
+    const std::string name(line.substr(0, arrow));
+    const std::string path(arrow == std::string_view::npos ? line : line.substr(arrow + 4));
+    if (path == "not found") libraries[name] = "";
+    // The kernel's own library has no path.
+    if (path.find('/') != std::string::npos && !kSystemFolder.IsFoundIn(path)) libraries[name] = path;
+  }
+  return libraries;
+}
+
+std::string CodeHash(const Suite& suite) {
+  std::string hashes = HashText(MovableCopy(suite.program));
+  for (const auto& [name, path] : OwnLibraries(suite)) {
+    if (!path.empty()) hashes += HashText(MovableCopy(path));
+  }
+  return HashText(hashes);
+}
+
+bool IsBinary(const std::string& bytes) {
+  return bytes.starts_with(ELFMAG) && RecordAt<Elf64_Ehdr>(bytes, 0).e_ident[EI_CLASS] == ELFCLASS64;
+}
+
+std::string MovableCopy(const std::filesystem::path& path) {
+  std::string binary = ReadFile(path);
+  if (!IsBinary(binary)) return binary;
+  const auto header = RecordAt<Elf64_Ehdr>(binary, 0);
+  for (size_t i = 0; i < header.e_phnum; ++i) {
+    const auto segment = RecordAt<Elf64_Phdr>(binary, header.e_phoff + i * header.e_phentsize);
+    if (segment.p_type != PT_DYNAMIC) continue;
+    for (size_t at = segment.p_offset;; at += sizeof(Elf64_Dyn)) {
+      auto entry = RecordAt<Elf64_Dyn>(binary, at);
+      if (entry.d_tag == DT_NULL) break;
+      if (entry.d_tag == DT_RPATH) entry.d_tag = DT_RUNPATH;
+      std::memcpy(binary.data() + at, &entry, sizeof(entry));
+    }
+  }
+  return binary;
+}
+
+}  // namespace clgate

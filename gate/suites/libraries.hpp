@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "gate/suites/suite.hpp"
+
+namespace clgate {
+
+// The libraries that a suite links from outside the system's folders, by the name it asks for.
+// One that cannot be found has an empty path.
+std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);
+
+// A hash of the program and its own libraries.
+std::string CodeHash(const Suite& suite);
+
+// Whether these bytes are a 64-bit ELF file, and not a script that starts some other program.
+bool IsBinary(const std::string& bytes);
+
+// A file's bytes, with any RPATH, which outranks LD_LIBRARY_PATH, turned into a RUNPATH, which does
+// not.
+std::string MovableCopy(const std::filesystem::path& path);
+
+}  // namespace clgate

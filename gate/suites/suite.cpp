@@ -1,0 +1,61 @@
+#include "gate/suites/suite.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "io/text.hpp"
+#include "protocol/exit_code.hpp"
+
+namespace clgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsProgram(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
+}
+
+}  // namespace
+
+Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
+  const bool is_bare = name.find('/') == std::string::npos;
+  if (IsProgram(name)) return {is_bare ? "./" + name : name, std::move(arguments)};
+  if (const char* folders = std::getenv("PATH"); is_bare && folders != nullptr) {
+    for (const std::string_view folder : Split(folders, ':')) {
+      const fs::path path = fs::path(folder) / name;
+      if (IsProgram(path)) return {path, std::move(arguments)};
+    }
+  }
+  std::error_code ignored;
+  throw UsageError(fmt::format(
+      "cannot run the suite {}: {}", name,
+      fs::exists(name, ignored) ? "it is not an executable file" : "there is no such file"));
+}
+
+Command Suite::With(std::vector<std::string> defaults,
+                    const std::vector<std::string>& overrides) const {
+  std::vector<std::string> words = std::move(defaults);
+  words.insert(words.begin(), program);
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.insert(words.end(), overrides.begin(), overrides.end());
+  return {words, environment};
+}
+
+void Suite::Fail(const Ending& ending, const std::string& log) const {
+  const std::string message = fmt::format("{} {}{}", program.string(), ending.Text(), LogTail(log));
+  // Google Benchmark's own main exits with 1 after this message.
+  const bool refused_flag = log.find("unrecognized command-line flag") != std::string::npos;
+  if (ending.exit_code == static_cast<int>(ExitCode::kUsage) || refused_flag) {
+    throw UsageError(message);
+  }
+  throw std::runtime_error(message);
+}
+
+std::vector<std::string> ResultFlags(const fs::path& file) {
+  return {"--benchmark_out=" + file.string(), "--benchmark_out_format=json"};
+}
+
+}  // namespace clgate

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gate/suites/child.hpp"
+
+namespace clgate {
+
+// A Google Benchmark binary, and how to start it.
+struct Suite {
+  std::filesystem::path program;
+  std::vector<std::string> arguments = {};
+  Environment environment = {};
+
+  // Looks for a bare name in the current folder, then on the PATH. Throws UsageError.
+  static Suite Find(const std::string& name, std::vector<std::string> arguments);
+
+  // A later flag outranks an earlier one, so `defaults` yield to the user's and `overrides` do not.
+  Command With(std::vector<std::string> defaults, const std::vector<std::string>& overrides) const;
+
+  // Throws a UsageError if the suite's exit code says so, and otherwise a std::runtime_error.
+  [[noreturn]] void Fail(const Ending& ending, const std::string& log) const;
+};
+
+// The flags that make a suite write its results to `file`.
+std::vector<std::string> ResultFlags(const std::filesystem::path& file);
+
+}  // namespace clgate

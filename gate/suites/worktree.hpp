@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gate/suites/suite.hpp"
+#include "io/file.hpp"
+
+namespace clgate {
+
+// Runs git in `folder` and returns its trimmed output. Throws a UsageError with git's own words.
+std::string Git(const std::filesystem::path& folder, std::vector<std::string> arguments);
+
+// The commit that a revision names in the current repository.
+std::string CommitOf(const std::string& revision);
+
+// Runs a shell command, with its output on standard error.
+Ending Build(const std::string& command, const std::filesystem::path& folder);
+
+// Replaces {worktree} in each value.
+Environment InWorktree(Environment environment, const std::filesystem::path& root);
+
+// A temporary checkout of one commit of the current repository.
+class Worktree {
+ public:
+  explicit Worktree(const std::string& commit);
+  Worktree(const Worktree&) = delete;
+  Worktree& operator=(const Worktree&) = delete;
+  ~Worktree();
+
+  const std::filesystem::path& root() const { return root_; }
+
+  // This checkout's counterpart of a path of the user's. A path outside the repository is its own.
+  std::filesystem::path Counterpart(const std::filesystem::path& path) const;
+
+ private:
+  TemporaryFolder folder_;
+  std::filesystem::path root_ = folder_.path() / "worktree";
+  std::filesystem::path repository_;
+};
+
+}  // namespace clgate

@@ -1,0 +1,70 @@
+#include "gate/verdict/merge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace clgate {
+namespace {
+
+void AddNew(std::vector<std::string>& lines, const std::vector<std::string>& more) {
+  for (const std::string& line : more) {
+    if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+  }
+}
+
+// Shards are not matched up by device, since the machines of one pool may differ in their CPU. In a
+// whole set, each shard of N occurs as often as the others.
+std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
+  std::map<uint64_t, std::map<uint64_t, size_t>> copies;
+  std::set<std::string> seen;
+  for (const Verdict& part : parts) {
+    if (!seen.insert(part.shard.Text() + " " + part.next.MachineKey()).second) {
+      throw UsageError(fmt::format("shard {} of one machine is given twice", part.shard.Text()));
+    }
+    ++copies[part.shard.count][part.shard.index];
+  }
+  constexpr size_t kMostListed = 20;
+  std::vector<std::string> faults;
+  for (auto& [count, by_index] : copies) {
+    size_t sets = 0;
+    for (const auto& [index, found] : by_index) sets = std::max(sets, found);
+    for (uint64_t index = 1; index <= count && faults.size() < kMostListed; ++index) {
+      if (by_index[index] < sets) faults.push_back(fmt::format("Shard {}/{} is missing.", index, count));
+    }
+  }
+  return faults;
+}
+
+}  // namespace
+
+void Absorb(Verdict& whole, const Verdict& part) {
+  whole.cases.insert(whole.cases.end(), part.cases.begin(), part.cases.end());
+  AddNew(whole.notes, part.notes);
+  AddNew(whole.faults, part.faults);
+}
+
+Verdict MergeShards(std::vector<Verdict> parts) {
+  const Verdict& first = parts.front();
+  Verdict whole{.base = first.base,
+                .next = first.next,
+                .method = fmt::format("Merged from {} verdicts. The first: {}", parts.size(), first.method),
+                .threshold = first.threshold,
+                .faults = LostShards(parts)};
+  const bool has_several_devices = std::ranges::any_of(
+      parts, [&](const Verdict& part) { return DevicesDiffer(whole.next, part.next); });
+  for (Verdict& part : parts) {
+    for (CaseVerdict& row : part.cases) {
+      if (has_several_devices && row.device.empty()) row.device = part.next.device;
+    }
+    AddNew(whole.metrics, part.metrics);
+    Absorb(whole, part);
+  }
+  if (has_several_devices) whole.base = whole.next = {};
+  whole.RequireSomethingCompared();
+  return whole;
+}
+
+}  // namespace clgate

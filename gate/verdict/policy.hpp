@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/statistics/decision.hpp"
+#include "gate/verdict/verdict.hpp"
+#include "protocol/pattern.hpp"
+
+namespace clgate {
+
+inline constexpr double kDefaultThreshold = 0.05;
+
+// What the user asks of one case.
+struct CasePolicy {
+  double threshold = kDefaultThreshold;
+  bool is_ignored = false;
+  bool may_be_removed = false;
+  bool may_be_changed = false;
+  std::optional<double> may_be_slower = {};
+
+  Limits limits() const;
+};
+
+// What the user asks of a suite, by flags and clgate.json.
+struct Policy {
+  // An entry of "rules" or "accept". A later one outranks an earlier one.
+  struct Rule {
+    Pattern cases;
+    std::optional<double> threshold = {};
+    std::optional<bool> ignore = {};
+    bool removed = false;
+    bool changed = false;
+    std::optional<double> slower = {};
+  };
+  struct Rename {
+    std::string family;
+    std::string was;
+  };
+
+  double threshold = kDefaultThreshold;
+  std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
+  Filter filter = {};
+  std::vector<Rule> rules = {};
+  std::vector<Rename> renames = {};
+
+  CasePolicy For(const std::string& name) const;
+
+  // What a case of the base is called now.
+  std::string NewName(const std::string& base_name) const;
+};
+
+}  // namespace clgate

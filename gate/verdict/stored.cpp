@@ -1,0 +1,117 @@
+#include "gate/verdict/stored.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gate/statistics/pooled_interval.hpp"
+#include "gate/verdict/pairing.hpp"
+
+namespace clgate {
+namespace {
+
+// What an observation is, weakest first.
+enum class Basis { kOneFigure, kRepetitions, kProcesses };
+
+std::string MethodText(Basis basis) {
+  if (basis == Basis::kOneFigure) {
+    return "Stored results, one figure a side: the threshold alone decides, blind to all noise.";
+  }
+  if (basis == Basis::kRepetitions) {
+    return "Stored results, by repetitions in one process: blind to noise between processes.";
+  }
+  return "Stored results, by process. They were not measured in turns, so drift can mislead.";
+}
+
+// One side's observations of one metric.
+struct Sample {
+  std::vector<double> values;
+  const Figures* aggregates = nullptr;  // when the values are only their mean
+
+  Sample(const CaseResult& result, const std::string& metric, bool by_process)
+      : values(result.Typicals(metric)) {
+    if (by_process || values.empty()) return;
+    const Figures& figures = *std::ranges::find_if(
+        result.metrics.at(metric), [](const Figures& f) { return f.Typical().has_value(); });
+    if (!figures.repetitions.empty()) {
+      values = figures.repetitions;
+    } else if (figures.mean && std::isfinite(figures.stddev.value_or(NAN)) &&
+               figures.aggregated_repetitions > 1) {
+      values = {*figures.mean};
+      aggregates = &figures;
+    }
+  }
+
+  LogSummary Summary() const {
+    if (aggregates == nullptr) return SummarizeLogs(values);
+    return SummarizeMoments(values[0], aggregates->stddev.value_or(0),
+                            aggregates->aggregated_repetitions);
+  }
+
+  // The geometric mean. Equal values give themselves, with no rounding.
+  double Centre() const {
+    const auto [lowest, highest] = std::ranges::minmax(values);
+    return lowest == highest ? lowest : std::exp(Summary().mean);
+  }
+};
+
+class StoredJudge {
+ public:
+  explicit StoredJudge(double alpha) : alpha_(alpha) {}
+
+  Basis weakest_basis() const { return weakest_basis_; }
+
+  CaseVerdict Judge(const Pairing& pairing, const Metric& metric) {
+    const bool by_process = pairing.base->Typicals(metric.name).size() > 1 ||
+                            pairing.next->Typicals(metric.name).size() > 1;
+    const Sample base(*pairing.base, metric.name, by_process);
+    const Sample next(*pairing.next, metric.name, by_process);
+    CaseVerdict row{.name = pairing.name,
+                    .metric = metric,
+                    .checked = pairing.next->checked,
+                    .base = pairing.base->Figure(metric.name),
+                    .next = pairing.next->Figure(metric.name)};
+    if (JudgeWithoutRatio(base.values, next.values, row)) return row;
+
+    const LogSummary before = base.Summary();
+    const LogSummary after = next.Summary();
+    const auto interval = metric.higher_is_better ? PooledInterval(after, before, alpha_)
+                                                  : PooledInterval(before, after, alpha_);
+    const Basis basis = by_process ? Basis::kProcesses : Basis::kRepetitions;
+    weakest_basis_ = std::min(weakest_basis_, interval ? basis : Basis::kOneFigure);
+    row.base = base.Centre();
+    row.next = next.Centre();
+    const double slowdown = metric.Sign() * (after.mean - before.mean);
+    Conclude(DecideByInterval(slowdown, interval, pairing.policy.limits()), slowdown, interval,
+             pairing.policy, row);
+    return row;
+  }
+
+ private:
+  double alpha_;
+  Basis weakest_basis_ = Basis::kProcesses;
+};
+
+}  // namespace
+
+Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
+                      bool allow_other_device) {
+  Verdict verdict = StartVerdict(base.setup(), next.setup(), policy, allow_other_device);
+  const std::vector<Pairing> pairings = PairCases(base, next, policy);
+  StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
+  for (const Pairing& pairing : pairings) {
+    std::vector<CaseVerdict> rows;
+    if (auto row = JudgeFacts(pairing, verdict)) {
+      rows.push_back(std::move(*row));
+    } else {
+      for (const Metric& metric : MetricsOf(pairing, policy)) {
+        rows.push_back(judge.Judge(pairing, metric));
+      }
+    }
+    AddCase(pairing, std::move(rows), verdict);
+  }
+  verdict.method = MethodText(judge.weakest_basis());
+  verdict.RequireSomethingCompared();
+  return verdict;
+}
+
+}  // namespace clgate

@@ -1,0 +1,95 @@
+#include "gate/verdict/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace clgate {
+namespace {
+
+constexpr std::array<std::string_view, 11> kStatusNames = {
+    "broken", "missing", "changed", "slower", "undecided", "accepted",
+    "faster", "same",    "fixed",   "added",  "skipped"};
+
+}  // namespace
+
+std::string_view NameOf(Status status) { return kStatusNames.at(static_cast<size_t>(status)); }
+
+std::optional<Status> StatusNamed(std::string_view name) {
+  const auto* found = std::ranges::find(kStatusNames, name);
+  if (found == kStatusNames.end()) return std::nullopt;
+  return static_cast<Status>(found - kStatusNames.begin());
+}
+
+ExitCode CountsAs(Status status) {
+  if (status < Status::kSlower) return ExitCode::kBroken;
+  if (status == Status::kSlower) return ExitCode::kRegression;
+  return status == Status::kUndecided ? ExitCode::kUndecided : ExitCode::kPass;
+}
+
+std::string_view VerdictName(ExitCode code) {
+  if (code == ExitCode::kPass) return "pass";
+  if (code == ExitCode::kRegression) return "regression";
+  return code == ExitCode::kUndecided ? "undecided" : "broken";
+}
+
+Metric Metric::Parse(std::string_view text) {
+  for (const std::string_view direction : {":higher", ":lower"}) {
+    if (!text.ends_with(direction)) continue;
+    text.remove_suffix(direction.size());
+    return {std::string(text), direction == ":higher"};
+  }
+  return {std::string(text), text.ends_with("_per_second")};
+}
+
+bool Metric::IsTime() const {
+  return name.ends_with("_ns") || name == "real_time" || name == "cpu_time";
+}
+
+double CaseVerdict::Slowdown() const { return metric.Sign() * std::log1p(change.value_or(0)); }
+
+ExitCode Verdict::Code() const {
+  if (!faults.empty()) return ExitCode::kBroken;
+  const auto worst = std::ranges::min_element(cases, {}, &CaseVerdict::status);
+  return worst == cases.end() ? ExitCode::kPass : CountsAs(worst->status);
+}
+
+void Verdict::SortWorstFirst() {
+  std::ranges::stable_sort(cases, [](const CaseVerdict& a, const CaseVerdict& b) {
+    return a.status != b.status ? a.status < b.status : a.Slowdown() > b.Slowdown();
+  });
+}
+
+void Verdict::RequireSomethingCompared() {
+  const auto has_compared = [&](std::string_view metric) {
+    return std::ranges::any_of(cases, [&](const CaseVerdict& next_case) {
+      if (!metric.empty() && next_case.metric.name != metric) return false;
+      return next_case.change || next_case.status == Status::kFixed ||
+             next_case.status == Status::kUndecided;
+    });
+  };
+  if (metrics.empty() && !has_compared("")) {
+    faults.emplace_back("Nothing was compared: no case has a figure on both sides.");
+  }
+  for (const std::string& metric : metrics) {
+    if (has_compared(metric)) continue;
+    faults.push_back(
+        fmt::format("Nothing was compared on {}: no case has that figure on both sides.", metric));
+  }
+}
+
+std::optional<double> Verdict::GeomeanChange() const {
+  double sum = 0;
+  double count = 0;
+  for (const CaseVerdict& next_case : cases) {
+    if (!next_case.change || (!metrics.empty() && next_case.metric.name != metrics[0])) continue;
+    sum += std::log1p(*next_case.change);
+    ++count;
+  }
+  if (count == 0) return std::nullopt;
+  return std::expm1(sum / count);
+}
+
+}  // namespace clgate

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gate/results/setup.hpp"
+#include "gate/statistics/decision.hpp"
+#include "protocol/exit_code.hpp"
+#include "protocol/selection.hpp"
+
+namespace clgate {
+
+// Worst first.
+enum class Status {
+  kBroken,
+  kMissing,
+  kChanged,
+  kSlower,
+  kUndecided,
+  kAccepted,
+  kFaster,
+  kSame,
+  kFixed,
+  kAdded,
+  kSkipped,
+};
+
+std::string_view NameOf(Status status);
+std::optional<Status> StatusNamed(std::string_view name);
+ExitCode CountsAs(Status status);
+
+// "pass", "regression", "undecided" or "broken".
+std::string_view VerdictName(ExitCode code);
+
+struct Metric {
+  std::string name;
+  bool higher_is_better = false;
+
+  // NAME, NAME:higher or NAME:lower. A name that ends in _per_second is better when higher.
+  static Metric Parse(std::string_view text);
+
+  // Turns log(new / base) into a slowdown, and back.
+  double Sign() const { return higher_is_better ? -1 : 1; }
+  bool IsTime() const;
+};
+
+// One metric of one case.
+struct CaseVerdict {
+  std::string name;
+  Metric metric;
+  Status status = Status::kBroken;
+  std::string reason = {};
+  bool checked = false;
+  std::optional<double> base = {};
+  std::optional<double> next = {};
+  std::optional<double> change = {};      // new / base - 1
+  std::optional<Interval> interval = {};  // of the change
+  size_t rounds = 0;                      // of a live gate
+  std::string device = {};                // where a verdict is merged from several
+  std::string rerun = {};                 // a command, for a case that did not pass
+  std::string accept = {};                // how to let it pass
+
+  // The change as a logarithm that is above 0 when the case got worse.
+  double Slowdown() const;
+};
+
+struct Verdict {
+  Setup base;
+  Setup next;
+  std::string method = {};  // how the cases were judged, and what that cannot promise
+  double threshold = 0;
+  std::vector<std::string> metrics = {};  // those asked for; none means the default
+  Shard shard = {};
+  std::vector<CaseVerdict> cases = {};
+  std::vector<std::string> notes = {};
+  std::vector<std::string> faults = {};  // of no single case; any one makes the verdict broken
+
+  ExitCode Code() const;
+  void SortWorstFirst();
+
+  // Adds a fault when no case was compared, or none on a metric that was asked for.
+  void RequireSomethingCompared();
+
+  // Of the first metric, over the cases that have a change.
+  std::optional<double> GeomeanChange() const;
+};
+
+}  // namespace clgate

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "io/quantity.hpp"
+#include "protocol/result_format.hpp"
+
+// How clgate drives a suite. docs/gate.md lists the messages. The base of a gate is an older build,
+// so keys may be added, but a change of meaning needs a new version beside the old one.
+namespace clgate::worker {
+
+inline constexpr int kVersion = 1;
+
+// Holds the descriptor of the channel. Other programs ignore a variable, where they would refuse a
+// flag.
+inline constexpr const char* kChannelVariable = "CLGATE_WORKER_FD";
+
+inline constexpr const char* kPrepare = "prepare";
+inline constexpr const char* kSlice = "slice";
+inline constexpr const char* kFinish = "finish";
+
+// One JSON object to a line, on a socket of its own, so that a kernel's printf cannot disturb it.
+class Channel {
+ public:
+  explicit Channel(int socket) : socket_(socket) {}
+
+  // A peer that has gone shows at the next Receive.
+  void Send(const Json& message) const;
+
+  // Nothing when the peer has gone, or when `patience` ran out or a signal came first.
+  std::optional<Json> Receive(Seconds patience);
+
+  bool is_closed() const { return is_closed_; }
+
+ private:
+  int socket_;
+  bool is_closed_ = false;
+  std::string received_;
+};
+
+}  // namespace clgate::worker
