@@ -3,18 +3,6 @@
 #include <algorithm>
 
 namespace clgate {
-namespace {
-
-std::string ShellWord(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./%@";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
-
-}  // namespace
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -47,20 +35,6 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
-std::vector<std::string> WithoutFlags(const std::vector<std::string>& words,
-                                      std::initializer_list<std::string_view> flags) {
-  std::vector<std::string> kept;
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string_view name = Split(words[i], '=').front();
-    if (std::ranges::count(flags, name) == 0) {
-      kept.push_back(words[i]);
-    } else if (name == words[i]) {
-      ++i;
-    }
-  }
-  return kept;
-}
-
 std::string Wrapped(std::string_view text, size_t columns) {
   constexpr std::string_view kIndent = "    ";
   std::string wrapped;
@@ -74,12 +48,6 @@ std::string Wrapped(std::string_view text, size_t columns) {
     wrapped.append(line).append("\n");
   }
   return wrapped;
-}
-
-std::string ShellLine(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + ShellWord(word);
-  return line;
 }
 
 }  // namespace clgate

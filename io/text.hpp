@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +19,7 @@ std::string Lowercase(std::string_view text);
 // Replaces control characters, which in a name from a file could redraw the terminal.
 std::string Printable(std::string_view text);
 
-// Leaves out each `--flag value` and `--flag=value` of the given flags.
-std::vector<std::string> WithoutFlags(const std::vector<std::string>& words,
-                                      std::initializer_list<std::string_view> flags);
-
 // Breaks each line at blanks, and indents what follows a break.
 std::string Wrapped(std::string_view text, size_t columns = kTableColumns);
-
-// The words as a POSIX shell needs them typed.
-std::string ShellLine(const std::vector<std::string>& words);
 
 }  // namespace clgate

@@ -7,6 +7,7 @@ add_library(clgate_protocol STATIC
   result_format.cpp
   selection.cpp
   worker.cpp
+  ../io/command_line.cpp
   ../io/file.cpp
   ../io/json_text.cpp
   ../io/progress.cpp

@@ -30,7 +30,9 @@ bool Pattern::MatchesWhole(std::string_view name) const {
 }
 
 std::string Pattern::ReplacedIn(const std::string& name, const std::string& replacement) const {
-  return std::regex_replace(name, compiled_->regex, replacement);
+  std::string literal;
+  for (const char letter : replacement) literal.append(letter == '$' ? 2 : 1, letter);
+  return std::regex_replace(name, compiled_->regex, literal);
 }
 
 std::string Pattern::Literal(std::string_view text) {

@@ -29,7 +29,8 @@ void Contest::Record(const Encounter& encounter) {
   if (std::optional<CaseVerdict> finding = JudgeFacts(met, *sides_)) {
     // A base that drops out now and then must not let a case pass unmeasured. So that costs only
     // the round, unless the base has never run the case and drops out twice.
-    const bool base_dropped_out = pairing_.base != nullptr && CountsAs(finding->status) == ExitCode::kPass &&
+    const bool base_dropped_out = pairing_.base != nullptr &&
+                                  CountsAs(finding->status) == ExitCode::kPass &&
                                   (met.base == nullptr || met.base->outcome != Outcome::kMeasured);
     if (base_dropped_out && (!base_failure_ || !measures_.empty())) {
       base_failure_ = met.base != nullptr ? met.base->message : "";
@@ -83,8 +84,8 @@ void Contest::AddRound(const Encounter& encounter, Measure& measure) {
   if (!measure.has_ratio) return;
   measure.base.push_back(base.front());
   const auto turns = encounter.turns.find(metric.name);
-  const double log_ratio =
-      turns != encounter.turns.end() ? Median(turns->second) : std::log(next.front() / base.front());
+  const double log_ratio = turns != encounter.turns.end() ? Median(turns->second)
+                                                          : std::log(next.front() / base.front());
   measure.test.Add(metric.Sign() * log_ratio);
 }
 

@@ -4,8 +4,8 @@
 
 namespace clgate {
 
-// Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It does
-// nothing where the user has set that variable for either side, or where PoCL could not pin.
+// Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It
+// does nothing where the user has set that variable for either side, or where PoCL could not pin.
 void PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups);
 
 }  // namespace clgate

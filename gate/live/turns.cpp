@@ -86,7 +86,9 @@ class Player {
 class Round {
  public:
   Round(Match& match, bool is_first)
-      : match_(match), is_first_(is_first), players_{Player(match.suites[0]), Player(match.suites[1])} {}
+      : match_(match),
+        is_first_(is_first),
+        players_{Player(match.suites[0]), Player(match.suites[1])} {}
 
   void Play(Contest& contest) {
     const Sides<size_t> order = match_.Toss();
@@ -115,8 +117,9 @@ class Round {
  private:
   void Slice(bool discard_first) {
     for (const size_t side : match_.Toss()) {
-      players_[side].Ask(
-          {{"do", worker::kSlice}, {"seconds", kSliceTime.count()}, {"discard_first", discard_first}});
+      players_[side].Ask({{"do", worker::kSlice},
+                          {"seconds", kSliceTime.count()},
+                          {"discard_first", discard_first}});
       players_[side].Listen();
     }
   }

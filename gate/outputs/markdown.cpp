@@ -47,10 +47,12 @@ std::string Shortened(const std::string& reason) {
 
 std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& verdict) {
   std::string table =
-      "| Status | Case | Base | New | Change | Interval | Reason |\n|:--|:--|--:|--:|--:|--:|:--|\n";
+      "| Status | Case | Base | New | Change | Interval | Reason "
+      "|\n|:--|:--|--:|--:|--:|--:|:--|\n";
   for (size_t i = 0; i < rows.size(); ++i) {
     if (table.size() > kLongestTable) {
-      return fmt::format("{}\nAnd {} more, which the JSON verdict lists.\n", table, rows.size() - i);
+      return fmt::format("{}\nAnd {} more, which the JSON verdict lists.\n", table,
+                         rows.size() - i);
     }
     const Cells cells(*rows[i], verdict);
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
@@ -66,7 +68,8 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
 std::string MarkdownText(const Verdict& verdict) {
   std::vector<const CaseVerdict*> notable, quiet;
   for (const CaseVerdict& row : verdict.cases) {
-    (row.status == Status::kSame || row.status == Status::kSkipped ? quiet : notable).push_back(&row);
+    (row.status == Status::kSame || row.status == Status::kSkipped ? quiet : notable)
+        .push_back(&row);
   }
   std::string text = fmt::format("### clgate {}\n\n", Headline(verdict));
   if (const std::string setup = SetupLine(verdict); !setup.empty()) text += Code(setup) + "\n\n";

@@ -52,11 +52,14 @@ std::string ChangeText(double change) {
 }
 
 Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
-    : name(row.name), base(FigureText(row.base, row.metric)), next(FigureText(row.next, row.metric)) {
+    : name(row.name),
+      base(FigureText(row.base, row.metric)),
+      next(FigureText(row.next, row.metric)) {
   if (verdict.metrics.size() > 1) name += " " + row.metric.name;
   if (!row.device.empty()) name += " on " + row.device;
   if (row.change) change = ChangeText(*row.change);
-  if (row.interval) interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
+  if (row.interval)
+    interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
 }
 
 std::string Headline(const Verdict& verdict) {
@@ -64,10 +67,12 @@ std::string Headline(const Verdict& verdict) {
   for (const CaseVerdict& row : verdict.cases) ++counts[row.status];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, NameOf(status)));
+  for (const auto& [status, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, NameOf(status)));
   if (parts.empty()) parts.emplace_back("no cases");
   std::string line = fmt::format("{}: {}", VerdictName(verdict.Code()), fmt::join(parts, ", "));
-  if (const auto change = verdict.GeomeanChange()) line += "; geometric mean " + ChangeText(*change);
+  if (const auto change = verdict.GeomeanChange())
+    line += "; geometric mean " + ChangeText(*change);
   return line;
 }
 
@@ -95,7 +100,8 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
 }
 
 const CaseVerdict* AdvisedCase(const Verdict& verdict) {
-  const auto found = std::ranges::find_if(verdict.cases, [](auto& row) { return !row.rerun.empty(); });
+  const auto found =
+      std::ranges::find_if(verdict.cases, [](auto& row) { return !row.rerun.empty(); });
   return found == verdict.cases.end() ? nullptr : &*found;
 }
 

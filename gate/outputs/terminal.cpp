@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kStatusWidth = 10;
 constexpr size_t kFiguresWidth = 46;
 
-std::string Figures(std::string_view base, std::string_view next, std::string_view change,
+std::string Columns(std::string_view base, std::string_view next, std::string_view change,
                     std::string_view interval) {
   return fmt::format("{:>9}{:>9}{:>9}{:>19}", base, next, change, interval);
 }
@@ -24,7 +24,8 @@ std::string Line(std::string_view status, const std::string& name, size_t name_w
                  const std::string& figures) {
   const std::string start = fmt::format("{:<{}}{}", status, kStatusWidth, Printable(name));
   if (Trim(figures).empty()) return start + '\n';
-  const std::string_view cells = std::string_view(figures).substr(0, figures.find_last_not_of(' ') + 1);
+  const std::string_view cells =
+      std::string_view(figures).substr(0, figures.find_last_not_of(' ') + 1);
   const size_t width = kStatusWidth + name_width;
   if (name.size() > name_width) return fmt::format("{}\n{:<{}}{}\n", start, "", width, cells);
   return fmt::format("{:<{}}{}\n", start, width, cells);
@@ -50,17 +51,18 @@ std::string Painted(const std::string& lines, ExitCode code, bool color) {
 
 std::string TerminalText(const Verdict& verdict, bool color) {
   size_t width = 0;
-  for (const CaseVerdict& row : verdict.cases) width = std::max(width, Cells(row, verdict).name.size());
+  for (const CaseVerdict& row : verdict.cases)
+    width = std::max(width, Cells(row, verdict).name.size());
   width = std::clamp<size_t>(width, 4, kTableColumns - kStatusWidth - kFiguresWidth);
 
   std::string text = Paragraph(SetupLine(verdict), 0);
   if (!verdict.cases.empty()) {
-    text += Line("status", "case", width, Figures("base", "new", "change", "interval"));
+    text += Line("status", "case", width, Columns("base", "new", "change", "interval"));
   }
   for (const CaseVerdict& row : verdict.cases) {
     const Cells cells(row, verdict);
     text += Painted(Line(NameOf(row.status), cells.name, width,
-                         Figures(cells.base, cells.next, cells.change, cells.interval)),
+                         Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);
     text += Paragraph(row.reason, kStatusWidth + 2);
   }
@@ -84,11 +86,13 @@ std::string SummaryText(const Results& results) {
   std::string text = Line("status", "case", width, figures("median", "fastest", "slowest"));
   for (const CaseResult& result : results.cases()) {
     if (result.outcome != Outcome::kMeasured) {
-      text += Line(result.outcome == Outcome::kFailed ? "broken" : "skipped", result.name, width, "");
+      text +=
+          Line(result.outcome == Outcome::kFailed ? "broken" : "skipped", result.name, width, "");
       text += Paragraph(result.message, kStatusWidth + 2);
       continue;
     }
-    const char* metric = result.metrics.contains(counters::kMedian) ? counters::kMedian : "real_time";
+    const char* metric =
+        result.metrics.contains(counters::kMedian) ? counters::kMedian : "real_time";
     std::string cells;
     if (const std::optional<double> median = result.Figure(metric)) {
       const auto [low, high] = std::ranges::minmax(result.Typicals(metric));

@@ -91,7 +91,8 @@ Results Results::Read(const std::filesystem::path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(path, ignored)) return FromJson(ReadResultJson(path), path);
   Results results;
-  for (const std::filesystem::path& file : JsonFilesIn(path)) results.Add(ReadResultJson(file), file);
+  for (const std::filesystem::path& file : JsonFilesIn(path))
+    results.Add(ReadResultJson(file), file);
   // A folder stands for all the shards, so the cases of a lost one are missing.
   for (Selection& selection : results.selections_) selection.shard = {};
   return results;
@@ -143,6 +144,16 @@ void Results::AddCase(CaseResult result) {
 const CaseResult* Results::Find(std::string_view name) const {
   const auto place = places_.find(CaseIdentity(name));
   return place == places_.end() ? nullptr : &cases_[place->second];
+}
+
+std::string Results::Fault() const {
+  const auto count = [&](Outcome outcome) {
+    return std::ranges::count(cases_, outcome, &CaseResult::outcome);
+  };
+  if (count(Outcome::kFailed) > 0) {
+    return fmt::format("{} of {} cases failed", count(Outcome::kFailed), cases_.size());
+  }
+  return count(Outcome::kMeasured) == 0 ? "nothing was measured" : "";
 }
 
 bool Results::Selects(const CaseFacts& wanted, const Results& earlier) const {

@@ -40,7 +40,7 @@ struct Figures {
 };
 
 struct CaseResult : CaseFacts {
-  std::string run_name = {};  // as the suite's own filter sees it
+  std::string run_name = {};                                 // as the suite's own filter sees it
   std::map<std::string, std::vector<Figures>> metrics = {};  // one entry to a process
 
   // One figure for each process.
@@ -62,11 +62,15 @@ class Results {
   const std::vector<CaseResult>& cases() const { return cases_; }
   const CaseResult* Find(std::string_view name) const;
 
+  // Why this is no sound measurement, or "".
+  std::string Fault() const;
+
   // Whether this run was asked for a case that `earlier` has. Only such a case can be missing.
   bool Selects(const CaseFacts& wanted, const Results& earlier) const;
 
   // Gives each case the name that `rename` returns, and drops it when that is none.
-  Results Renamed(const std::function<std::optional<std::string>(const std::string&)>& rename) const;
+  Results Renamed(
+      const std::function<std::optional<std::string>(const std::string&)>& rename) const;
 
  private:
   void Add(const Json& document, const std::string& source);

@@ -16,8 +16,8 @@ namespace clgate {
 namespace {
 
 constexpr std::array<std::string_view, 6> kBookkeeping = {
-    "family_index", "per_family_instance_index", "repetitions", "repetition_index",
-    "threads",      "process_index"};
+    "family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads",
+    "process_index"};
 
 struct RowName {
   std::string run;
@@ -122,7 +122,8 @@ class RowGrouper {
       if (aggregate == "median") figures.median = value;
       if (aggregate == "stddev") {
         figures.stddev = value;
-        figures.aggregated_repetitions = static_cast<size_t>(std::max(row.value("repetitions", 0), 0));
+        figures.aggregated_repetitions =
+            static_cast<size_t>(std::max(row.value("repetitions", 0), 0));
       }
     }
   }

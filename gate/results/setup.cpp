@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "io/command_line.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/pattern.hpp"
@@ -69,7 +70,7 @@ Setup Setup::FromContext(const Json& context) {
                                    {"clock", &Setup::clock},
                                    {"cache", &Setup::cache},
                                    {"seed", &Setup::seed},
-{"executable", &Setup::executable}}) {
+                                   {"executable", &Setup::executable}}) {
     if (context.contains(key)) setup.*field = TextOf(context[key]);
   }
   if (context.contains("clgate_schema")) {

@@ -30,7 +30,8 @@ std::optional<double> SmallestCaughtSlowdown(std::span<const double> noise, Limi
     const double slowdown = limits.floor * std::pow(kStep, step);
     double misses = 0;
     const double most_misses = (1 - kWantedShare) * kReplays;
-    for (size_t i = 0; i < kReplays && misses <= most_misses; ++i) misses += is_caught(slowdown) ? 0 : 1;
+    for (size_t i = 0; i < kReplays && misses <= most_misses; ++i)
+      misses += is_caught(slowdown) ? 0 : 1;
     if (misses <= most_misses) return std::expm1(slowdown);
   }
   return std::nullopt;

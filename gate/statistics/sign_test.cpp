@@ -49,7 +49,8 @@ std::optional<Interval> SignTest::MedianInterval() const {
   std::ranges::sort(sorted);
   const size_t rounds = sorted.size();
   for (size_t enough = rounds / 2 + 1; enough <= rounds; ++enough) {
-    if (Evidence(enough, rounds) >= 1 / kBeta) return {{sorted[rounds - enough], sorted[enough - 1]}};
+    if (Evidence(enough, rounds) >= 1 / kBeta)
+      return {{sorted[rounds - enough], sorted[enough - 1]}};
   }
   return std::nullopt;
 }

@@ -24,7 +24,8 @@ size_t FewestRoundsToFail(size_t tests);
 // The rounds of one case on one metric.
 class SignTest {
  public:
-  // `tests` counts every gated case and metric, which share the suite's one chance of a false alarm.
+  // `tests` counts every gated case and metric, which share the suite's one chance of a false
+  // alarm.
   SignTest(Limits limits, size_t tests) : limits_(limits), tests_(tests) {}
 
   void Add(double slowdown);

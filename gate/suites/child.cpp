@@ -86,7 +86,8 @@ void Child::Become(Command command, int far_socket) const {
   if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> argv(command.words.size() + 1);
-  std::ranges::transform(command.words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::ranges::transform(command.words, argv.begin(),
+                         [](std::string& word) { return word.data(); });
   if (chdir(command.folder.c_str()) == 0) execvp(argv[0], argv.data());
   fmt::print(stderr, "cannot start {}: {}\n", command.words[0], std::strerror(errno));
   _exit(kCannotStart);

@@ -42,7 +42,8 @@ std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
     const std::string path(arrow == std::string_view::npos ? line : line.substr(arrow + 4));
     if (path == "not found") libraries[name] = "";
     // The kernel's own library has no path.
-    if (path.find('/') != std::string::npos && !kSystemFolder.IsFoundIn(path)) libraries[name] = path;
+    if (path.find('/') != std::string::npos && !kSystemFolder.IsFoundIn(path))
+      libraries[name] = path;
   }
   return libraries;
 }
@@ -56,7 +57,8 @@ std::string CodeHash(const Suite& suite) {
 }
 
 bool IsBinary(const std::string& bytes) {
-  return bytes.starts_with(ELFMAG) && RecordAt<Elf64_Ehdr>(bytes, 0).e_ident[EI_CLASS] == ELFCLASS64;
+  return bytes.starts_with(ELFMAG) &&
+         RecordAt<Elf64_Ehdr>(bytes, 0).e_ident[EI_CLASS] == ELFCLASS64;
 }
 
 std::string MovableCopy(const std::filesystem::path& path) {

@@ -7,8 +7,8 @@
 
 #include "gate/results/result_json.hpp"
 #include "gate/suites/worker_process.hpp"
+#include "io/command_line.hpp"
 #include "io/file.hpp"
-#include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 
 namespace clgate {

@@ -10,8 +10,6 @@
 
 namespace clgate {
 
-inline constexpr int kDefaultProcesses = 5;
-
 // Runs the suite in fresh processes, one after another, and joins their rows in one result file.
 // It stops after a process in which a case failed. `filter` only saves time: one among the suite's
 // own arguments outranks it. Throws when a process leaves no results.

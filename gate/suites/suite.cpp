@@ -24,8 +24,8 @@ Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
   const bool is_bare = name.find('/') == std::string::npos;
   if (IsProgram(name)) return {is_bare ? "./" + name : name, std::move(arguments)};
   if (const char* folders = std::getenv("PATH"); is_bare && folders != nullptr) {
-    for (const std::string_view folder : Split(folders, ':')) {
-      const fs::path path = fs::path(folder) / name;
+    for (const std::string_view place : Split(folders, ':')) {
+      const fs::path path = fs::path(place) / name;
       if (IsProgram(path)) return {path, std::move(arguments)};
     }
   }
@@ -41,7 +41,7 @@ Command Suite::With(std::vector<std::string> defaults,
   words.insert(words.begin(), program);
   words.insert(words.end(), arguments.begin(), arguments.end());
   words.insert(words.end(), overrides.begin(), overrides.end());
-  return {words, environment};
+  return {words, environment, folder};
 }
 
 void Suite::Fail(const Ending& ending, const std::string& log) const {

@@ -13,6 +13,7 @@ struct Suite {
   std::filesystem::path program;
   std::vector<std::string> arguments = {};
   Environment environment = {};
+  std::filesystem::path folder = ".";  // to run in
 
   // Looks for a bare name in the current folder, then on the PATH. Throws UsageError.
   static Suite Find(const std::string& name, std::vector<std::string> arguments);

@@ -33,7 +33,8 @@ Json ForeignContext(const Suite& suite) {
 Listing Listing::Of(const Suite& suite) {
   const Clock::time_point start = Clock::now();
   WorkerProcess process(suite);
-  if (const std::optional<Json> hello = process.Hello()) return {*hello, true, Clock::now() - start};
+  if (const std::optional<Json> hello = process.Hello())
+    return {*hello, true, Clock::now() - start};
   Json rows = Json::array();
   const std::string output = process.Output();
   for (const std::string_view line : Split(output, '\n')) {

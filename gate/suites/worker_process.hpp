@@ -10,8 +10,8 @@ namespace clgate {
 
 // What a suite says of itself, without measuring.
 struct Listing {
-  Json document;             // a result file whose rows have only names
-  bool is_worker = false;    // false for a Google Benchmark binary that is no clgate suite
+  Json document;           // a result file whose rows have only names
+  bool is_worker = false;  // false for a Google Benchmark binary that is no clgate suite
   Seconds start_up_time{0};
 
   static Listing Of(const Suite& suite);

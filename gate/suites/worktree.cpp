@@ -1,9 +1,13 @@
 #include "gate/suites/worktree.hpp"
 
+#include <fmt/core.h>
+
 #include <iostream>
 
+#include "io/command_line.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/pattern.hpp"
 
 namespace clgate {
 
@@ -22,20 +26,20 @@ std::string CommitOf(const std::string& revision) {
   return Git(".", {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
 }
 
-Ending Build(const std::string& command, const fs::path& folder) {
-  std::cerr << "Building in " << folder.string() << ": " << command << '\n';
-  return Child({{"sh", "-c", "exec >&2\n" + command}, {}, folder}, Child::Role::kShown).Wait();
-}
-
-Environment InWorktree(Environment environment, const fs::path& root) {
-  constexpr std::string_view kMark = "{worktree}";
-  for (auto& [name, value] : environment) {
-    for (size_t at = value.find(kMark); at != std::string::npos;
-         at = value.find(kMark, at + root.string().size())) {
-      value.replace(at, kMark.size(), root.string());
-    }
+Suite BuildSuite(const std::string& command, const Suite& wanted) {
+  const std::string root = Git(wanted.folder, {"rev-parse", "--show-toplevel"});
+  std::cerr << "Building in " << root << ": " << command << '\n';
+  Child shell({{"sh", "-c", "exec >&2\n" + command}, {}, wanted.folder}, Child::Role::kShown);
+  if (const Ending ending = shell.Wait(); !ending.succeeded()) {
+    throw std::runtime_error(fmt::format("{}, at {}, does not build: the command {}", root,
+                                         Git(root, {"rev-parse", "--short", "HEAD"}),
+                                         ending.Text()));
   }
-  return environment;
+  Suite suite = wanted;
+  suite.program = Suite::Find(wanted.program, {}).program;
+  static const Pattern kMark(R"(\{worktree\})");
+  for (auto& [name, value] : suite.environment) value = kMark.ReplacedIn(value, root);
+  return suite;
 }
 
 Worktree::Worktree(const std::string& commit)
@@ -56,6 +60,12 @@ fs::path Worktree::Counterpart(const fs::path& path) const {
   fs::path inside = fs::absolute(path).lexically_normal().lexically_relative(repository_);
   if (*inside.begin() == "..") inside = fs::weakly_canonical(path).lexically_relative(repository_);
   return inside.empty() || *inside.begin() == ".." ? fs::absolute(path) : root_ / inside;
+}
+
+Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
+  wanted.program = Counterpart(wanted.program);
+  wanted.folder = Counterpart(".");
+  return clgate::BuildSuite(command, wanted);
 }
 
 }  // namespace clgate

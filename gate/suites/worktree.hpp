@@ -15,11 +15,9 @@ std::string Git(const std::filesystem::path& folder, std::vector<std::string> ar
 // The commit that a revision names in the current repository.
 std::string CommitOf(const std::string& revision);
 
-// Runs a shell command, with its output on standard error.
-Ending Build(const std::string& command, const std::filesystem::path& folder);
-
-// Replaces {worktree} in each value.
-Environment InWorktree(Environment environment, const std::filesystem::path& root);
+// Runs the shell command here, with its output on standard error, and returns `wanted` with this
+// checkout's root for each {worktree} in its environment. Throws when the build fails.
+Suite BuildSuite(const std::string& command, const Suite& wanted);
 
 // A temporary checkout of one commit of the current repository.
 class Worktree {
@@ -33,6 +31,9 @@ class Worktree {
 
   // This checkout's counterpart of a path of the user's. A path outside the repository is its own.
   std::filesystem::path Counterpart(const std::filesystem::path& path) const;
+
+  // As the free function does, in this checkout. The suite also runs here, beside its own data.
+  Suite BuildSuite(const std::string& command, Suite wanted) const;
 
  private:
   TemporaryFolder folder_;

@@ -23,7 +23,8 @@ class Section {
     if (!json.is_object()) Fail("expected an object in { }");
     for (const auto& entry : json.items()) {
       if (std::ranges::count(keys, entry.key()) > 0) continue;
-      Fail(fmt::format("unknown key '{}'; the keys here are {}", entry.key(), fmt::join(keys, ", ")));
+      Fail(fmt::format("unknown key '{}'; the keys here are {}", entry.key(),
+                       fmt::join(keys, ", ")));
     }
   }
 
@@ -31,7 +32,8 @@ class Section {
   bool Has(const char* key) const { return json_->contains(key); }
 
   std::string Text(const char* key) const {
-    if (!Has(key) || !json()[key].is_string()) Fail(fmt::format("'{}' must be text in quotes", key));
+    if (!Has(key) || !json()[key].is_string())
+      Fail(fmt::format("'{}' must be text in quotes", key));
     return json()[key];
   }
 

@@ -32,7 +32,8 @@ std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
     size_t sets = 0;
     for (const auto& [index, found] : by_index) sets = std::max(sets, found);
     for (uint64_t index = 1; index <= count && faults.size() < kMostListed; ++index) {
-      if (by_index[index] < sets) faults.push_back(fmt::format("Shard {}/{} is missing.", index, count));
+      if (by_index[index] < sets)
+        faults.push_back(fmt::format("Shard {}/{} is missing.", index, count));
     }
   }
   return faults;
@@ -48,11 +49,12 @@ void Absorb(Verdict& whole, const Verdict& part) {
 
 Verdict MergeShards(std::vector<Verdict> parts) {
   const Verdict& first = parts.front();
-  Verdict whole{.base = first.base,
-                .next = first.next,
-                .method = fmt::format("Merged from {} verdicts. The first: {}", parts.size(), first.method),
-                .threshold = first.threshold,
-                .faults = LostShards(parts)};
+  Verdict whole{
+      .base = first.base,
+      .next = first.next,
+      .method = fmt::format("Merged from {} verdicts. The first: {}", parts.size(), first.method),
+      .threshold = first.threshold,
+      .faults = LostShards(parts)};
   const bool has_several_devices = std::ranges::any_of(
       parts, [&](const Verdict& part) { return DevicesDiffer(whole.next, part.next); });
   for (Verdict& part : parts) {

@@ -26,7 +26,8 @@ std::string WorkDifference(const CaseFacts& base, const CaseFacts& next) {
 }
 
 std::optional<Finding> Examine(const CaseFacts* base, const CaseFacts* next, const Verdict& sides) {
-  if (next != nullptr && next->outcome == Outcome::kFailed) return {{Status::kBroken, next->message}};
+  if (next != nullptr && next->outcome == Outcome::kFailed)
+    return {{Status::kBroken, next->message}};
   const bool ran_in_base = base != nullptr && base->outcome != Outcome::kSkipped;
   if (next == nullptr) {
     if (ran_in_base) return {{Status::kMissing, "it ran in the base, and is absent now"}};
@@ -49,7 +50,8 @@ Metric DefaultMetric(const Pairing& pairing) {
   const auto lacks_median = [](const CaseResult* side) {
     return side != nullptr && !side->metrics.empty() && !side->metrics.contains(counters::kMedian);
   };
-  return {lacks_median(pairing.base) || lacks_median(pairing.next) ? "real_time" : counters::kMedian};
+  return {lacks_median(pairing.base) || lacks_median(pairing.next) ? "real_time"
+                                                                   : counters::kMedian};
 }
 
 std::optional<double> FigureOf(const CaseResult* side, const Metric& metric) {
@@ -69,7 +71,8 @@ std::vector<Pairing> PairCases(const Results& base, const Results& next, const P
     const CaseResult* new_case = next.Find(name);
     if (new_case != nullptr) name = new_case->name;
     paired.insert(new_case);
-    if (!policy.filter.Admits(name) || (new_case == nullptr && !next.Selects(old_case, base))) continue;
+    if (!policy.filter.Admits(name) || (new_case == nullptr && !next.Selects(old_case, base)))
+      continue;
     pairings.push_back({name, policy.For(name), &old_case, new_case});
   }
   for (const CaseResult& new_case : next.cases()) {
@@ -118,7 +121,8 @@ size_t CountTests(const std::vector<Pairing>& pairings, const Policy& policy) {
   const auto cases = std::ranges::count_if(pairings, [](const Pairing& pairing) {
     return pairing.base != nullptr && pairing.next != nullptr && !pairing.policy.is_ignored;
   });
-  return std::max<size_t>(static_cast<size_t>(cases), 1) * std::max<size_t>(policy.metrics.size(), 1);
+  return std::max<size_t>(static_cast<size_t>(cases), 1) *
+         std::max<size_t>(policy.metrics.size(), 1);
 }
 
 bool JudgeWithoutRatio(const std::vector<double>& base, const std::vector<double>& next,
@@ -135,13 +139,17 @@ bool JudgeWithoutRatio(const std::vector<double>& base, const std::vector<double
   if (base.empty()) return settle(Status::kAdded, "is new");
   if (!std::ranges::all_of(base, is_finite)) return settle(Status::kFixed, "was NaN or infinite");
   if (std::ranges::min(base) > 0 && std::ranges::min(next) > 0) return false;
-  const bool is_unchanged = std::set(base.begin(), base.end()) == std::set(next.begin(), next.end());
-  return settle(is_unchanged ? Status::kSame : Status::kUndecided, "is 0 or less, so it has no ratio");
+  const bool is_unchanged =
+      std::set(base.begin(), base.end()) == std::set(next.begin(), next.end());
+  return settle(is_unchanged ? Status::kSame : Status::kUndecided,
+                "is 0 or less, so it has no ratio");
 }
 
 void Conclude(Decision decision, double slowdown, const std::optional<Interval>& interval,
               const CasePolicy& policy, CaseVerdict& verdict) {
-  const auto change = [&](double logarithm) { return std::expm1(verdict.metric.Sign() * logarithm); };
+  const auto change = [&](double logarithm) {
+    return std::expm1(verdict.metric.Sign() * logarithm);
+  };
   verdict.change = change(slowdown);
   if (interval) {
     const auto [low, high] = std::minmax({change(interval->low), change(interval->high)});

@@ -29,7 +29,8 @@ CasePolicy Policy::For(const std::string& name) const {
 
 std::string Policy::NewName(const std::string& base_name) const {
   for (const Rename& rename : renames) {
-    if (FamilyOf(base_name) == rename.was) return rename.family + base_name.substr(rename.was.size());
+    if (FamilyOf(base_name) == rename.was)
+      return rename.family + base_name.substr(rename.was.size());
   }
   return base_name;
 }

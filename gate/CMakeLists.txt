@@ -1,0 +1,49 @@
+add_library(clgate_gate STATIC
+  baselines/baseline_file.cpp
+  baselines/check.cpp
+  baselines/kept_suite.cpp
+  commands/advice.cpp
+  commands/baseline.cpp
+  commands/bisect.cpp
+  commands/calibrate.cpp
+  commands/compare.cpp
+  commands/gate.cpp
+  commands/judging.cpp
+  commands/merge.cpp
+  commands/run.cpp
+  live/contest.cpp
+  live/live_gate.cpp
+  live/pinning.cpp
+  live/turns.cpp
+  live/whole_processes.cpp
+  outputs/junit.cpp
+  outputs/markdown.cpp
+  outputs/phrases.cpp
+  outputs/terminal.cpp
+  outputs/verdict_json.cpp
+  results/result_json.cpp
+  results/results.cpp
+  results/rows.cpp
+  results/setup.cpp
+  statistics/pooled_interval.cpp
+  statistics/power.cpp
+  statistics/sign_test.cpp
+  suites/child.cpp
+  suites/interrupt.cpp
+  suites/libraries.cpp
+  suites/measurement.cpp
+  suites/suite.cpp
+  suites/worker_process.cpp
+  suites/worktree.cpp
+  verdict/config.cpp
+  verdict/merge.cpp
+  verdict/pairing.cpp
+  verdict/policy.cpp
+  verdict/stored.cpp
+  verdict/verdict.cpp)
+target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers)
+
+# It links no OpenCL, so that it runs on any machine and outlives a crashing driver.
+add_executable(clgate commands/main.cpp)
+target_compile_definitions(clgate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clgate PRIVATE clgate_gate CLI11::CLI11)

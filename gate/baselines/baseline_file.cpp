@@ -1,0 +1,86 @@
+#include "gate/baselines/baseline_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "gate/results/results.hpp"
+#include "io/command_line.hpp"
+#include "protocol/case_name.hpp"
+#include "protocol/exit_code.hpp"
+
+namespace clgate {
+namespace {
+
+std::string CaseOf(const Json& row) {
+  return PlainName(row.value("run_name", row.at("name").get<std::string>()));
+}
+
+void RequireMixable(const Setup& old_setup, const Setup& new_setup) {
+  std::vector<std::string> differences = SetupNotes(old_setup, new_setup);
+  if (const std::string method = MethodDifference(old_setup, new_setup); !method.empty()) {
+    differences.push_back("Of the method, " + method + ".");
+  }
+  if (differences.empty()) return;
+  throw UsageError(fmt::format("cannot replace only some cases of the baseline. {} Save it whole",
+                               differences.front()));
+}
+
+}  // namespace
+
+std::filesystem::path BaselinePath(const std::filesystem::path& folder,
+                                   const std::string& machine) {
+  if (machine.empty() || machine.starts_with('.') || machine.find('/') != std::string::npos) {
+    throw UsageError(fmt::format(
+        "'{}' cannot name a machine: it becomes a file name, so no '/' and no leading '.'",
+        machine));
+  }
+  return folder / (machine + ".json");
+}
+
+Json AsBaseline(Json results) {
+  results["context"].erase("host_name");
+  results["context"].erase("executable");
+  return results;
+}
+
+Suite WithRecordedArguments(Suite suite, const Json& baseline) {
+  // The device has chosen the baseline, and a position such as 1:0 may mean another one today.
+  const std::vector<std::string> recorded =
+      WithoutFlags(Setup::FromContext(baseline.at("context")).arguments, {"--device"});
+  // A script repeats them at every check.
+  if (std::ranges::search(suite.arguments, recorded).empty()) {
+    suite.arguments.insert(suite.arguments.begin(), recorded.begin(), recorded.end());
+  }
+  return suite;
+}
+
+Json WithCasesReplaced(const Json& baseline, const Json& fresh, const Filter& filter) {
+  const Results old_results = Results::FromJson(baseline, "the baseline");
+  const Results new_results = Results::FromJson(fresh, "the new results");
+  Json merged = {{"context", baseline.at("context")}, {"benchmarks", Json::array()}};
+  for (const Json& row : baseline["benchmarks"]) {
+    const CaseResult* old_case = old_results.Find(CaseOf(row));
+    if (old_case == nullptr) continue;  // a complexity fit, which the new figures would outdate
+    const bool was_asked_for =
+        new_results.Find(old_case->name) != nullptr || new_results.Selects(*old_case, old_results);
+    if (!was_asked_for || !filter.Admits(old_case->name)) merged["benchmarks"].push_back(row);
+  }
+  if (!merged["benchmarks"].empty()) {
+    RequireMixable(old_results.setup(), new_results.setup());
+  } else if (filter.text().empty()) {
+    return fresh;
+  } else {
+    // The filter is no part of what the baseline stands for.
+    Json context = fresh.at("context");
+    context["selection"] = merged["context"].value("selection", context["selection"]);
+    merged["context"] = context;
+  }
+  for (const Json& row : fresh["benchmarks"]) {
+    if (filter.Admits(CaseOf(row))) merged["benchmarks"].push_back(row);
+  }
+  return merged;
+}
+
+}  // namespace clgate

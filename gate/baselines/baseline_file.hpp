@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gate/suites/suite.hpp"
+#include "protocol/pattern.hpp"
+#include "protocol/result_format.hpp"
+
+// A baseline is the result file of `clgate run`, named for its machine.
+namespace clgate {
+
+// Throws UsageError for a name that is not a plain file name.
+std::filesystem::path BaselinePath(const std::filesystem::path& folder, const std::string& machine);
+
+// Drops what would tie a committed file to one host or checkout.
+Json AsBaseline(Json results);
+
+// The suite with the baseline's arguments ahead of its own, which outrank them.
+Suite WithRecordedArguments(Suite suite, const Json& baseline);
+
+// The old baseline with the cases that `filter` admits taken from `fresh`. Throws UsageError when
+// that would mix figures that cannot be compared.
+Json WithCasesReplaced(const Json& baseline, const Json& fresh, const Filter& filter);
+
+}  // namespace clgate

@@ -1,0 +1,148 @@
+#include "gate/baselines/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "gate/baselines/baseline_file.hpp"
+#include "gate/baselines/kept_suite.hpp"
+#include "gate/results/result_json.hpp"
+#include "gate/suites/measurement.hpp"
+#include "gate/suites/worker_process.hpp"
+#include "gate/verdict/merge.hpp"
+#include "gate/verdict/pairing.hpp"
+#include "gate/verdict/stored.hpp"
+#include "io/json_text.hpp"
+
+namespace clgate {
+namespace {
+
+class Check {
+ public:
+  Check(const Suite& suite, const Json& baseline, const std::string& source, const Policy& policy,
+        const CheckOptions& options)
+      : stored_(Results::FromJson(baseline, source)),
+        suite_(WithRecordedArguments(suite, baseline)),
+        policy_(policy),
+        options_(options),
+        today_(StartVerdict(stored_.setup(),
+                            Setup::FromContext(Listing::Of(suite_).document.at("context")), policy,
+                            options.gate.allow_other_device)) {}
+
+  Verdict Run(const std::filesystem::path& baseline) const {
+    if (options_.stored_only) return ByStoredFigures();
+    std::vector<KeptBuild> builds;
+    std::vector<Suite> bases;
+    std::string obstacle = "No suite is kept with this baseline";
+    try {
+      builds = KeptBuildsOf(baseline);
+      for (const KeptBuild& build : builds) {
+        bases.push_back(build.InPlaceOf(suite_));
+        Listing::Of(bases.back());
+      }
+    } catch (const std::exception& error) {
+      bases.clear();
+      obstacle = fmt::format("The kept suite cannot be used ({})", JsonFault(error));
+    }
+    if (!bases.empty()) return Live(builds, bases);
+    Verdict verdict = ByStoredFigures();
+    verdict.notes.push_back(obstacle + ", so this check is not live. `baseline save` keeps one.");
+    return verdict;
+  }
+
+ private:
+  Verdict ByStoredFigures() const {
+    const Json fresh = Measure(suite_, options_.processes, policy_.filter);
+    return CompareStored(stored_, Results::FromJson(fresh, suite_.program), policy_,
+                         options_.gate.allow_other_device);
+  }
+
+  Verdict Live(const std::vector<KeptBuild>& builds, const std::vector<Suite>& bases) const {
+    Verdict verdict = today_;
+    for (size_t i = 0; i < builds.size(); ++i) {
+      GateOptions part = options_.gate;
+      part.holds = [&](const std::string& name) {
+        size_t owner = builds.size() - 1;
+        while (owner > 0 && !builds[owner].cases.Admits(name)) --owner;
+        return owner == i;
+      };
+      const Verdict judged = Gate(bases[i], suite_, policy_, part).verdict;
+      Absorb(verdict, judged);
+      if (i == 0) verdict.method = "Against the kept suite. " + judged.method;
+    }
+    ExplainDrift(verdict);
+    ConsultStoredFigures(verdict);
+    verdict.RequireSomethingCompared();
+    return verdict;
+  }
+
+  void ExplainDrift(Verdict& verdict) const {
+    double sum = 0;
+    double count = 0;
+    for (const CaseVerdict& row : verdict.cases) {
+      const CaseResult* saved = stored_.Find(row.name);
+      const double then = saved == nullptr ? 0 : saved->Figure(row.metric.name).value_or(0);
+      if (!row.change || !row.base || then <= 0) continue;
+      sum += row.metric.Sign() * std::log(*row.base / then);
+      ++count;
+    }
+    if (count == 0 || sum / count <= std::log1p(policy_.threshold)) return;
+    verdict.notes.push_back(fmt::format(
+        "The kept build is itself {:.0f}% slower today than its stored figures: that much is the "
+        "{}, "
+        "not the build.",
+        100 * std::expm1(sum / count), HasDriverChanged() ? "driver or the machine" : "machine"));
+  }
+
+  bool HasDriverChanged() const {
+    return DriversDiffer(today_.base, today_.next) ||
+           today_.base.environment != today_.next.environment;
+  }
+
+  // A case that the baseline measured, and that the kept build cannot run today.
+  bool HasLostItsBase(const CaseVerdict& row) const {
+    const CaseResult* saved = stored_.Find(row.name);
+    return row.status >= Status::kFixed && saved != nullptr && saved->Figure(row.metric.name);
+  }
+
+  void ConsultStoredFigures(Verdict& verdict) const {
+    const auto needs_them = [&](const CaseVerdict& row) {
+      return HasDriverChanged() || HasLostItsBase(row);
+    };
+    if (std::ranges::none_of(verdict.cases, needs_them)) return;
+    const Verdict stored = ByStoredFigures();
+    for (CaseVerdict& row : verdict.cases) {
+      const auto second = std::ranges::find_if(stored.cases, [&](const CaseVerdict& other) {
+        return other.name == row.name && other.metric.name == row.metric.name;
+      });
+      if (second == stored.cases.end() || !needs_them(row)) continue;
+      const bool is_worse =
+          second->status < row.status && CountsAs(second->status) != ExitCode::kPass;
+      if (!is_worse && !HasLostItsBase(row)) continue;
+      const std::string why =
+          fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
+      row = *second;
+      row.reason += (row.reason.empty() ? "" : "; ") + why;
+    }
+    if (HasDriverChanged()) {
+      verdict.notes.emplace_back(
+          "A driver slows both builds alike, so the stored figures count too.");
+    }
+  }
+
+  Results stored_;
+  Suite suite_;
+  const Policy& policy_;
+  const CheckOptions& options_;
+  Verdict today_;  // the two setups, with no cases
+};
+
+}  // namespace
+
+Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
+                      const Policy& policy, const CheckOptions& options) {
+  return Check(suite, ReadResultJson(baseline), baseline, policy, options).Run(baseline);
+}
+
+}  // namespace clgate

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+#include "gate/live/live_gate.hpp"
+
+namespace clgate {
+
+struct CheckOptions {
+  GateOptions gate;
+  int processes = 0;
+  bool stored_only = false;
+};
+
+// Gates live against the kept builds where there are any. The stored figures judge whatever those
+// cannot: everything when there are none, or when the driver has changed, which slows both alike.
+Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
+                      const Policy& policy, const CheckOptions& options);
+
+}  // namespace clgate

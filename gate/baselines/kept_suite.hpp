@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gate/suites/suite.hpp"
+#include "protocol/pattern.hpp"
+
+// The copies of the builds that produced a baseline, in a folder beside it that git ignores.
+namespace clgate {
+
+struct KeptBuild {
+  std::filesystem::path program;
+  Filter cases;  // a later build outranks an earlier one
+
+  // This build in place of `current`, with the same arguments. Throws when it would load a library
+  // that is not its own copy: that one may have been rebuilt, and would hide a slowdown.
+  Suite InPlaceOf(Suite current) const;
+};
+
+// Oldest first. None when the baseline is not the one that they produced.
+std::vector<KeptBuild> KeptBuildsOf(const std::filesystem::path& baseline);
+
+// Copies the suite and ties it to the baseline as it is now. `earlier` builds go on serving the
+// cases that `cases` does not admit. Throws when the suite cannot be kept.
+void KeepSuite(const Suite& suite, const std::filesystem::path& baseline,
+               std::vector<KeptBuild> earlier, const Filter& cases);
+
+}  // namespace clgate

@@ -1,0 +1,81 @@
+#include "gate/commands/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "gate/commands/judging.hpp"
+#include "io/command_line.hpp"
+
+namespace clgate {
+namespace {
+
+std::string OnlyCase(std::vector<std::string> words, const CaseVerdict& row, const Flags& flags) {
+  words.insert(words.end(), {"--filter", "^" + Pattern::Literal(row.name) + "$"});
+  if (!flags.suite_arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), flags.suite_arguments.begin(), flags.suite_arguments.end());
+  return ShellLine(words);
+}
+
+std::string SameCommand(const CaseVerdict& row, const Flags& flags) {
+  return OnlyCase(
+      WithoutFlags(flags.words, {"--filter", "--shard", "--json", "--markdown", "--junit"}), row,
+      flags);
+}
+
+bool CanBeAccepted(Status status) {
+  return status == Status::kSlower || status == Status::kMissing || status == Status::kChanged;
+}
+
+std::string ConfigEntry(const CaseVerdict& row, const Flags& flags) {
+  if (!CanBeAccepted(row.status)) return "";
+  std::string allowance =
+      row.status == Status::kMissing ? R"("removed": true)" : R"("changed": true)";
+  if (row.status == Status::kSlower) {
+    // The interval's worse end, so that the next run passes too.
+    CaseVerdict worst = row;
+    if (row.interval)
+      worst.change = row.metric.higher_is_better ? row.interval->low : row.interval->high;
+    allowance =
+        fmt::format(R"("slower": "{:.0f}%")", std::floor(100 * std::expm1(worst.Slowdown())) + 1);
+  }
+  return fmt::format(R"(add {{"case": {}, {}}} to "accept" in {})",
+                     JsonLine(Pattern::Literal(row.name)), allowance, ConfigPath(flags).string());
+}
+
+}  // namespace
+
+void AdviseAfterGate(Verdict& verdict, const Flags& flags) {
+  for (CaseVerdict& row : verdict.cases) {
+    if (CountsAs(row.status) == ExitCode::kPass) continue;
+    row.rerun = SameCommand(row, flags);
+    row.accept = ConfigEntry(row, flags);
+  }
+}
+
+void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags) {
+  std::vector<std::string> save = {flags.words.front(), "baseline", "save", flags.next};
+  if (flags.baselines != Flags().baselines)
+    save.insert(save.end(), {"--baselines", flags.baselines});
+  if (flags.machine) save.insert(save.end(), {"--machine", *flags.machine});
+  AdviseAfterGate(verdict, flags);
+  for (CaseVerdict& row : verdict.cases) {
+    if (CanBeAccepted(row.status)) row.accept = OnlyCase(save, row, flags);
+  }
+}
+
+void AdviseAfterCompare(Verdict& verdict, const Flags& flags) {
+  AdviseAfterGate(verdict, flags);
+  if (verdict.next.executable.empty() || !flags.families.empty()) return;
+  // Comparing again would measure nothing, so this runs the suite that wrote the file.
+  for (CaseVerdict& row : verdict.cases) {
+    if (row.rerun.empty()) continue;
+    std::vector<std::string> words = WithoutFlags(verdict.next.arguments, {"--benchmark_filter"});
+    words.insert(words.begin(), verdict.next.executable);
+    words.push_back("--benchmark_filter=^" + Pattern::Literal(row.name) + "(/|$)");
+    row.rerun = ShellLine(words);
+  }
+}
+
+}  // namespace clgate

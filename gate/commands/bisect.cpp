@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "gate/commands/commands.hpp"
+#include "gate/commands/judging.hpp"
+#include "gate/outputs/outputs.hpp"
+#include "gate/outputs/phrases.hpp"
+#include "gate/suites/worktree.hpp"
+#include "io/text.hpp"
+
+namespace clgate::commands {
+namespace {
+
+// Every commit is gated against GOOD, so that slowdowns too small to show one by one still add up.
+class Bisection {
+ public:
+  Bisection(const Flags& flags, const std::string& good, const std::string& bad)
+      : flags_(flags),
+        policy_(PolicyOf(flags)),
+        options_(GateOptionsOf(flags)),
+        settings_(EnvironmentOf(flags.new_environment)),
+        good_(good),
+        bad_(bad),
+        good_tree_(good),
+        moving_tree_(bad),
+        base_(BuildIn(good_tree_)) {
+    // What a pull request has accepted is still what the user is looking for.
+    for (Policy::Rule& rule : policy_.rules) rule.slower.reset();
+  }
+
+  ExitCode Run() {
+    Verdict ends = Judge();
+    ends.SortWorstFirst();
+    std::cout << TerminalText(ends, false);
+    if (!Narrow(ends)) {
+      std::cout << fmt::format("Cannot decide: no case is shown to be slower in {} than in {}.\n",
+                               flags_.next, flags_.base);
+      return ends.Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
+    }
+    std::string answer = Bisect({"start", bad_, good_});
+    while (answer.starts_with("Bisecting:")) answer = Bisect({MarkOfThisCommit()});
+    if (answer.find("is the first") == std::string::npos) {
+      std::cout << "Cannot decide: commits that could not be judged hide the first slow one.\n"
+                << answer << '\n';
+      return ExitCode::kUndecided;
+    }
+    std::cout << fmt::format("The first commit that slows {} is\n{}\n", Printable(wanted_),
+                             Summary("refs/bisect/bad"));
+    return ExitCode::kPass;
+  }
+
+ private:
+  Suite BuildIn(const Worktree& tree) const {
+    return tree.BuildSuite(flags_.build, {flags_.suite, flags_.suite_arguments, settings_});
+  }
+
+  Verdict Judge() const {
+    Verdict verdict = clgate::Gate(base_, BuildIn(moving_tree_), policy_, options_).verdict;
+    verdict.RequireSomethingCompared();
+    return verdict;
+  }
+
+  // To the worst case alone: it is the quickest to decide, and another may have another cause.
+  bool Narrow(const Verdict& ends) {
+    const auto worst = std::ranges::find(ends.cases, Status::kSlower, &CaseVerdict::status);
+    if (worst == ends.cases.end()) return false;
+    wanted_ = worst->name;
+    policy_.metrics = {worst->metric};
+    policy_.filter = Filter("^" + Pattern::Literal(wanted_) + "$");
+    return true;
+  }
+
+  std::string MarkOfThisCommit() const {
+    std::string mark = "skip";
+    std::string why;
+    try {
+      const Verdict verdict = Judge();
+      why = Headline(verdict);
+      if (verdict.Code() == ExitCode::kRegression) mark = "bad";
+      if (verdict.Code() == ExitCode::kPass && verdict.GeomeanChange()) mark = "good";
+    } catch (const std::exception& error) {
+      why = error.what();
+    }
+    std::cout << fmt::format("{}: {}\n  {}\n", mark, Summary("HEAD"), why) << std::flush;
+    return mark;
+  }
+
+  std::string Bisect(std::vector<std::string> arguments) const {
+    // A build may have edited tracked files, which would stop the next checkout.
+    Git(moving_tree_.root(), {"reset", "--hard"});
+    arguments.insert(arguments.begin(), {"git", "bisect"});
+    Child git({arguments, {{"LC_ALL", "C"}}, moving_tree_.root()}, Child::Role::kCaptured);
+    const Ending ending = git.Wait();
+    // It also fails when only skipped commits are left, which is an answer.
+    if (!ending.succeeded() && git.Output().find("'skip'ped") == std::string::npos) {
+      throw UsageError("git bisect " + ending.Text() + LogTail(git.Output() + git.Errors()));
+    }
+    return std::string(Trim(git.Output()));
+  }
+
+  std::string Summary(const std::string& revision) const {
+    return Printable(Git(moving_tree_.root(), {"log", "-1", "--format=%H %s", revision}));
+  }
+
+  const Flags& flags_;
+  Policy policy_;
+  GateOptions options_;
+  Environment settings_;
+  std::string good_, bad_;
+  Worktree good_tree_, moving_tree_;
+  Suite base_;
+  std::string wanted_;
+};
+
+}  // namespace
+
+ExitCode Bisect(const Flags& flags) {
+  const std::string good = CommitOf(flags.base);
+  const std::string bad = CommitOf(flags.next);
+  if (good == bad || Git(".", {"merge-base", good, bad}) != good) {
+    throw UsageError(fmt::format("{} must be an ancestor of {}", flags.base, flags.next));
+  }
+  return Bisection(flags, good, bad).Run();
+}
+
+}  // namespace clgate::commands

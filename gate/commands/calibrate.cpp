@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "gate/commands/commands.hpp"
+#include "gate/commands/judging.hpp"
+#include "gate/outputs/phrases.hpp"
+#include "gate/statistics/power.hpp"
+#include "gate/statistics/sign_test.hpp"
+#include "io/text.hpp"
+
+namespace clgate::commands {
+namespace {
+
+// Replaying more rounds than this takes long and changes little.
+constexpr double kMostRounds = 200;
+
+struct Trials {
+  std::map<ExitCode, int> verdicts;
+  std::map<std::string, std::vector<double>> noise;
+  size_t tests = 0;
+  size_t rounds = 0;
+  Seconds time{0};
+
+  void Add(const GateOutcome& outcome) {
+    ++verdicts[outcome.verdict.Code()];
+    for (const auto& [name, slowdowns] : outcome.slowdowns) {
+      if (!slowdowns.empty()) std::ranges::copy(slowdowns, std::back_inserter(noise[name]));
+    }
+    tests = outcome.tests;
+    rounds += outcome.rounds;
+    time += outcome.time;
+  }
+};
+
+std::string PowerTable(const Trials& trials, const Policy& policy, Seconds budget) {
+  const double rounds =
+      std::min(kMostRounds, budget / trials.time * static_cast<double>(trials.rounds));
+  std::multimap<double, std::string, std::greater<>> lines;
+  for (const auto& [name, noise] : trials.noise) {
+    const std::optional<double> smallest = SmallestCaughtSlowdown(
+        noise, policy.For(name).limits(), trials.tests, static_cast<size_t>(rounds));
+    lines.emplace(smallest.value_or(INFINITY),
+                  fmt::format("{:>8}{:>7.1f}%  {}\n", smallest ? ChangeText(*smallest) : "none",
+                              100 * RobustDeviation(noise), Printable(name)));
+  }
+  std::string table = fmt::format("{:>8}{:>8}  case\n", "caught", "noise");
+  for (const auto& [smallest, line] : lines) table += line;
+  return table +
+         "\ncaught: the smallest slowdown that fails 9 runs in 10, estimated by replaying these "
+         "rounds."
+         "\nnoise: the spread of new/base from round to round.\n";
+}
+
+}  // namespace
+
+ExitCode Calibrate(const Flags& flags) {
+  const Suite suite = Suite::Find(flags.next, flags.suite_arguments);
+  const Policy policy = PolicyOf(flags);
+  const GateOptions options = GateOptionsOf(flags);
+  Trials trials;
+  for (int trial = 1; trial <= flags.trials; ++trial) {
+    GateOutcome outcome = clgate::Gate(suite, suite, policy, options);
+    outcome.verdict.RequireSomethingCompared();
+    if (outcome.verdict.Code() == ExitCode::kBroken) return Report(outcome.verdict, flags);
+    std::cerr << fmt::format("Trial {} of {}: {}\n", trial, flags.trials,
+                             Headline(outcome.verdict));
+    trials.Add(outcome);
+  }
+  std::cout << PowerTable(trials, policy, options.budget)
+            << fmt::format(
+                   "{} trials of the suite against itself: {} false alarms, {} undecided, "
+                   "{:.0f} s each\n",
+                   flags.trials, trials.verdicts[ExitCode::kRegression],
+                   trials.verdicts[ExitCode::kUndecided], trials.time.count() / flags.trials);
+  return ExitCode::kPass;
+}
+
+}  // namespace clgate::commands

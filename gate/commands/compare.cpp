@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "gate/commands/advice.hpp"
+#include "gate/commands/commands.hpp"
+#include "gate/commands/judging.hpp"
+#include "gate/verdict/stored.hpp"
+
+namespace clgate::commands {
+namespace {
+
+// The cases that `expression` is found in, with `label` in its place.
+Results FamilyIn(const Results& results, const std::string& expression, const std::string& label) {
+  const Pattern family(expression);
+  return results.Renamed([&](const std::string& name) -> std::optional<std::string> {
+    if (!family.IsFoundIn(name)) return std::nullopt;
+    return family.ReplacedIn(name, label);
+  });
+}
+
+}  // namespace
+
+ExitCode Compare(const Flags& flags) {
+  if (flags.next.empty() && flags.families.empty()) {
+    throw UsageError("compare takes BASE and NEW, or one file and --families");
+  }
+  const Policy policy = PolicyOf(flags);
+  RequireWritableOutputs(flags);
+  Results base = Results::Read(flags.base);
+  Results next = flags.next.empty() ? base : Results::Read(flags.next);
+  if (!flags.families.empty()) {
+    const std::string label = fmt::format("[{} vs. {}]", flags.families[0], flags.families[1]);
+    base = FamilyIn(base, flags.families[0], label);
+    next = FamilyIn(next, flags.families[1], label);
+  }
+  Verdict verdict = CompareStored(base, next, policy, flags.allow_other_device);
+  AdviseAfterCompare(verdict, flags);
+  return Report(std::move(verdict), flags);
+}
+
+}  // namespace clgate::commands
