@@ -11,6 +11,8 @@ add_library(clgate_workloads OBJECT
   peak_compute.cpp
   seed_query.cpp
   thread_team.cpp)
+# These are the files that people edit and copy, so each keeps its names and its build to itself.
+set_target_properties(clgate_workloads PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(clgate_workloads PUBLIC clgate::fixtures PRIVATE fmt::fmt clgate_protocol)
 
 file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)

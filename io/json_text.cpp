@@ -26,8 +26,9 @@ nlohmann::ordered_json ParseJson(std::string_view text, const std::string& sourc
 }
 
 std::string ValidUtf8(const std::string& text) {
-  using Json = nlohmann::ordered_json;
-  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+  using nlohmann::ordered_json;
+  return ordered_json::parse(
+      ordered_json(text).dump(-1, ' ', false, ordered_json::error_handler_t::replace));
 }
 
 std::string_view JsonFault(const std::exception& error) {
