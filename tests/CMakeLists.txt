@@ -1,0 +1,48 @@
+find_package(GTest 1.11 CONFIG REQUIRED)
+include(GoogleTest)
+add_subdirectory(doubles)
+
+add_executable(clgate_tests
+  bench/checks_test.cpp
+  bench/devices_test.cpp
+  bench/flags_test.cpp
+  bench/results_test.cpp
+  bench/workloads_test.cpp
+  commands/baseline_test.cpp
+  commands/compare_test.cpp
+  commands/config_test.cpp
+  commands/foreign_files_test.cpp
+  commands/gate_test.cpp
+  commands/outputs_test.cpp
+  commands/revisions_test.cpp
+  commands/run_test.cpp
+  commands/shards_test.cpp
+  support/sandbox.cpp
+  unit/case_name_test.cpp
+  unit/java_random_test.cpp
+  unit/quantity_test.cpp
+  unit/sampling_test.cpp
+  unit/setup_test.cpp
+  unit/sign_test_test.cpp
+  unit/stored_statistics_test.cpp)
+target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures GTest::gmock_main)
+target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
+
+find_program(CLGATE_OCLGRIND oclgrind)
+find_file(CLGATE_COMPARE_PY compare.py PATH_SUFFIXES share/benchmark share/googlebenchmark/tools)
+set(CLGATE_FOREIGN_RESULTS ${PROJECT_SOURCE_DIR}/../shared/data/results CACHE PATH
+  "Google Benchmark files that other projects wrote; their tests are skipped without it")
+target_compile_definitions(clgate_tests PRIVATE
+  OCLGRIND="${CLGATE_OCLGRIND}"
+  COMPARE_PY="${CLGATE_COMPARE_PY}"
+  FOREIGN_RESULTS="${CLGATE_FOREIGN_RESULTS}"
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  PROGRAM_FOLDER="$<TARGET_FILE_DIR:clgate>"
+  TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(clgate_tests clgate clgate-bench test_doubles)
+gtest_discover_tests(clgate_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 240)
+
+# It measures, so plain ctest leaves it out: ctest --preset perf.
+add_test(NAME baseline CONFIGURATIONS Perf WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND clgate baseline check $<TARGET_FILE:clgate-bench> -- --preset quick)
+set_tests_properties(baseline PROPERTIES LABELS perf RUN_SERIAL ON SKIP_RETURN_CODE 4)

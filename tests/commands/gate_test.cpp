@@ -1,0 +1,95 @@
+#include "tests/support/sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+class LiveGate : public Sandbox {
+ protected:
+  Finished Toys(const std::string& flags) const {
+    return Shell("clgate gate $TOY $TOY --json v.json " + flags);
+  }
+
+  Finished Plain(const std::string& base, const std::string& next, const std::string& flags = "") {
+    Write("base", base);
+    Write("new", next);
+    return Shell(
+        "clgate gate plain-benchmark plain-benchmark --json v.json "
+        "--base-env PLAIN_TIMES=base --new-env PLAIN_TIMES=new " +
+        flags);
+  }
+};
+
+TEST_F(LiveGate, PassesTheSameCodeAndWarnsOfIt) {
+  EXPECT_THAT(Toys(""), AllOf(Exits(0, "pass: 3 same"), Says("the same code on the same driver")));
+  EXPECT_EQ(Judged("beta/size:16")["checked"], true);
+}
+
+TEST_F(LiveGate, FailsASlowerCaseAndItsRerunCommandDoesToo) {
+  EXPECT_THAT(Toys("--new-env TOY_FAULT=slow"), Exits(1, "1 slower, 2 same"));
+  const nlohmann::json row = Judged("beta/size:16");
+  EXPECT_NEAR(row["change"], 1, 1e-12);
+  EXPECT_GT(row["rounds"], Judged("alpha/size:16")["rounds"]);
+  EXPECT_THAT(Shell(row["rerun"]), Exits(1, "regression: 1 slower;"));
+}
+
+TEST_F(LiveGate, JudgesARateInItsOwnDirection) {
+  EXPECT_THAT(Toys("--base-env TOY_FAULT=slow --filter beta --metric bytes_per_second"),
+              Exits(0, "1 faster; geometric mean +100.0%"));
+}
+
+TEST_F(LiveGate, NamesABrokenCaseAndStillJudgesTheOthers) {
+  for (const auto& [fault, reason] : std::map<std::string, std::string>{
+           {"wrong", "wrong result"}, {"stale", "wrong result"}, {"crash", "signal 6"}}) {
+    EXPECT_THAT(Toys("--new-env TOY_FAULT=" + fault), Exits(3, "1 broken, 2 same")) << fault;
+    EXPECT_THAT(Judged("beta/size:16")["reason"].get<std::string>(), HasSubstr(reason));
+  }
+}
+
+TEST_F(LiveGate, EndsAHungCase) {
+  EXPECT_THAT(Toys("--new-env TOY_FAULT=hang -- --case-timeout 3s"), Exits(3, "1 broken, 2 same"));
+}
+
+TEST_F(LiveGate, TellsMissingChangedAndFixedCasesApart) {
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=skip"), Exits(3, "1 missing"));
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=resize"), Exits(3, "1 changed"));
+  EXPECT_THAT(Toys("--filter beta --base-env TOY_FAULT=wrong"), Exits(0, "1 fixed"));
+}
+
+TEST_F(LiveGate, SurvivesAKernelsPrintf) {
+  ASSERT_THAT(Shell("TOY_FAULT=print $TOY --benchmark_dry_run"), Exits(0, "chatter"));
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=print"), Exits(0, "1 same"));
+}
+
+TEST_F(LiveGate, ReportsAnotherDriverAndRefusesAnotherDevice) {
+  EXPECT_THAT(Toys("--filter beta --new-env ALTER_DRIVER=99"),
+              AllOf(Exits(0, "The driver changed"), Not(Says("the same code"))));
+  EXPECT_THAT(Toys("--new-env ALTER_NAME=abacus"), Exits(2, "another device"));
+}
+
+TEST_F(LiveGate, RefusesABudgetInWhichItCouldNeverFail) {
+  EXPECT_THAT(Toys("--budget 1ms --undecided warn"), Exits(2, "too small to ever fail"));
+  EXPECT_THAT(Plain("a 1", "a -1", "--budget 2s --undecided warn"), Exits(2, "too small"));
+}
+
+TEST_F(LiveGate, RefusesAWorkerFromALaterProtocol) {
+  Write("later", "#!/bin/bash\necho '{\"protocol\": 99}' >&$CLGATE_WORKER_FD\n");
+  EXPECT_THAT(Shell("chmod +x later; clgate gate ./later $TOY"), Exits(2, "protocol 99"));
+}
+
+TEST_F(LiveGate, AlternatesTheProcessesOfAnotherProgram) {
+  EXPECT_THAT(Plain("a(1) 100\nb 100\nc 100", "a(1) 120\nb 100\nd 100"),
+              Exits(3, "by alternating whole processes"));
+  EXPECT_THAT(Statuses(), ElementsAre(Pair("a(1)", "slower"), Pair("b", "same"),
+                                      Pair("c", "missing"), Pair("d", "added")));
+  EXPECT_EQ(Judged("b")["checked"], false);
+  EXPECT_THAT(Plain("a 100", "a 0"), Exits(3, "told to fail"));
+}
+
+TEST_F(LiveGate, CalibratesAgainstItself) {
+  Write("times", "a 100\n");
+  EXPECT_THAT(Shell("clgate calibrate plain-benchmark --trials 2"),
+              Exits(0, "2 trials of the suite against itself: 0 false alarms, 0 undecided"));
+}
+
+}  // namespace
+}  // namespace clgate::test

@@ -1,0 +1,34 @@
+#include "tests/support/sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+class Shards : public Sandbox {
+ protected:
+  void GateEach() const {
+    Write("times", "a 10\nb 10\nc 10\nd 10\ne 10\nf 10\n");
+    Write("new", "a 10\nb 10\nc 20\nd 10\ne 10\nf 10\n");
+    Shell(
+        "gate() { clgate gate plain-benchmark plain-benchmark --new-env PLAIN_TIMES=new \"$@\"; };"
+        "gate --json whole.json; for i in 1 2 3; do gate --shard $i/3 --json $i.json; done");
+  }
+};
+
+TEST_F(Shards, MergeIntoTheVerdictOfTheWhole) {
+  GateEach();
+  EXPECT_THAT(Shell("clgate merge 1.json 2.json 3.json --json v.json"),
+              Exits(1, "1 slower, 5 same"));
+  // A shard asks for as much evidence as the whole suite does.
+  EXPECT_EQ(Judged("c")["rounds"], ReadJson("whole.json")["cases"][0]["rounds"]);
+}
+
+TEST_F(Shards, ALostOrRepeatedOneIsNoPass) {
+  GateEach();
+  EXPECT_THAT(Shell("clgate merge 1.json 3.json"), Exits(3, "Shard 2/3 is missing"));
+  EXPECT_THAT(Shell("clgate merge 1.json 1.json 3.json"), Exits(2, "given twice"));
+  EXPECT_THAT(Shell("head -c 200 2.json > cut.json; clgate merge 1.json cut.json 3.json"),
+              Exits(2, "cut.json"));
+}
+
+}  // namespace
+}  // namespace clgate::test

@@ -1,0 +1,35 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_UNITY_BUILD OFF)
+
+add_library(altered_driver OBJECT altered_driver.cpp)
+target_link_libraries(altered_driver PUBLIC OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_definitions(altered_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(altered_driver PUBLIC ${PROJECT_SOURCE_DIR})
+
+add_executable(altered-bench)
+target_link_libraries(altered-bench PRIVATE altered_driver clgate_workloads clgate::main)
+
+# Two builds of one library. A test "rebuilds" it by copying one over the other.
+foreach(pace 1 2)
+  add_library(pace${pace} SHARED pace.cpp)
+  target_compile_definitions(pace${pace} PRIVATE PACE=${pace})
+  target_include_directories(pace${pace} PUBLIC ${PROJECT_SOURCE_DIR})
+  set_target_properties(pace${pace} PROPERTIES OUTPUT_NAME pace LIBRARY_OUTPUT_DIRECTORY pace${pace})
+endforeach()
+
+add_library(toy_workloads OBJECT toy_suite.cpp)
+target_link_libraries(toy_workloads PUBLIC clgate::fixtures altered_driver)
+clgate_embed_kernels(toy_workloads chatter.cl)
+
+# Each finds the library in the folder that it runs in: by RUNPATH, and by the older RPATH.
+foreach(tags enable disable)
+  add_executable(toy-${tags}-new-dtags)
+  target_link_libraries(toy-${tags}-new-dtags PRIVATE toy_workloads altered_driver pace1 clgate::main)
+  target_link_options(toy-${tags}-new-dtags PRIVATE LINKER:--${tags}-new-dtags LINKER:-rpath,./lib)
+endforeach()
+
+add_executable(plain-benchmark plain_benchmark.cpp)
+target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
+
+add_custom_target(test_doubles
+  DEPENDS altered-bench pace2 toy-enable-new-dtags toy-disable-new-dtags plain-benchmark)

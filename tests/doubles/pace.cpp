@@ -1,0 +1,3 @@
+#include "tests/doubles/pace.hpp"
+
+unsigned clgate::test::Pace() { return PACE; }

@@ -1,0 +1,27 @@
+// A Google Benchmark binary that knows nothing of clgate. Each line of the file PLAIN_TIMES
+// (default: ./times) is a case: its name and nanoseconds. A time of 0 fails, and one below 0 hangs.
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <thread>
+
+int main(int argc, char** argv) {
+  const char* path = std::getenv("PLAIN_TIMES");
+  std::ifstream file(path != nullptr ? path : "times");
+  std::string name;
+  for (double nanoseconds = 0; file >> name >> nanoseconds;) {
+    const auto run = [nanoseconds](benchmark::State& state) {
+      if (nanoseconds == 0) state.SkipWithError("told to fail");
+      if (nanoseconds < 0) std::this_thread::sleep_for(std::chrono::hours(1));
+      while (state.KeepRunning()) state.SetIterationTime(nanoseconds / 1e9);
+    };
+    benchmark::RegisterBenchmark(name.c_str(), run)->UseManualTime()->Iterations(1);
+  }
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::RunSpecifiedBenchmarks();
+}

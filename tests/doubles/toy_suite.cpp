@@ -1,0 +1,63 @@
+// A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
+// TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
+
+#include <chrono>
+#include <cstdlib>
+#include <string>
+#include <thread>
+
+#include "clgate/fixture.hpp"
+#include "tests/doubles/altered_driver.hpp"
+#include "tests/doubles/pace.hpp"
+
+namespace clgate::test {
+namespace {
+
+std::string Variable(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : fallback;
+}
+
+template <bool kMayFail>
+class Toy : public Fixture {
+  void Prepare() override {
+    if (fault_ == "skip") throw Skip("the toy was told to skip");
+    in_ = device().template RandomInput<uint32_t>(Count("size") + (fault_ == "resize" ? 1 : 0));
+    out_ = device().template Output<uint32_t>(in_.size());
+    Declare({.bytes = 1000});
+    SetEventDuration(100'000UL * Pace() * std::stoul(Variable("TOY_MACHINE", "1")) *
+                     (fault_ == "slow" ? 2 : 1));
+    if (fault_ != "print") return;
+    chatter_ = device().Kernel({{"chatter.cl"}}, "chatter");
+    SetArgs(chatter_, 3);
+  }
+
+  void Enqueue() override {
+    if (fault_ == "crash") std::abort();
+    if (fault_ == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
+    if (fault_ == "print") queue().Launch(chatter_, Cover(1, 1));
+    const bool falls_short = fault_ == "wrong" || (fault_ == "stale" && has_run_);
+    queue().Copy(in_, out_, sizeof(uint32_t) * (in_.size() - (falls_short ? 1 : 0)));
+    has_run_ = true;
+  }
+
+  void Check() override {
+    ExpectEqual("out", device().Download(out_), [&](size_t i) { return in_[i]; });
+  }
+
+  std::string fault_ = kMayFail ? Variable("TOY_FAULT", "") : "";
+  Array<uint32_t> in_, out_;
+  cl::Kernel chatter_;
+  bool has_run_ = false;
+};
+
+Workload Family(const char* name, const char* sweep) {
+  return {.family = name, .timed_by = TimedBy::kTransfers, .smoke = {"size=1"}, .quick = {sweep}};
+}
+
+const Registration<Toy<false>> kAlpha(Family("alpha", "size=16"));
+const Registration<Toy<true>> kBeta(Family("beta", "size=16"));
+const Registration<Toy<false>> kGamma(Family("gamma", "size=16"));
+
+}  // namespace
+}  // namespace clgate::test

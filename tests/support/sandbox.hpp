@@ -1,0 +1,62 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "io/file.hpp"
+
+namespace clgate::test {
+
+using ::testing::AllOf;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::Pair;
+
+struct Finished {
+  int code = 0;
+  std::string output;
+  std::string errors;
+};
+std::ostream& operator<<(std::ostream& stream, const Finished& finished);
+
+::testing::Matcher<const Finished&> Exits(int code);
+
+// On either stream. Line breaks count as blanks, since messages are wrapped.
+::testing::Matcher<const Finished&> Says(const std::string& text);
+::testing::Matcher<const Finished&> Exits(int code, const std::string& text);
+
+// Runs the programs as a user does: from a shell, in a folder of the test's own.
+class Sandbox : public ::testing::Test {
+ protected:
+  // The PATH has clgate, clgate-bench and the doubles. `$TOY` is the toy suite.
+  Finished Shell(const std::string& line) const;
+
+  std::string Read(const std::string& name) const;
+  nlohmann::json ReadJson(const std::string& name) const;
+  void Write(const std::string& name, const std::string& content) const;
+  bool Exists(const std::string& name) const;
+
+  // A result file with one process for each of a case's times.
+  void WriteTimes(const std::string& name, const std::map<std::string, std::vector<double>>& times,
+                  const nlohmann::json& context = nlohmann::json::object()) const;
+
+  // The cases of the verdict v.json.
+  std::map<std::string, std::string> Statuses() const;
+  nlohmann::json Judged(const std::string& name) const;
+
+ private:
+  TemporaryFolder parent_;
+  // Users' paths have blanks and accents too.
+  std::filesystem::path folder_ = parent_.path() / "caf\u00e9 au lait";
+
+  void SetUp() final { CreateFolder(folder_); }
+};
+
+}  // namespace clgate::test

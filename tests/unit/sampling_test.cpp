@@ -1,0 +1,29 @@
+#include "fixtures/measure/sampling.hpp"
+
+#include <gtest/gtest.h>
+
+namespace clgate {
+namespace {
+
+TEST(Sampling, TakesThreeSamplesEvenOfASlowCase) {
+  EXPECT_EQ(Sample({.min_time = Seconds(1)}, [] { return Times{.iteration_ns = 9e9}; }).size(), 3);
+}
+
+TEST(Sampling, EndsThoughEveryIterationTakesNoTime) {
+  const SamplingPlan plan{.min_time = Seconds(1), .max_time = Seconds(0.001)};
+  EXPECT_FALSE(Sample(plan, [] { return Times{}; }).empty());
+}
+
+// The quantiles are NumPy's.
+TEST(Sampling, CountersResistAnOutlier) {
+  std::vector<Times> samples;
+  for (const double time : {3, 1, 4, 1, 5, 9, 2, 6, 5, 35}) samples.push_back({time});
+  const Counters figures = StandardCounters(samples, {.items = 9});
+  EXPECT_EQ(figures.at("min_ns"), 1);
+  EXPECT_EQ(figures.at("median_ns"), 4.5);
+  EXPECT_NEAR(figures.at("p90_ns"), 11.6, 1e-12);
+  EXPECT_EQ(figures.at("items_per_second"), 2e9);
+}
+
+}  // namespace
+}  // namespace clgate
