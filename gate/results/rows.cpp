@@ -91,8 +91,10 @@ class RowGrouper {
     } else if (!namesakes.empty()) {
       // Without indices, the signs of a new benchmark are all that there is to go by.
       const Instance& last = namesakes.back();
-      const bool starts_anew = last.has_aggregates || row.value("repetition_index", 1) == 0 ||
-                               (last.label != next.label && !repeated_.contains(name.run));
+      const bool is_apart = !row.contains("run_type") && last.place + 1 != cases_.size();
+      const bool starts_anew =
+          last.has_aggregates || row.value("repetition_index", 1) == 0 ||
+          ((is_apart || last.label != next.label) && !repeated_.contains(name.run));
       if (!name.aggregate.empty() || !starts_anew) known = namesakes.end() - 1;
     }
     if (known == namesakes.end()) {

@@ -35,7 +35,7 @@ TEST(CaseName, ALiteralMatchesOnlyItself) {
 // Stored fingerprints and the split into shards depend on these values.
 TEST(Hash, NeverChanges) {
   EXPECT_EQ(Mix(0x9E3779B97F4A7C15U), 0xE220A8397B1DCDAFU);
-  EXPECT_EQ(HashText("saxpy/size:1024"), "HASH");
+  EXPECT_EQ(HashText("saxpy/size:1024"), "19ada1aa32c40fc9");
 }
 
 }  // namespace
