@@ -88,18 +88,18 @@ class Round {
   Round(Match& match, bool is_first)
       : match_(match),
         is_first_(is_first),
+        order_(match.Toss()),
         players_{Player(match.suites[0]), Player(match.suites[1])} {}
 
   void Play(Contest& contest) {
-    const Sides<size_t> order = match_.Toss();
-    for (const size_t side : order) players_[side].Start();
-    for (const size_t side : order) players_[side].Greet();
+    for (const size_t side : order_) players_[side].Start();
+    for (const size_t side : order_) players_[side].Greet();
     const Sides<const CaseResult*> cases = {contest.pairing().base, contest.pairing().next};
-    for (const size_t side : order) {
+    for (const size_t side : order_) {
       players_[side].Prepare(cases[side]);
       if (is_first_) players_[side].Listen();
     }
-    for (const size_t side : order) players_[side].Listen();
+    for (const size_t side : order_) players_[side].Listen();
 
     Encounter encounter = {players_[0].Result(), players_[1].Result()};
     if (contest.IsComparable(encounter)) {
@@ -107,16 +107,16 @@ class Round {
     } else {
       Slice(/*discard_first=*/false);  // for the figure and the second check of a lone side
     }
-    for (const size_t side : order) {
+    for (const size_t side : order_) {
       players_[side].Ask({{"do", worker::kFinish}, {"metrics", match_.metrics}});
     }
-    for (const size_t side : order) players_[side].Listen();
+    for (const size_t side : order_) players_[side].Listen();
     contest.Record({players_[0].Result(), players_[1].Result(), std::move(encounter.turns)});
   }
 
  private:
   void Slice(bool discard_first) {
-    for (const size_t side : match_.Toss()) {
+    for (const size_t side : order_) {
       players_[side].Ask({{"do", worker::kSlice},
                           {"seconds", kSliceTime.count()},
                           {"discard_first", discard_first}});
@@ -146,6 +146,9 @@ class Round {
 
   Match& match_;
   bool is_first_;
+  // One coin for the round. With one for each turn, a side that goes twice running finds its data
+  // still in the cache, which is noise of up to 50%.
+  Sides<size_t> order_;
   Sides<Player> players_;
 };
 
