@@ -72,7 +72,7 @@ const Registration<MultiplyStream> kMultiplyStream({
     .timed_by = TimedBy::kHost,
     .smoke = {"variant=naive,tuned size=1,1001 batch=100 wg=64"},
     .quick = {"variant=naive,tuned size=256Ki batch=16Ki wg=128",
-              "variant=naive,tuned size=4Mi batch=16Ki,512Ki wg=128"},
+              "variant=naive,tuned size=2Mi batch=16Ki,512Ki wg=128"},
     .full = {"variant=naive,tuned size=1000003 batch=64Ki wg=0,128",
              "variant=naive size=64Mi batch=16Ki,2Mi wg=128",
              "variant=tuned size=64Mi batch=512Ki,2Mi wg=128"},

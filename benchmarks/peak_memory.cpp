@@ -72,7 +72,7 @@ class Download : public Fixture {
 const Registration<DeviceCopy> kCopy({
     .family = "peak",
     .timed_by = TimedBy::kTransfers,
-    .smoke = {"variant=copy size=1001"},
+    .smoke = {"variant=copy size=250001"},  // long enough for a timer that ticks in microseconds
     .full = {"variant=copy size=64Mi"},
 });
 

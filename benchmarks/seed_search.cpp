@@ -100,7 +100,7 @@ const Registration<SeedSearch> kSeedSearch({
     .family = "seed_search",
     .timed_by = TimedBy::kHost,
     .smoke = {"variant=naive,tuned size=5001 batch=20 wg=16 stride=77 bound=4,5"},
-    .quick = {"variant=naive,tuned size=4Mi batch=1Ki,16Ki wg=64 stride=256 bound=100"},
+    .quick = {"variant=naive,tuned size=1Mi batch=1Ki,4Ki wg=64 stride=256 bound=100"},
     .full = {"variant=naive,tuned size=16Mi batch=32Ki wg=0,256 stride=512 bound=100",
              "variant=naive,tuned size=16Mi batch=32Ki wg=64 stride=512 bound=64,1073741825",
              "variant=naive,tuned size=2Gi batch=32Ki wg=128 stride=64Ki bound=100"},
