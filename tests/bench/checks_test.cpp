@@ -83,6 +83,12 @@ TEST_F(Failures, ABuildErrorShowsItsLog) {
                     Says("multiply.cl"), Says("undeclared_name")));
 }
 
+TEST_F(Failures, TheCacheEvictorIsBuiltLikeAnyOtherProgram) {
+  EXPECT_THAT(Shell("ALTER_FROM=1664525u ALTER_TO=undeclared_name altered-bench --cache cold "
+                    "--preset smoke --benchmark_filter=launch"),
+              AllOf(Exits(3, "evict.cl"), Says("undeclared_name")));
+}
+
 TEST_F(Failures, AnOpenClErrorHasItsCallAndName) {
   EXPECT_THAT(
       Shell("ALTER_FAILING_KERNEL=1 altered-bench --preset smoke --benchmark_filter=launch"),
