@@ -21,8 +21,9 @@ function(clgate_embed_kernels target)
   endforeach()
   file(CONFIGURE OUTPUT "${folder}/kernels.cpp" @ONLY CONTENT [[
 #include <clgate/program.hpp>
+#include <vector>
 
-static const clgate::EmbeddedFile kFiles[] = {
+static const std::vector<clgate::EmbeddedFile> kFiles = {
 @entries@};
 ]])
   target_sources(${target} PRIVATE "${folder}/kernels.cpp")

@@ -56,7 +56,7 @@ std::string HostCpuModel() {
   for (std::string line; std::getline(cpu_info, line);) {
     // Arm kernels give a part number in place of a name.
     if (line.starts_with("model name") || line.starts_with("CPU part")) {
-      return std::string(Trim(std::string_view(line).substr(line.find(':') + 1)));
+      return std::string(Trim(std::string_view{line}.substr(line.find(':') + 1)));
     }
   }
   return "unknown CPU";

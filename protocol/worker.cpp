@@ -30,7 +30,7 @@ std::optional<Json> Channel::Receive(Seconds patience) {
     received_.append(block.data(), static_cast<size_t>(count));
   }
   const size_t end = received_.find('\n');
-  Json message = Json::parse(std::string_view(received_).substr(0, end));
+  Json message = Json::parse(std::string_view{received_}.substr(0, end));
   received_.erase(0, end + 1);
   return message;
 }

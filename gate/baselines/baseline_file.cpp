@@ -50,37 +50,48 @@ Suite WithRecordedArguments(Suite suite, const Json& baseline) {
   const std::vector<std::string> recorded =
       WithoutFlags(Setup::FromContext(baseline.at("context")).arguments, {"--device"});
   // A script repeats them at every check.
-  if (std::ranges::search(suite.arguments, recorded).empty()) {
-    suite.arguments.insert(suite.arguments.begin(), recorded.begin(), recorded.end());
+  std::vector<std::string>& words = suite.arguments;
+  if (std::search(words.begin(), words.end(), recorded.begin(), recorded.end()) == words.end()) {
+    words.insert(words.begin(), recorded.begin(), recorded.end());
   }
   return suite;
 }
 
-Json WithCasesReplaced(const Json& baseline, const Json& fresh, const Filter& filter) {
+Replacement ReplaceCases(Json& baseline, const Json& fresh, const Filter& filter) {
   const Results old_results = Results::FromJson(baseline, "the baseline");
   const Results new_results = Results::FromJson(fresh, "the new results");
-  Json merged = {{"context", baseline.at("context")}, {"benchmarks", Json::array()}};
+  Replacement replacement;
+  Json rows = Json::array();
   for (const Json& row : baseline["benchmarks"]) {
     const CaseResult* old_case = old_results.Find(CaseOf(row));
     if (old_case == nullptr) continue;  // a complexity fit, which the new figures would outdate
     const bool was_asked_for =
         new_results.Find(old_case->name) != nullptr || new_results.Selects(*old_case, old_results);
-    if (!was_asked_for || !filter.Admits(old_case->name)) merged["benchmarks"].push_back(row);
+    if (was_asked_for && filter.Admits(old_case->name)) {
+      replacement.cases.insert(old_case->name);
+    } else {
+      rows.push_back(row);
+    }
   }
-  if (!merged["benchmarks"].empty()) {
-    RequireMixable(old_results.setup(), new_results.setup());
-  } else if (filter.text().empty()) {
-    return fresh;
-  } else {
-    // The filter is no part of what the baseline stands for.
+  replacement.is_whole = rows.empty();
+  if (replacement.is_whole) {
     Json context = fresh.at("context");
-    context["selection"] = merged["context"].value("selection", context["selection"]);
-    merged["context"] = context;
+    // The filter is no part of what the baseline stands for.
+    if (!filter.text().empty()) {
+      context["selection"] = baseline["context"].value("selection", context["selection"]);
+    }
+    baseline["context"] = context;
+  } else {
+    RequireMixable(old_results.setup(), new_results.setup());
   }
   for (const Json& row : fresh["benchmarks"]) {
-    if (filter.Admits(CaseOf(row))) merged["benchmarks"].push_back(row);
+    if (filter.Admits(CaseOf(row))) rows.push_back(row);
   }
-  return merged;
+  for (const CaseResult& result : new_results.cases()) {
+    if (filter.Admits(result.name)) replacement.cases.insert(result.name);
+  }
+  baseline["benchmarks"] = rows;
+  return replacement;
 }
 
 }  // namespace clgate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,13 @@ Json AsBaseline(Json results);
 // The suite with the baseline's arguments ahead of its own, which outrank them.
 Suite WithRecordedArguments(Suite suite, const Json& baseline);
 
-// The old baseline with the cases that `filter` admits taken from `fresh`. Throws UsageError when
-// that would mix figures that cannot be compared.
-Json WithCasesReplaced(const Json& baseline, const Json& fresh, const Filter& filter);
+struct Replacement {
+  std::set<std::string> cases;  // that were replaced, added or dropped
+  bool is_whole = false;        // no old figure is left
+};
+
+// Takes the cases that `filter` admits from `fresh`. Throws UsageError when that would mix figures
+// that cannot be compared.
+Replacement ReplaceCases(Json& baseline, const Json& fresh, const Filter& filter);
 
 }  // namespace clgate

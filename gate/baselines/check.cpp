@@ -13,6 +13,7 @@
 #include "gate/verdict/merge.hpp"
 #include "gate/verdict/pairing.hpp"
 #include "gate/verdict/stored.hpp"
+#include "io/command_line.hpp"
 #include "io/json_text.hpp"
 
 namespace clgate {
@@ -64,11 +65,12 @@ class Check {
       GateOptions part = options_.gate;
       part.holds = [&](const std::string& name) {
         size_t owner = builds.size() - 1;
-        while (owner > 0 && !builds[owner].cases.Admits(name)) --owner;
+        while (owner > 0 && !builds[owner].cases.contains(name)) --owner;
         return owner == i;
       };
       const Verdict judged = Gate(bases[i], suite_, policy_, part).verdict;
       Absorb(verdict, judged);
+      verdict.shard = judged.shard;
       if (i == 0) verdict.method = "Against the kept suite. " + judged.method;
     }
     ExplainDrift(verdict);
@@ -90,8 +92,7 @@ class Check {
     if (count == 0 || sum / count <= std::log1p(policy_.threshold)) return;
     verdict.notes.push_back(fmt::format(
         "The kept build is itself {:.0f}% slower today than its stored figures: that much is the "
-        "{}, "
-        "not the build.",
+        "{}, not the build.",
         100 * std::expm1(sum / count), HasDriverChanged() ? "driver or the machine" : "machine"));
   }
 
@@ -142,7 +143,15 @@ class Check {
 
 Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
                       const Policy& policy, const CheckOptions& options) {
-  return Check(suite, ReadResultJson(baseline), baseline, policy, options).Run(baseline);
+  const Json stored = ReadResultJson(baseline);
+  Verdict verdict = Check(suite, stored, baseline, policy, options).Run(baseline);
+  const std::vector<std::string>& recorded = verdict.base.arguments;
+  if (WithoutFlags(recorded, {"--benchmark_filter", "--shard"}) != recorded) {
+    verdict.notes.push_back(fmt::format(
+        "The baseline covers part of the suite: it was saved with {}. Delete it to start anew.",
+        ShellLine(recorded)));
+  }
+  return verdict;
 }
 
 }  // namespace clgate

@@ -72,13 +72,13 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
   }
   for (const Json& build : manifest.at("builds")) {
     builds.push_back({path.parent_path() / build.at("program").get<std::string>(),
-                      Filter(build.at("cases").get<std::string>())});
+                      build.at("cases").get<std::set<std::string>>()});
   }
   return builds;
 }
 
 void KeepSuite(const Suite& suite, const fs::path& baseline, std::vector<KeptBuild> earlier,
-               const Filter& cases) {
+               const std::set<std::string>& cases) {
   if (!IsBinary(ReadFile(suite.program))) {
     throw std::runtime_error("it is a script, and a copy would start whatever is built next");
   }
@@ -92,21 +92,37 @@ void KeepSuite(const Suite& suite, const fs::path& baseline, std::vector<KeptBui
   }
   kept.InPlaceOf(suite);
 
-  earlier.push_back(kept);
+  std::vector<KeptBuild> in_use;
+  for (KeptBuild& build : earlier) {
+    std::erase_if(build.cases, [&](const std::string& name) { return cases.contains(name); });
+    if (in_use.empty() || !build.cases.empty()) in_use.push_back(build);
+  }
+  in_use.push_back(kept);
   Json builds = Json::array();
-  for (const KeptBuild& build : earlier) {
-    builds.push_back({{"program", build.program.lexically_relative(folder).string()},
-                      {"cases", build.cases.text()}});
+  for (const KeptBuild& build : in_use) {
+    builds.push_back(
+        {{"program", build.program.lexically_relative(folder).string()}, {"cases", build.cases}});
   }
   const Json manifest = {
       {"schema", kManifestSchema}, {"baseline", BaselineHash(baseline)}, {"builds", builds}};
   WriteFile(folder / kManifestName, JsonLine(manifest) + '\n');
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool is_used = std::ranges::any_of(earlier, [&](const KeptBuild& build) {
+    const bool is_used = std::ranges::any_of(in_use, [&](const KeptBuild& build) {
       return build.program.parent_path().parent_path() == entry.path();
     });
     if (entry.is_directory() && !is_used) fs::remove_all(entry.path());
   }
+}
+
+std::vector<std::string> KeptMachines(const fs::path& baseline) {
+  const fs::path folder = KeptFolder(baseline).parent_path();
+  std::vector<std::string> machines;
+  if (!fs::exists(folder)) return machines;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string machine = entry.path().filename();
+    if (fs::exists(baseline.parent_path() / (machine + ".json"))) machines.push_back(machine);
+  }
+  return machines;
 }
 
 }  // namespace clgate

@@ -11,17 +11,20 @@
 namespace clgate {
 namespace {
 
-std::string OnlyCase(std::vector<std::string> words, const CaseVerdict& row, const Flags& flags) {
-  words.insert(words.end(), {"--filter", "^" + Pattern::Literal(row.name) + "$"});
+std::string OnlyCase(const CaseVerdict& row) { return "^" + Pattern::Literal(row.name) + "$"; }
+
+std::string Filtered(std::vector<std::string> words, const std::string& filter,
+                     const Flags& flags) {
+  words.insert(words.end(), {"--filter", filter});
   if (!flags.suite_arguments.empty()) words.emplace_back("--");
   words.insert(words.end(), flags.suite_arguments.begin(), flags.suite_arguments.end());
   return ShellLine(words);
 }
 
 std::string SameCommand(const CaseVerdict& row, const Flags& flags) {
-  return OnlyCase(
-      WithoutFlags(flags.words, {"--filter", "--shard", "--json", "--markdown", "--junit"}), row,
-      flags);
+  return Filtered(
+      WithoutFlags(flags.words, {"--filter", "--shard", "--json", "--markdown", "--junit"}),
+      OnlyCase(row), flags);
 }
 
 bool CanBeAccepted(Status status) {
@@ -59,9 +62,14 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags) {
   if (flags.baselines != Flags().baselines)
     save.insert(save.end(), {"--baselines", flags.baselines});
   if (flags.machine) save.insert(save.end(), {"--machine", *flags.machine});
+  if (!flags.config.empty()) save.insert(save.end(), {"--config", flags.config});
   AdviseAfterGate(verdict, flags);
+  // One baseline cannot hold figures from two drivers or methods.
+  const bool can_mix = SetupNotes(verdict.base, verdict.next).empty() &&
+                       MethodDifference(verdict.base, verdict.next).empty();
   for (CaseVerdict& row : verdict.cases) {
-    if (CanBeAccepted(row.status)) row.accept = OnlyCase(save, row, flags);
+    if (CanBeAccepted(row.status))
+      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", flags);
   }
 }
 

@@ -2,6 +2,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/commands/judging.hpp"
 #include "gate/suites/worktree.hpp"
+#include "io/command_line.hpp"
 
 namespace clgate::commands {
 namespace {
@@ -12,7 +13,7 @@ ExitCode GateSuites(Suite base, Suite next, const Flags& flags) {
   options.holds = [&](const std::string& name) { return shard.Holds(name); };
   Verdict verdict =
       clgate::Gate(std::move(base), std::move(next), PolicyOf(flags), options).verdict;
-  verdict.shard = shard;
+  if (shard.count > 1) verdict.shard = shard;
   // One shard of a small suite may well be empty. The merge asks this of them all.
   if (shard.count == 1) verdict.RequireSomethingCompared();
   AdviseAfterGate(verdict, flags);
@@ -44,7 +45,10 @@ ExitCode Gate(const Flags& flags) {
   RequireWritableOutputs(flags);
   PolicyOf(flags);
   GateOptionsOf(flags);
-  Shard::Parse(flags.shard);
+  if (Shard::Parse(flags.shard).count > 1 &&
+      WithoutFlags(flags.suite_arguments, {"--shard"}) != flags.suite_arguments) {
+    throw UsageError("give --shard before -- or after it, and not in both places");
+  }
   const Environment base_settings = EnvironmentOf(flags.base_environment);
   const Environment new_settings = EnvironmentOf(flags.new_environment);
   if (!flags.base_revision.empty()) return GateWorkingTree(flags, base_settings, new_settings);

@@ -7,14 +7,12 @@
 #include <iostream>
 
 #include "gate/outputs/outputs.hpp"
-#include "gate/verdict/config.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
 
 namespace clgate {
 
-Policy PolicyOf(const Flags& flags) {
-  std::optional<ConfigText> base_config;
+Policy PolicyOf(const Flags& flags, std::optional<ConfigText> base_config) {
   if (!flags.base_config.empty()) base_config = {ReadFile(flags.base_config), flags.base_config};
   Policy policy;
   const std::filesystem::path path = ConfigPath(flags);
@@ -59,14 +57,17 @@ void RequireWritableOutputs(const Flags& flags) {
   }
 }
 
-ExitCode Report(Verdict verdict, const Flags& flags) {
-  verdict.SortWorstFirst();
-  const bool undecided_passes = flags.undecided == "warn";
-  std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
+void WriteOutputs(const Verdict& verdict, const Flags& flags) {
   if (!flags.json.empty()) WriteFile(flags.json, JsonText(verdict));
   if (!flags.markdown.empty()) WriteFile(flags.markdown, MarkdownText(verdict));
-  if (!flags.junit.empty()) WriteFile(flags.junit, JunitText(verdict, undecided_passes));
-  if (verdict.Code() != ExitCode::kUndecided || !undecided_passes) return verdict.Code();
+  if (!flags.junit.empty()) WriteFile(flags.junit, JunitText(verdict, flags.undecided == "warn"));
+}
+
+ExitCode Report(Verdict verdict, const Flags& flags) {
+  verdict.SortWorstFirst();
+  std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
+  WriteOutputs(verdict, flags);
+  if (verdict.Code() != ExitCode::kUndecided || flags.undecided != "warn") return verdict.Code();
   std::cerr << "warning: the verdict is undecided, and passes only by --undecided warn\n";
   return ExitCode::kPass;
 }

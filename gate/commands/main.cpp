@@ -104,6 +104,7 @@ class CommandLine {
       AddProcesses(*command);
     }
     save.add_option("--filter", flags_.filter, "Replace only the cases that match this regex");
+    save.add_option("--config", flags_.config, "Its acceptances expire (default: ./clgate.json)");
     check.add_flag("--stored", flags_.stored_only,
                    "Use the stored figures, and not the kept suite");
     check.add_flag("--save-if-missing", flags_.save_if_missing,

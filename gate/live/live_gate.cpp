@@ -71,7 +71,9 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
 
   const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
   if (pairings.empty()) verdict.faults.emplace_back("Nothing was measured: no case is selected.");
-  outcome.tests = CountTests(pairings, policy);
+  // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
+  verdict.shard = Selection::FromJson(listings[1].document.at("context").at("selection")).shard;
+  outcome.tests = CountTests(pairings, policy) * verdict.shard.count;
   const size_t needed = FewestRoundsToFail(outcome.tests);
   // The quicker start is the better guess: the other may have met a cold disk.
   const Seconds start_up = std::min(listings[0].start_up_time, listings[1].start_up_time);

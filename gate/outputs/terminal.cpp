@@ -25,7 +25,7 @@ std::string Line(std::string_view status, const std::string& name, size_t name_w
   const std::string start = fmt::format("{:<{}}{}", status, kStatusWidth, Printable(name));
   if (Trim(figures).empty()) return start + '\n';
   const std::string_view cells =
-      std::string_view(figures).substr(0, figures.find_last_not_of(' ') + 1);
+      std::string_view{figures}.substr(0, figures.find_last_not_of(' ') + 1);
   const size_t width = kStatusWidth + name_width;
   if (name.size() > name_width) return fmt::format("{}\n{:<{}}{}\n", start, "", width, cells);
   return fmt::format("{:<{}}{}\n", start, width, cells);

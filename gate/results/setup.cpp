@@ -47,6 +47,15 @@ bool Differ(const std::string& base, const std::string& next) {
   return !base.empty() && !next.empty() && base != next;
 }
 
+// These say where a cache, device or driver is, and often differ from one CI job to the next. What
+// they lead to is compared by its name and hash.
+bool IsLocation(const std::string& variable) {
+  static const Pattern kLocations(
+      "POCL_CACHE_DIR|CUDA_CACHE_PATH|.*_VISIBLE_DEVICES|OCL_ICD_(VENDORS|FILENAMES)|OPENCL_VENDOR_"
+      "PATH");
+  return kLocations.MatchesWhole(variable);
+}
+
 std::string EnvironmentText(const Setup& setup, const Setup& other) {
   std::vector<std::string> own;
   for (const auto& [name, value] : setup.environment) {
@@ -77,6 +86,7 @@ Setup Setup::FromContext(const Json& context) {
     setup.other_devices = context.value("other_devices", setup.other_devices);
     setup.arguments = context.value("arguments", setup.arguments);
     setup.environment = context.value("environment", setup.environment);
+    std::erase_if(setup.environment, [](const auto& setting) { return IsLocation(setting.first); });
   }
   return setup;
 }

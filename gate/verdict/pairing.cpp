@@ -165,6 +165,11 @@ void Conclude(Decision decision, double slowdown, const std::optional<Interval>&
 }
 
 void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Verdict& verdict) {
+  constexpr const char* kIgnoring =
+      "Cases that the config ignores are left out, unless they are broken.";
+  if (pairing.policy.is_ignored && std::ranges::count(verdict.notes, kIgnoring) == 0) {
+    verdict.notes.emplace_back(kIgnoring);
+  }
   for (CaseVerdict& row : rows) {
     if (pairing.policy.is_ignored && row.status != Status::kBroken) continue;
     verdict.cases.push_back(std::move(row));

@@ -74,8 +74,8 @@ class StoredJudge {
 
     const LogSummary before = base.Summary();
     const LogSummary after = next.Summary();
-    const auto interval = metric.higher_is_better ? PooledInterval(after, before, alpha_)
-                                                  : PooledInterval(before, after, alpha_);
+    std::optional<Interval> interval = PooledInterval(before, after, alpha_);
+    if (interval && metric.higher_is_better) interval = {-interval->high, -interval->low};
     const Basis basis = by_process ? Basis::kProcesses : Basis::kRepetitions;
     weakest_basis_ = std::min(weakest_basis_, interval ? basis : Basis::kOneFigure);
     row.base = base.Centre();

@@ -70,6 +70,12 @@ void Verdict::RequireSomethingCompared() {
              next_case.status == Status::kUndecided;
     });
   };
+  const auto is_timed = [](const CaseVerdict& row) {
+    return row.change || row.status == Status::kUndecided;
+  };
+  if (has_compared("") && std::ranges::none_of(cases, is_timed)) {
+    notes.emplace_back("Warning: the base is broken, so no case was timed against it.");
+  }
   if (metrics.empty() && !has_compared("")) {
     faults.emplace_back("Nothing was compared: no case has a figure on both sides.");
   }

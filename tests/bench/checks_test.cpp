@@ -66,7 +66,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 using Failures = Sandbox;
 
-TEST_F(Failures, ARightFirstLaunchDoesNotCoverForLaterOnes) {
+TEST_F(Failures, RightEarlyLaunchesDoNotCoverForLaterOnes) {
   EXPECT_THAT(Shell("TOY_FAULT=stale $TOY --benchmark_min_time=2x"),
               Exits(3, "out[15] is 4294967295"));
 }

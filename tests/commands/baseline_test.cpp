@@ -62,10 +62,49 @@ TEST_F(Baseline, AcceptingOneCaseLeavesTheOthers) {
   EXPECT_EQ(Judged("beta/size:16")["status"], "same");
 }
 
+TEST_F(Baseline, ANarrowedSaveLeavesTheOtherCasesToTheOldBuild) {
+  const std::string words = " $TOY --processes 1 ";
+  ASSERT_THAT(Shell("mkdir lib; cp \"$DOUBLES\"/pace1/* lib; clgate baseline save" + words +
+                    "-- --max-time 1ms; cp \"$DOUBLES\"/pace2/* lib; clgate baseline save" + words +
+                    "--filter all -- --benchmark_filter=alpha"),
+              Exits(0));
+  EXPECT_THAT(Shell("clgate baseline check" + words), Exits(1, "2 slower, 1 same"));
+}
+
+TEST_F(Baseline, AnAcceptanceExpiresOnceItIsSaved) {
+  Save();
+  Write("clgate.json", R"({"accept": [{"case": "beta/.*", "slower": "150%"}]})");
+  EXPECT_THAT(Check("TOY_FAULT=slow", "--stored"), Exits(0, "1 accepted"));
+  Save();
+  EXPECT_THAT(Check("TOY_FAULT=slow", "--stored"), Exits(1, "1 slower"));
+}
+
+TEST_F(Baseline, TheFirstOneIsWholeWhateverTheFilter) {
+  EXPECT_THAT(Check("", "--save-if-missing --filter alpha -- --benchmark_dry_run"), Exits(0));
+  EXPECT_THAT(ReadJson("v.json")["method"].get<std::string>(), HasSubstr("Nothing was checked"));
+  EXPECT_THAT(Check("TOY_FAULT=wrong", "--stored"), Exits(3, "1 broken"));
+}
+
+TEST_F(Baseline, SaysWhenItCoversPartOfTheSuite) {
+  Save("--benchmark_filter=alpha");
+  EXPECT_THAT(Check("", "--stored"), Exits(0, "covers part of the suite"));
+}
+
+TEST_F(Baseline, ALostDeviceDoesNotStartANewOne) {
+  const std::string check =
+      " clgate baseline check $TOY --save-if-missing --processes 1 -- --benchmark_dry_run";
+  ASSERT_THAT(Shell("CLGATE_DEVICE= ALTER_NAME=abacus" + check), Exits(0, "Saved"));
+  EXPECT_THAT(Shell("CLGATE_DEVICE=" + check), Exits(3, "has run on abacus"));
+  EXPECT_THAT(Shell("CLGATE_DEVICE=" + check + " --device cpu"), Exits(0, "Saved"));
+}
+
 TEST_F(Baseline, ASlowerMachineIsNoRegressionButASlowerDriverIs) {
   Save("--benchmark_filter=beta");
   EXPECT_THAT(Check("TOY_MACHINE=2"), Exits(0, "The kept build is itself 100% slower today"));
+  EXPECT_THAT(Check("TOY_MACHINE=2 CUDA_CACHE_PATH=elsewhere"), Exits(0));
   EXPECT_THAT(Check("TOY_MACHINE=2 ALTER_DRIVER=99"), Exits(1, "the stored figures count too"));
+  EXPECT_THAT(Shell("ALTER_DRIVER=99 " + Judged("beta/size:16")["accept"].get<std::string>()),
+              Exits(0));
 }
 
 TEST_F(Baseline, AKeptSuiteServesOnlyTheBaselineThatItProduced) {

@@ -52,7 +52,8 @@ TEST_F(LiveGate, EndsAHungCase) {
 TEST_F(LiveGate, TellsMissingChangedAndFixedCasesApart) {
   EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=skip"), Exits(3, "1 missing"));
   EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=resize"), Exits(3, "1 changed"));
-  EXPECT_THAT(Toys("--filter beta --base-env TOY_FAULT=wrong"), Exits(0, "1 fixed"));
+  EXPECT_THAT(Toys("--filter beta --base-env TOY_FAULT=wrong"),
+              AllOf(Exits(0, "1 fixed"), Says("Warning: the base is broken")));
 }
 
 TEST_F(LiveGate, SurvivesAKernelsPrintf) {

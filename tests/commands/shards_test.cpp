@@ -30,5 +30,13 @@ TEST_F(Shards, ALostOrRepeatedOneIsNoPass) {
               Exits(2, "cut.json"));
 }
 
+TEST_F(Shards, MayBeChosenByTheSuitesOwnFlag) {
+  Shell(
+      "for i in 1 2; do clgate gate $TOY $TOY --json $i.json -- --shard $i/2 --axis size=1,2,3; "
+      "done");
+  EXPECT_THAT(Shell("clgate merge 1.json 2.json"), Exits(0, "9 same"));
+  EXPECT_THAT(Shell("clgate merge 1.json"), Exits(3, "Shard 2/2 is missing"));
+}
+
 }  // namespace
 }  // namespace clgate::test

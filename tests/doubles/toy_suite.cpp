@@ -36,9 +36,9 @@ class Toy : public Fixture {
     if (fault_ == "crash") std::abort();
     if (fault_ == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (fault_ == "print") queue().Launch(chatter_, Cover(1, 1));
-    const bool falls_short = fault_ == "wrong" || (fault_ == "stale" && has_run_);
+    const bool falls_short = fault_ == "wrong" || (fault_ == "stale" && launches_ >= 2);
     queue().Copy(in_, out_, sizeof(uint32_t) * (in_.size() - (falls_short ? 1 : 0)));
-    has_run_ = true;
+    ++launches_;
   }
 
   void Check() override {
@@ -48,7 +48,7 @@ class Toy : public Fixture {
   std::string fault_ = kMayFail ? Variable("TOY_FAULT", "") : "";
   Array<uint32_t> in_, out_;
   cl::Kernel chatter_;
-  bool has_run_ = false;
+  int launches_ = 0;
 };
 
 Workload Family(const char* name, const char* sweep) {
