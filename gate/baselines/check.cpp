@@ -60,19 +60,26 @@ class Check {
   }
 
   Verdict Live(const std::vector<KeptBuild>& builds, const std::vector<Suite>& bases) const {
-    Verdict verdict = today_;
-    for (size_t i = 0; i < builds.size(); ++i) {
+    GateOutcome total{.verdict = today_, .is_same_code = true};
+    // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
+    for (size_t i = builds.size(); i-- > 0;) {
       GateOptions part = options_.gate;
+      part.budget = (options_.gate.budget - total.time) / (i + 1);
       part.holds = [&](const std::string& name) {
         size_t owner = builds.size() - 1;
         while (owner > 0 && !builds[owner].cases.contains(name)) --owner;
         return owner == i;
       };
-      const Verdict judged = Gate(bases[i], suite_, policy_, part).verdict;
-      Absorb(verdict, judged);
-      verdict.shard = judged.shard;
-      if (i == 0) verdict.method = "Against the kept suite. " + judged.method;
+      const GateOutcome outcome = Gate(bases[i], suite_, policy_, part);
+      Absorb(total.verdict, outcome.verdict);
+      total.verdict.shard = outcome.verdict.shard;
+      total.rounds += outcome.rounds;
+      total.time += outcome.time;
+      total.in_turns = outcome.in_turns;
+      total.is_same_code &= outcome.is_same_code || outcome.verdict.cases.empty();
     }
+    Verdict verdict = total.Described();
+    verdict.method = "Against the kept suite. " + verdict.method;
     ExplainDrift(verdict);
     ConsultStoredFigures(verdict);
     verdict.RequireSomethingCompared();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -64,6 +65,10 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags) {
   if (flags.machine) save.insert(save.end(), {"--machine", *flags.machine});
   if (!flags.config.empty()) save.insert(save.end(), {"--config", flags.config});
   AdviseAfterGate(verdict, flags);
+  if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0) {
+    verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
+                            Filtered(save, "REGEX", flags));
+  }
   // One baseline cannot hold figures from two drivers or methods.
   const bool can_mix = SetupNotes(verdict.base, verdict.next).empty() &&
                        MethodDifference(verdict.base, verdict.next).empty();

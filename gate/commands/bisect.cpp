@@ -57,7 +57,7 @@ class Bisection {
   }
 
   Verdict Judge() const {
-    Verdict verdict = clgate::Gate(base_, BuildIn(moving_tree_), policy_, options_).verdict;
+    Verdict verdict = clgate::Gate(base_, BuildIn(moving_tree_), policy_, options_).Described();
     verdict.RequireSomethingCompared();
     return verdict;
   }

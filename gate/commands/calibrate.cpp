@@ -64,7 +64,7 @@ ExitCode Calibrate(const Flags& flags) {
   for (int trial = 1; trial <= flags.trials; ++trial) {
     GateOutcome outcome = clgate::Gate(suite, suite, policy, options);
     outcome.verdict.RequireSomethingCompared();
-    if (outcome.verdict.Code() == ExitCode::kBroken) return Report(outcome.verdict, flags);
+    if (outcome.verdict.Code() == ExitCode::kBroken) return Report(outcome.Described(), flags);
     std::cerr << fmt::format("Trial {} of {}: {}\n", trial, flags.trials,
                              Headline(outcome.verdict));
     trials.Add(outcome);

@@ -12,7 +12,7 @@ ExitCode GateSuites(Suite base, Suite next, const Flags& flags) {
   GateOptions options = GateOptionsOf(flags);
   options.holds = [&](const std::string& name) { return shard.Holds(name); };
   Verdict verdict =
-      clgate::Gate(std::move(base), std::move(next), PolicyOf(flags), options).verdict;
+      clgate::Gate(std::move(base), std::move(next), PolicyOf(flags), options).Described();
   if (shard.count > 1) verdict.shard = shard;
   // One shard of a small suite may well be empty. The merge asks this of them all.
   if (shard.count == 1) verdict.RequireSomethingCompared();

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <map>
@@ -34,7 +36,14 @@ class CommandLine {
   ExitCode Run() {
     try {
       app_.parse(ForParser({flags_.words.begin() + 1, flags_.words.end()}));
+    } catch (const CLI::ExtrasError&) {
+      throw UsageError(
+          fmt::format("unknown argument '{}'. A suite's own flags go after --; see --help",
+                      app_.remaining(/*recurse=*/true).front()));
     } catch (const CLI::ParseError& error) {
+      if (const auto unknown = app_.remaining(); error.get_exit_code() != 0 && !unknown.empty()) {
+        throw UsageError(fmt::format("unknown command '{}'; see --help", unknown.front()));
+      }
       if (error.get_exit_code() != 0) throw UsageError(std::string(error.what()) + "; see --help");
       app_.exit(error);
       return ExitCode::kPass;

@@ -24,14 +24,6 @@ using Clock = std::chrono::steady_clock;
       std::ceil(round_time.count() * static_cast<double>(rounds))));
 }
 
-// It catches a build that did not happen, and a setting that did not choose the driver it meant to.
-std::optional<std::string> SameCodeWarning(const Sides<Suite>& suites, const Verdict& sides) {
-  if (DriversDiffer(sides.base, sides.next) || CodeHash(suites[0]) != CodeHash(suites[1])) {
-    return std::nullopt;
-  }
-  return "Warning: both sides are the same code on the same driver.";
-}
-
 std::vector<Contest*> OpenContests(std::vector<Contest>& contests) {
   std::vector<Contest*> open;
   for (Contest& contest : contests) {
@@ -57,6 +49,19 @@ size_t PlayRounds(Match& match, std::vector<Contest>& contests, bool in_turns) {
 
 }  // namespace
 
+Verdict GateOutcome::Described() const {
+  Verdict described = verdict;
+  described.method =
+      fmt::format("Live, {}: {} rounds in {:.0f} s.",
+                  in_turns ? "in turns" : "by alternating whole processes", rounds, time.count());
+  // It catches a build that did not happen, and a setting that did not choose the driver it meant
+  // to.
+  if (is_same_code && rounds > 0) {
+    described.notes.emplace_back("Warning: both sides are the same code on the same driver.");
+  }
+  return described;
+}
+
 GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
   Match match{{std::move(base), std::move(next)}, {}, Clock::now(), options.budget};
   const Sides<Listing> listings = {Listing::Of(match.suites[0]), Listing::Of(match.suites[1])};
@@ -66,11 +71,16 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
       StartVerdict(base_cases.setup(), next_cases.setup(), policy, options.allow_other_device)};
   Verdict& verdict = outcome.verdict;
   match.metrics = verdict.metrics;
-  if (auto warning = SameCodeWarning(match.suites, verdict)) verdict.notes.push_back(*warning);
+  outcome.is_same_code = !DriversDiffer(verdict.base, verdict.next) &&
+                         CodeHash(match.suites[0]) == CodeHash(match.suites[1]);
   PinPoclThreads(match.suites, {&verdict.base, &verdict.next});
 
   const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
-  if (pairings.empty()) verdict.faults.emplace_back("Nothing was measured: no case is selected.");
+  if (pairings.empty()) {
+    const std::string& filter = policy.filter.text();
+    verdict.faults.push_back(filter.empty() ? "No case is selected."
+                                            : fmt::format("No case matches '{}'.", filter));
+  }
   // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
   verdict.shard = Selection::FromJson(listings[1].document.at("context").at("selection")).shard;
   outcome.tests = CountTests(pairings, policy) * verdict.shard.count;
@@ -83,8 +93,8 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
   for (const Pairing& pairing : pairings) {
     if (options.holds(pairing.name)) contests.emplace_back(pairing, policy, verdict, outcome.tests);
   }
-  const bool in_turns = listings[0].is_worker && listings[1].is_worker;
-  outcome.rounds = PlayRounds(match, contests, in_turns);
+  outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
+  outcome.rounds = PlayRounds(match, contests, outcome.in_turns);
   outcome.time = Clock::now() - match.start;
   for (const Contest& contest : contests) {
     AddCase(contest.pairing(), contest.Rows(), verdict);
@@ -95,9 +105,6 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
       match.TimeLeft() <= Seconds::zero()) {
     RefuseBudget(options.budget, needed, outcome.time / (outcome.rounds + 1));
   }
-  verdict.method = fmt::format("Live, {}: {} rounds in {:.0f} s.",
-                               in_turns ? "in turns" : "by alternating whole processes",
-                               outcome.rounds, outcome.time.count());
   return outcome;
 }
 

@@ -24,7 +24,12 @@ struct GateOutcome {
   size_t tests = 0;
   size_t rounds = 0;
   Seconds time{0};
+  bool in_turns = false;
+  bool is_same_code = false;                                  // and on the same driver
   std::map<std::string, std::vector<double>> slowdowns = {};  // of each case's rounds
+
+  // The verdict, with its method and any warning about the two sides.
+  Verdict Described() const;
 };
 
 // Plays rounds until every case is decided or the budget ends. The caller of a part decides whether

@@ -68,7 +68,9 @@ TEST_F(Baseline, ANarrowedSaveLeavesTheOtherCasesToTheOldBuild) {
                     "-- --max-time 1ms; cp \"$DOUBLES\"/pace2/* lib; clgate baseline save" + words +
                     "--filter all -- --benchmark_filter=alpha"),
               Exits(0));
-  EXPECT_THAT(Shell("clgate baseline check" + words), Exits(1, "2 slower, 1 same"));
+  EXPECT_THAT(Shell("clgate baseline check" + words),
+              AllOf(Exits(1, "2 slower, 1 same"), Not(Says("the same code"))));
+  EXPECT_THAT(Shell("clgate baseline check --filter alpha" + words), Exits(0, "6 rounds"));
 }
 
 TEST_F(Baseline, AnAcceptanceExpiresOnceItIsSaved) {

@@ -72,6 +72,12 @@ TEST_F(LiveGate, RefusesABudgetInWhichItCouldNeverFail) {
   EXPECT_THAT(Plain("a 1", "a -1", "--budget 2s --undecided warn"), Exits(2, "too small"));
 }
 
+TEST_F(LiveGate, NamesAMistypedWord) {
+  EXPECT_THAT(Toys("--filter btea"), Exits(3, "No case matches 'btea'"));
+  EXPECT_THAT(Toys("--device cpu"), Exits(2, "'--device'. A suite's own flags go after --"));
+  EXPECT_THAT(Shell("clgate gaet a b"), Exits(2, "unknown command 'gaet'"));
+}
+
 TEST_F(LiveGate, RefusesAWorkerFromALaterProtocol) {
   Write("later", "#!/bin/bash\necho '{\"protocol\": 99}' >&$CLGATE_WORKER_FD\n");
   EXPECT_THAT(Shell("chmod +x later; clgate gate ./later $TOY"), Exits(2, "protocol 99"));
