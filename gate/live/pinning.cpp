@@ -28,13 +28,16 @@ bool HasChosenThreads(const Setup* setup) {
 
 }  // namespace
 
-void PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups) {
-  if (std::ranges::any_of(setups, HasChosenThreads) || !MayUseEveryCpu()) return;
+bool PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups) {
+  if (std::ranges::any_of(setups, HasChosenThreads) || !MayUseEveryCpu()) return false;
+  size_t pinned = 0;
   for (size_t side = 0; side < suites.size(); ++side) {
     if (setups.at(side)->platform == "Portable Computing Language") {
       suites.at(side).environment["POCL_AFFINITY"] = "1";
+      ++pinned;
     }
   }
+  return pinned == suites.size();
 }
 
 }  // namespace clgate

@@ -6,6 +6,7 @@ namespace clgate {
 
 // Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It
 // does nothing where the user has set that variable for either side, or where PoCL could not pin.
-void PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups);
+// Returns whether it pinned both sides.
+bool PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups);
 
 }  // namespace clgate

@@ -22,6 +22,7 @@ struct Match {
   std::vector<std::string> metrics;
   std::chrono::steady_clock::time_point start;
   Seconds budget;
+  bool is_pinned = false;  // both drivers have tied their threads to CPUs
   std::mt19937_64 random{std::random_device()()};
 
   Seconds TimeLeft() const { return budget - (std::chrono::steady_clock::now() - start); }
@@ -32,8 +33,9 @@ struct Match {
 
 // Each starts fresh processes, and records one encounter in each contest that the budget reaches.
 
-// For clgate suites: two workers take turns of about a millisecond. The first round prepares one
-// side at a time, since the two may share a cache of compiled kernels that is still being filled.
+// For clgate suites: two workers take turns of well under a millisecond. The first round prepares
+// one side at a time, since the two may share a cache of compiled kernels that is still being
+// filled.
 void PlayInTurns(Match& match, std::span<Contest* const> contests, bool is_first);
 
 // For any Google Benchmark binary: one whole process after the other.

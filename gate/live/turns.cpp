@@ -12,15 +12,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 // Short, so that both sides of a turn meet the machine in the same mood.
-constexpr Seconds kSliceTime{0.001};
+constexpr Seconds kSliceTime{0.0003};
 // A launch this long hides what the pause before it cost, and is too dear to throw away.
-constexpr double kLongLaunchNs = 4e6;
+constexpr double kLongLaunchNs = 1e6;
 
 constexpr size_t kFewestTurns = 4;
 constexpr size_t kUsualTurns = 8;
-constexpr size_t kMostTurns = 48;
+constexpr size_t kMostTurns = 128;
 // After this long on one case, a fresh round tells more than further turns.
-constexpr Seconds kTimeForTurns{0.25};
+constexpr Seconds kTimeForTurns{0.1};
 
 // One side's worker, which is replaced when a case fails in it.
 class Player {
@@ -66,6 +66,7 @@ class Player {
   bool IsRunning() const {
     return !row_.is_null() && !row_.contains("error_message") && !row_.contains("skip_message");
   }
+  const WorkerProcess& process() const { return *process_; }
   const Json& reply() const { return reply_; }
 
   std::optional<CaseResult> Result() const {
@@ -103,7 +104,9 @@ class Round {
 
     Encounter encounter = {players_[0].Result(), players_[1].Result()};
     if (contest.IsComparable(encounter)) {
-      TakeTurns(contest.pairing().policy.threshold / 5, encounter);
+      PinHostThreads(true);
+      TakeTurns(contest.pairing().policy.threshold / 3, encounter);
+      PinHostThreads(false);
     } else {
       Slice(/*discard_first=*/false);  // for the figure and the second check of a lone side
     }
@@ -115,6 +118,13 @@ class Round {
   }
 
  private:
+  // A launch's time depends on which CPU enqueued it, and the scheduler keeps each process where it
+  // happens to be. Only for the turns, since threads that a case starts would inherit the pin.
+  void PinHostThreads(bool is_pinned) const {
+    if (!match_.is_pinned) return;
+    for (const Player& player : players_) player.process().PinMainThread(is_pinned);
+  }
+
   void Slice(bool discard_first) {
     for (const size_t side : order_) {
       players_[side].Ask({{"do", worker::kSlice},

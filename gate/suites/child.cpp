@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -103,6 +104,15 @@ Child::~Child() {
 void Child::Stop() {
   Signal(SIGSTOP);
   Reap(WUNTRACED);
+}
+
+void Child::PinMainThread(bool is_pinned) const {
+  if (ending_) return;
+  cpu_set_t cpus;
+  CPU_ZERO(&cpus);
+  CPU_SET(0, &cpus);
+  if (!is_pinned) sched_getaffinity(0, sizeof(cpus), &cpus);
+  sched_setaffinity(id_, sizeof(cpus), &cpus);
 }
 
 void Child::Continue() const { Signal(SIGCONT); }

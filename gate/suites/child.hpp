@@ -52,6 +52,9 @@ class Child {
   void Stop();
   void Continue() const;
 
+  // Holds its main thread to CPU 0, or gives it all of clgate's CPUs again.
+  void PinMainThread(bool is_pinned) const;
+
   Ending Wait();
   std::optional<Ending> WaitFor(Seconds patience);
 

@@ -32,6 +32,8 @@ class WorkerProcess {
   // other side. A crash or a hang gives the row of a failed case.
   Json Receive();
 
+  void PinMainThread(bool is_pinned) const { child_.PinMainThread(is_pinned); }
+
   std::string Output() const { return child_.Output(); }
 
  private:

@@ -61,6 +61,17 @@ TEST_F(LiveGate, SurvivesAKernelsPrintf) {
   EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=print"), Exits(0, "1 same"));
 }
 
+TEST_F(LiveGate, PinsTheEnqueuingThreadUnlessTheUserHasChosen) {
+  if (Shell("[ $(nproc) -gt 1 ] && [ $(nproc) = $(nproc --all) ]").code != 0) {
+    GTEST_SKIP() << "pinning needs several CPUs, and the use of them all";
+  }
+  const std::string flags = "--filter beta --base-env TOY_FAULT=cpus --new-env TOY_FAULT=cpus";
+  ASSERT_THAT(Toys(flags), Exits(0, "1 same"));
+  EXPECT_EQ(Judged("beta/size:16")["base"], 100'000);
+  ASSERT_THAT(Toys(flags + " --new-env POCL_AFFINITY=0"), Exits(0, "1 same"));
+  EXPECT_GE(Judged("beta/size:16")["base"], 200'000);
+}
+
 TEST_F(LiveGate, ReportsAnotherDriverAndRefusesAnotherDevice) {
   EXPECT_THAT(Toys("--filter beta --new-env ALTER_DRIVER=99"),
               AllOf(Exits(0, "The driver changed"), Not(Says("the same code"))));

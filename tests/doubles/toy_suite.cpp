@@ -1,5 +1,8 @@
 // A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
+// TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
+
+#include <sched.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -16,6 +19,12 @@ namespace {
 std::string Variable(const char* name, const char* fallback) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : fallback;
+}
+
+unsigned long AllowedCpus() {
+  cpu_set_t cpus;
+  sched_getaffinity(0, sizeof(cpus), &cpus);
+  return static_cast<unsigned long>(CPU_COUNT(&cpus));
 }
 
 template <bool kMayFail>
@@ -36,6 +45,7 @@ class Toy : public Fixture {
     if (fault_ == "crash") std::abort();
     if (fault_ == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (fault_ == "print") queue().Launch(chatter_, Cover(1, 1));
+    if (fault_ == "cpus") SetEventDuration(100'000UL * AllowedCpus());
     const bool falls_short = fault_ == "wrong" || (fault_ == "stale" && launches_ >= 2);
     queue().Copy(in_, out_, sizeof(uint32_t) * (in_.size() - (falls_short ? 1 : 0)));
     ++launches_;
