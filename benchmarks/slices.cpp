@@ -172,7 +172,8 @@ const Registration<Slices> kSlices({
     .family = "slices",
     .timed_by = TimedBy::kHost,
     .smoke = {"variant=naive,tuned size=11 batch=2 wg=16 threads=2 margin=0,2"},
-    .quick = {"variant=naive,tuned size=64 batch=8 wg=64 threads=2 margin=3",
+    // With a second thread, so small a cube would mostly time the scheduler's wake-ups.
+    .quick = {"variant=naive,tuned size=64 batch=8 wg=64 threads=1 margin=3",
               "variant=naive,tuned size=128 batch=1,8 wg=64 threads=2 margin=0"},
     .full = {"variant=naive,tuned size=256 batch=1,16 wg=256 threads=1,6 margin=0",
              "variant=naive,tuned size=255 batch=16 wg=0 threads=2 margin=31",
