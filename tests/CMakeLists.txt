@@ -21,6 +21,7 @@ add_executable(clgate_tests
   unit/case_name_test.cpp
   unit/java_random_test.cpp
   unit/quantity_test.cpp
+  unit/recorded_noise_test.cpp
   unit/sampling_test.cpp
   unit/setup_test.cpp
   unit/sign_test_test.cpp
