@@ -42,7 +42,7 @@ size_t PlayRounds(Match& match, std::vector<Contest>& contests, bool in_turns) {
                              match.TimeLeft().count(), open.size(), contests.size()));
     // So that no case always follows the same one, or is always the one that the budget cuts off.
     std::ranges::shuffle(open, match.random);
-    (in_turns ? PlayInTurns : PlayByProcess)(match, open, round == 0);
+    (in_turns ? PlayInTurns : PlayByProcess)(match, open);
     if (match.TimeLeft() <= Seconds::zero()) return round;
   }
 }

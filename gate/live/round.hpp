@@ -33,12 +33,10 @@ struct Match {
 
 // Each starts fresh processes, and records one encounter in each contest that the budget reaches.
 
-// For clgate suites: two workers take turns of well under a millisecond. The first round prepares
-// one side at a time, since the two may share a cache of compiled kernels that is still being
-// filled.
-void PlayInTurns(Match& match, std::span<Contest* const> contests, bool is_first);
+// For clgate suites: two workers take turns of well under a millisecond.
+void PlayInTurns(Match& match, std::span<Contest* const> contests);
 
 // For any Google Benchmark binary: one whole process after the other.
-void PlayByProcess(Match& match, std::span<Contest* const> contests, bool is_first);
+void PlayByProcess(Match& match, std::span<Contest* const> contests);
 
 }  // namespace clgate

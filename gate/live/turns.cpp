@@ -48,15 +48,10 @@ class Player {
     Ask({{"do", worker::kPrepare}, {"case", wanted->run_name}});
   }
 
-  // Does nothing once the case has failed or been skipped. Listen must follow.
+  // Does nothing once the case has failed or been skipped.
   void Ask(const Json& request) {
-    is_asked_ = IsRunning();
-    if (is_asked_) process_->Send(request);
-  }
-
-  void Listen() {
-    if (!std::exchange(is_asked_, false)) return;
-    Json reply = process_->Receive();
+    if (!IsRunning()) return;
+    Json reply = process_->Ask(request);
     has_failed_ = reply.contains("error_message");
     reply.erase("name");
     row_.update(reply);
@@ -78,7 +73,6 @@ class Player {
   const Suite* suite_;
   std::unique_ptr<WorkerProcess> process_;
   bool is_greeted_ = false;
-  bool is_asked_ = false;
   bool has_failed_ = false;
   Json row_;  // all the replies about this case, later ones on top
   Json reply_;
@@ -86,9 +80,8 @@ class Player {
 
 class Round {
  public:
-  Round(Match& match, bool is_first)
+  explicit Round(Match& match)
       : match_(match),
-        is_first_(is_first),
         order_(match.Toss()),
         players_{Player(match.suites[0]), Player(match.suites[1])} {}
 
@@ -96,11 +89,8 @@ class Round {
     for (const size_t side : order_) players_[side].Start();
     for (const size_t side : order_) players_[side].Greet();
     const Sides<const CaseResult*> cases = {contest.pairing().base, contest.pairing().next};
-    for (const size_t side : order_) {
-      players_[side].Prepare(cases[side]);
-      if (is_first_) players_[side].Listen();
-    }
-    for (const size_t side : order_) players_[side].Listen();
+    // Never both at once: they share the driver's kernel cache, and PoCL's fails builds that meet.
+    for (const size_t side : order_) players_[side].Prepare(cases[side]);
 
     Encounter encounter = {players_[0].Result(), players_[1].Result()};
     if (contest.IsComparable(encounter)) {
@@ -113,7 +103,6 @@ class Round {
     for (const size_t side : order_) {
       players_[side].Ask({{"do", worker::kFinish}, {"metrics", match_.metrics}});
     }
-    for (const size_t side : order_) players_[side].Listen();
     contest.Record({players_[0].Result(), players_[1].Result(), std::move(encounter.turns)});
   }
 
@@ -130,7 +119,6 @@ class Round {
       players_[side].Ask({{"do", worker::kSlice},
                           {"seconds", kSliceTime.count()},
                           {"discard_first", discard_first}});
-      players_[side].Listen();
     }
   }
 
@@ -155,7 +143,6 @@ class Round {
   }
 
   Match& match_;
-  bool is_first_;
   // One coin for the round. With one for each turn, a side that goes twice running finds its data
   // still in the cache, which is noise of up to 50%.
   Sides<size_t> order_;
@@ -164,8 +151,8 @@ class Round {
 
 }  // namespace
 
-void PlayInTurns(Match& match, std::span<Contest* const> contests, bool is_first) {
-  Round round(match, is_first);
+void PlayInTurns(Match& match, std::span<Contest* const> contests) {
+  Round round(match);
   for (Contest* contest : contests) {
     if (match.TimeLeft() > Seconds::zero()) round.Play(*contest);
   }

@@ -39,7 +39,7 @@ std::optional<Results> RunSide(const Match& match, size_t side,
 
 }  // namespace
 
-void PlayByProcess(Match& match, std::span<Contest* const> contests, bool /*is_first*/) {
+void PlayByProcess(Match& match, std::span<Contest* const> contests) {
   Sides<Results> results;
   for (const size_t side : match.Toss()) {
     std::optional<Results> finished = RunSide(match, side, contests);

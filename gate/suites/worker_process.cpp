@@ -71,12 +71,9 @@ std::optional<Json> WorkerProcess::Hello() {
   return hello;
 }
 
-void WorkerProcess::Send(const Json& request) {
+Json WorkerProcess::Ask(const Json& request) {
   channel_.Send(request);
   child_.Continue();
-}
-
-Json WorkerProcess::Receive() {
   if (std::optional<Json> reply = Await()) {
     child_.Stop();
     return std::move(*reply);

@@ -26,11 +26,9 @@ class WorkerProcess {
   // Throws when the suite fails to start.
   std::optional<Json> Hello();
 
-  void Send(const Json& request);
-
   // The reply, after which the process is stopped: idle driver threads may spin, and would slow the
   // other side. A crash or a hang gives the row of a failed case.
-  Json Receive();
+  Json Ask(const Json& request);
 
   void PinMainThread(bool is_pinned) const { child_.PinMainThread(is_pinned); }
 

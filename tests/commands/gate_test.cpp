@@ -72,6 +72,11 @@ TEST_F(LiveGate, PinsTheEnqueuingThreadUnlessTheUserHasChosen) {
   EXPECT_GE(Judged("beta/size:16")["base"], 200'000);
 }
 
+TEST_F(LiveGate, NeverLetsBothSidesBuildOrCheckAtOnce) {
+  EXPECT_THAT(Toys("--filter beta --base-env TOY_FAULT=jealous --new-env TOY_FAULT=jealous"),
+              Exits(0, "1 same"));
+}
+
 TEST_F(LiveGate, ReportsAnotherDriverAndRefusesAnotherDevice) {
   EXPECT_THAT(Toys("--filter beta --new-env ALTER_DRIVER=99"),
               AllOf(Exits(0, "The driver changed"), Not(Says("the same code"))));

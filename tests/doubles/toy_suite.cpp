@@ -1,11 +1,14 @@
 // A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
+// TOY_FAULT=jealous makes it fail when another process prepares or checks it at the same time.
 
 #include <sched.h>
 
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
 #include <string>
 #include <thread>
 
@@ -27,10 +30,17 @@ unsigned long AllowedCpus() {
   return static_cast<unsigned long>(CPU_COUNT(&cpus));
 }
 
+void HoldTheFolderAlone() {
+  if (!std::filesystem::create_directory("held")) throw std::runtime_error("the sides met");
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  std::filesystem::remove("held");
+}
+
 template <bool kMayFail>
 class Toy : public Fixture {
   void Prepare() override {
     if (fault_ == "skip") throw Skip("the toy was told to skip");
+    if (fault_ == "jealous") HoldTheFolderAlone();
     in_ = device().template RandomInput<uint32_t>(Count("size") + (fault_ == "resize" ? 1 : 0));
     out_ = device().template Output<uint32_t>(in_.size());
     Declare({.bytes = 1000});
@@ -52,6 +62,7 @@ class Toy : public Fixture {
   }
 
   void Check() override {
+    if (fault_ == "jealous") HoldTheFolderAlone();
     ExpectEqual("out", device().Download(out_), [&](size_t i) { return in_[i]; });
   }
 
