@@ -1,4 +1,8 @@
-// The ceilings of moving `size` floats: within the device, and between it and the host.
+// The ceilings of moving `size` 32-bit values: within the device, and between it and the host.
+
+#include <fmt/core.h>
+
+#include <numeric>
 
 #include "benchmarks/elementwise.hpp"
 #include "clgate/fixture.hpp"
@@ -32,42 +36,78 @@ class DeviceCopy : public Fixture {
   Array<float> in_, out_;
 };
 
+// Reading alone, which a GPU's memory does faster than a mix of reading and writing.
+class DeviceSum : public Fixture {
+  static constexpr size_t kWidth = 4;
+  static constexpr size_t kLoads = 64;
+  static constexpr size_t kGpuSpread = 256;  // so that neighbouring work-items read neighbours
+
+  // The size is rounded up to whole work-items on any device.
+  void Prepare() override {
+    spread_ = device().is_cpu() ? 1 : kGpuSpread;
+    kernel_ = device().Kernel(
+        {{"peak_sum.cl"}, fmt::format("-DLOADS={} -DSPREAD={}", kLoads, spread_)}, "sum");
+    const size_t unit = kWidth * kLoads * kGpuSpread;
+    in_ = device().RandomInput<uint32_t>(Product({DivideUp(Count("size"), unit), unit}));
+    out_ = device().Output<uint32_t>(in_.size() / (kWidth * kLoads));
+    SetArgs(kernel_, in_, out_);
+    Declare({.bytes = static_cast<double>(sizeof(uint32_t) * (in_.size() + out_.size()))});
+  }
+
+  void Enqueue() override { queue().Launch(kernel_, Cover(out_.size(), 0)); }
+
+  void Check() override {
+    ExpectEqual("out", device().Download(out_), [&](size_t item) {
+      const size_t first = item / spread_ * spread_ * kLoads + item % spread_;
+      uint32_t total = 0;
+      for (size_t i = 0; i < kLoads; ++i) {
+        const uint32_t* vector = &in_[(first + i * spread_) * kWidth];
+        total = std::accumulate(vector, vector + kWidth, total);
+      }
+      return total;
+    });
+  }
+
+  size_t spread_ = 1;
+  cl::Kernel kernel_;
+  Array<uint32_t> in_, out_;
+};
+
 HostMemory MemoryOf(const std::string& variant) {
   return variant.ends_with("_pinned") ? HostMemory::kPinned : HostMemory::kPageable;
 }
 
-class Upload : public Fixture {
+// An upload, a download, or both at once, which few links carry at twice the rate of one.
+class Transfer : public Fixture {
   void Prepare() override {
-    in_ = device().RandomHostInput<float>(Count("size"), MemoryOf(Text("variant")));
-    out_ = device().Output<float>(in_.size());
-    Declare({.bytes = static_cast<double>(in_.size_bytes())});
+    const std::string& variant = Text("variant");
+    const size_t size = Count("size");
+    if (!variant.starts_with("download")) {
+      host_in_ = device().RandomHostInput<float>(size, MemoryOf(variant));
+      device_out_ = device().Output<float>(size);
+    }
+    if (!variant.starts_with("upload")) {
+      device_in_ = device().RandomInput<float>(size);
+      host_out_ = device().HostOutput<float>(size, MemoryOf(variant));
+    }
+    Declare({.bytes = static_cast<double>(host_in_.size_bytes() + host_out_.size_bytes())});
   }
 
-  void Enqueue() override { queue().Write(out_, in_); }
+  void Enqueue() override {
+    if (!host_in_.empty()) queue().Write(device_out_, host_in_);
+    if (!host_out_.empty()) queue(host_in_.empty() ? 0 : 1).Read(device_in_, host_out_);
+  }
 
   void Check() override {
-    ExpectEqual("out", device().Download(out_), [&](size_t i) { return in_[i]; });
+    if (!host_in_.empty()) {
+      ExpectEqual("out", device().Download(device_out_), [&](size_t i) { return host_in_[i]; });
+    }
+    if (!host_out_.empty()) ExpectEqual("out", host_out_, [&](size_t i) { return device_in_[i]; });
   }
 
-  std::span<const float> in_;
-  Array<float> out_;
-};
-
-class Download : public Fixture {
-  void Prepare() override {
-    in_ = device().RandomInput<float>(Count("size"));
-    out_ = device().HostOutput<float>(in_.size(), MemoryOf(Text("variant")));
-    Declare({.bytes = static_cast<double>(out_.size_bytes())});
-  }
-
-  void Enqueue() override { queue().Read(in_, out_); }
-
-  void Check() override {
-    ExpectEqual("out", out_, [&](size_t i) { return in_[i]; });
-  }
-
-  Array<float> in_;
-  std::span<float> out_;
+  std::span<const float> host_in_;
+  std::span<float> host_out_;
+  Array<float> device_in_, device_out_;
 };
 
 const Registration<DeviceCopy> kCopy({
@@ -83,19 +123,20 @@ const Registration<DeviceCopy> kStream({
     .full = {"variant=stream size=64Mi wg=256"},
 });
 
-// By the host, since a driver may stage pageable memory before the command's START.
-const Registration<Upload> kUpload({
+const Registration<DeviceSum> kSum({
     .family = "peak",
-    .timed_by = TimedBy::kHost,
-    .smoke = {"variant=upload_pageable,upload_pinned size=1001"},
-    .full = {"variant=upload_pageable,upload_pinned size=64Mi"},
+    .smoke = {"variant=sum size=64Ki"},
+    .full = {"variant=sum size=512Mi"},
 });
 
-const Registration<Download> kDownload({
+// By the host, since a driver may stage pageable memory before the command's START.
+const Registration<Transfer> kTransfer({
     .family = "peak",
     .timed_by = TimedBy::kHost,
-    .smoke = {"variant=download_pageable,download_pinned size=1001"},
-    .full = {"variant=download_pageable,download_pinned size=64Mi"},
+    .smoke = {"variant=upload_pageable,upload_pinned,download_pageable,download_pinned size=1001",
+              "variant=both_pinned size=1001"},
+    .full = {"variant=upload_pageable,upload_pinned,download_pageable,download_pinned size=64Mi",
+             "variant=both_pinned size=64Mi"},
 });
 
 }  // namespace

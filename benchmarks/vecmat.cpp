@@ -21,6 +21,9 @@ constexpr size_t kMostNaiveGroups = 60;
 // Each takes a float of local memory per work-item: 32 KiB in a group of 1024, as any device has.
 constexpr size_t kMostVectorsPerPass = 8;
 
+// With more, a GPU waits for the vectors and not for B, so two columns share each load of them.
+constexpr size_t kMostVectorsToOneColumn = 4;
+
 class Vecmat : public Fixture {
   void Prepare() override {
     rows_ = Count("size");
@@ -47,14 +50,15 @@ class Vecmat : public Fixture {
       kernel_ = device().Kernel({{"vecmat_cpu.cl"}, options}, "tuned");
       grid_ = Cover(cols_, work_group);
     } else {
+      const size_t columns = vectors_per_pass > kMostVectorsToOneColumn ? 2 : 1;
       const std::string shape =
-          fmt::format(" -DROWS_DIVIDE_BY_4={:d} -DBATCH={} -DINDEX={}", rows_ % 4 == 0, vectors_,
-                      a_.size() <= INT32_MAX ? "uint" : "ulong");
+          fmt::format(" -DROWS_DIVIDE_BY_4={:d} -DCOLUMNS={} -DBATCH={} -DINDEX={}", rows_ % 4 == 0,
+                      columns, vectors_, a_.size() <= INT32_MAX ? "uint" : "ulong");
       kernel_ = device().Kernel({{"vecmat_gpu.cl"}, options + shape}, "tuned");
       const size_t largest = device().max_work_group();
       const size_t group = work_group == 0 ? largest : std::min(work_group, largest);
       kernel_.setArg(6, cl::Local(sizeof(float) * vectors_per_pass * group));
-      grid_ = Cover(Product({cols_, group}), work_group);
+      grid_ = Cover(Product({DivideUp(cols_, columns), group}), work_group);
     }
   }
 
@@ -107,7 +111,7 @@ const Registration<Vecmat> kVecmat({
     .full = {"variant=naive,tuned size=1001 batch=1,11 wg=0,96 cols=257",
              "variant=naive size=8Ki batch=1 wg=128 cols=8Ki",
              "variant=tuned size=8Ki batch=1 wg=64,128,256,512 cols=8Ki",
-             "variant=tuned size=8Ki batch=8 wg=128 cols=8Ki"},
+             "variant=tuned size=8Ki batch=8 wg=128,256 cols=8Ki"},
 });
 
 }  // namespace

@@ -9,65 +9,89 @@ typedef float chunk;
 #define ADD_PRODUCT(sum, p, q) sum += p * q
 #endif
 
-// One work-group to a column, so that neighbouring work-items read neighbouring memory. It serves
-// VECTORS of the BATCH vectors per read, and `partial` holds that many floats for each work-item.
-// BATCH and the narrow INDEX save registers, and so keep more work-items on the device.
+// Leaves the work-group's total of sums[v] in partial[v * group_size].
+void add_up(const float* sums, local float* partial) {
+  const uint item = get_local_id(0);
+  const uint group_size = get_local_size(0);
+#pragma unroll
+  for (int v = 0; v < VECTORS; ++v) partial[v * group_size + item] = sums[v];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  // Folding the upper half onto the lower works for any group size, odd ones too.
+  for (uint live = group_size; live > 1; live -= live / 2) {
+    if (item < live / 2) {
+#pragma unroll
+      for (int v = 0; v < VECTORS; ++v) {
+        partial[v * group_size + item] += partial[v * group_size + item + live - live / 2];
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+// One work-group to COLUMNS columns, so that neighbouring work-items read neighbouring memory. It
+// serves VECTORS of the BATCH vectors per read, and `partial` holds that many floats for each
+// work-item. BATCH and the narrow INDEX save registers, and so keep more work-items on the device.
 kernel void tuned(global const chunk* restrict a, global const chunk* restrict b,
                   global float* restrict c, ulong rows, ulong cols, ulong unused_vectors,
                   local float* partial) {
   const uint item = get_local_id(0);
   const uint group_size = get_local_size(0);
   const INDEX chunks = rows / CHUNK;
-  const size_t col = get_group_id(0);
+  const ulong col = get_group_id(0) * COLUMNS;
   if (col >= cols) return;
-  global const chunk* column = b + col * chunks;
+  // Past the last column or vector, it is computed again and not stored.
+  global const chunk* columns[COLUMNS];
+#pragma unroll
+  for (int k = 0; k < COLUMNS; ++k) columns[k] = b + min(col + k, cols - 1) * chunks;
   for (INDEX first = 0; first < BATCH; first += VECTORS) {
-    // Past the last vector, it is computed again and not stored.
     INDEX start[VECTORS];
-    float sums[VECTORS];
+    float sums[COLUMNS][VECTORS];
 #pragma unroll
     for (int v = 0; v < VECTORS; ++v) {
       start[v] = min(first + v, (INDEX)BATCH - 1) * chunks;
-      sums[v] = 0;
+#pragma unroll
+      for (int k = 0; k < COLUMNS; ++k) sums[k][v] = 0;
     }
-    // Two loads in flight for each work-item hide the memory's latency at any group size.
+    // Two loads in flight for each column hide the memory's latency at any group size.
     INDEX i = item;
     for (; i + group_size < chunks; i += 2 * group_size) {
-      const chunk upper = column[i];
-      const chunk lower = column[i + group_size];
+      chunk upper[COLUMNS];
+      chunk lower[COLUMNS];
+#pragma unroll
+      for (int k = 0; k < COLUMNS; ++k) {
+        upper[k] = columns[k][i];
+        lower[k] = columns[k][i + group_size];
+      }
 #pragma unroll
       for (int v = 0; v < VECTORS; ++v) {
         const chunk upper_factors = a[start[v] + i];
         const chunk lower_factors = a[start[v] + i + group_size];
-        ADD_PRODUCT(sums[v], upper_factors, upper);
-        ADD_PRODUCT(sums[v], lower_factors, lower);
+#pragma unroll
+        for (int k = 0; k < COLUMNS; ++k) {
+          ADD_PRODUCT(sums[k][v], upper_factors, upper[k]);
+          ADD_PRODUCT(sums[k][v], lower_factors, lower[k]);
+        }
       }
     }
     if (i < chunks) {
-      const chunk last = column[i];
 #pragma unroll
-      for (int v = 0; v < VECTORS; ++v) {
-        const chunk factors = a[start[v] + i];
-        ADD_PRODUCT(sums[v], factors, last);
+      for (int k = 0; k < COLUMNS; ++k) {
+        const chunk last = columns[k][i];
+#pragma unroll
+        for (int v = 0; v < VECTORS; ++v) {
+          const chunk factors = a[start[v] + i];
+          ADD_PRODUCT(sums[k][v], factors, last);
+        }
       }
     }
 
 #pragma unroll
-    for (int v = 0; v < VECTORS; ++v) partial[v * group_size + item] = sums[v];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    // Folding the upper half onto the lower works for any group size, odd ones too.
-    for (uint live = group_size; live > 1; live -= live / 2) {
-      if (item < live / 2) {
-#pragma unroll
-        for (int v = 0; v < VECTORS; ++v) {
-          partial[v * group_size + item] += partial[v * group_size + item + live - live / 2];
-        }
+    for (int k = 0; k < COLUMNS; ++k) {
+      add_up(sums[k], partial);
+      for (uint v = item; v < VECTORS && first + v < BATCH && col + k < cols; v += group_size) {
+        c[(first + v) * cols + col + k] = partial[v * group_size];
       }
-      barrier(CLK_LOCAL_MEM_FENCE);
+      if (BATCH > VECTORS || COLUMNS > 1) barrier(CLK_LOCAL_MEM_FENCE);
     }
-    for (uint v = item; v < VECTORS && first + v < BATCH; v += group_size) {
-      c[(first + v) * cols + col] = partial[v * group_size];
-    }
-    if (BATCH > VECTORS) barrier(CLK_LOCAL_MEM_FENCE);
   }
 }

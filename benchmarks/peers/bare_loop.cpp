@@ -30,8 +30,6 @@ class BareLoop : public Fixture {
     kernel_ = device().Kernel({{"vector.cl", "multiply.cl"}, "-DWIDTH=4"}, "naive");
     SetArgs(kernel_, a_, a_, r_, cl_ulong{r_.size()});
     grid_ = Cover(r_.size(), Number("wg"));
-    bare_queue_ =
-        cl::CommandQueue(device().context(), device().handle(), CL_QUEUE_PROFILING_ENABLE);
   }
 
   void Enqueue() override {
@@ -45,14 +43,15 @@ class BareLoop : public Fixture {
   }
 
   Counters OwnCounters(const Times& /*median*/, size_t iterations) override {
+    const cl::CommandQueue& bare_queue = queue().handle();
     std::vector<Clock::time_point> bare_launches;
     std::vector<double> kernel_ns;
     for (size_t i = 0; i < iterations; ++i) {
       bare_launches.push_back(Clock::now());
       cl::Event event;
-      bare_queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, grid_.global, grid_.local, nullptr,
-                                       &event);
-      bare_queue_.finish();
+      bare_queue.enqueueNDRangeKernel(kernel_, cl::NullRange, grid_.global, grid_.local, nullptr,
+                                      &event);
+      bare_queue.finish();
       kernel_ns.push_back(
           static_cast<double>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                               event.getProfilingInfo<CL_PROFILING_COMMAND_START>()));
@@ -65,7 +64,6 @@ class BareLoop : public Fixture {
   Array<float> a_, r_;
   cl::Kernel kernel_;
   Grid grid_;
-  cl::CommandQueue bare_queue_;
   std::vector<Clock::time_point> launches_;
 };
 

@@ -20,10 +20,14 @@ TEST_F(Oclgrind, FindsNoBadAccessOrRaceInTheKernelsForAGpu) {
   ExpectClean("", "clgate-bench --axis threads=1");
 }
 
+TEST_F(Oclgrind, NorInVecmatWithTwoColumnsToAGroup) {
+  ExpectClean("", "clgate-bench --benchmark_filter=vecmat/variant:tuned --axis batch=5,9");
+}
+
 TEST_F(Oclgrind, NorInThoseForACpu) {
   ExpectClean(
       "ALTER_CPU=1",
-      "altered-bench --benchmark_filter='variant:(tuned|stream|float|integer)' --axis threads=1");
+      "altered-bench --benchmark_filter='variant:(tuned|stream|sum|float|integer)' --axis threads=1");
 }
 
 TEST_F(Oclgrind, NorInTheCacheEvictor) {
