@@ -35,14 +35,15 @@ bool PinPoclThreads(Sides<Suite>& suites, const Sides<const Setup*>& setups) {
 
 }  // namespace
 
-Pinning PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups) {
+std::vector<size_t> PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups) {
   // With fewer, a case's own threads would miss the CPU that is set aside.
   constexpr size_t kFewestToSpareOne = 4;
   if (std::ranges::all_of(setups, [](const Setup* setup) { return setup->is_gpu(); }) &&
       AllowedCpus().size() >= kFewestToSpareOne) {
-    return {.cpus = AllowedCpus(), .is_exclusive = true};
+    return AllowedCpus();
   }
-  return PinPoclThreads(suites, setups) ? Pinning{.cpus = {0}} : Pinning{};
+  if (PinPoclThreads(suites, setups)) return {0};
+  return {};
 }
 
 }  // namespace clgate

@@ -6,6 +6,7 @@ namespace clgate {
 
 // Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It
 // does nothing where the user has set that variable for either side, or where PoCL could not pin.
-Pinning PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups);
+// Returns the CPUs for CpuPins: a launch's time depends on which of them its threads run on.
+std::vector<size_t> PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups);
 
 }  // namespace clgate

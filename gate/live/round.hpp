@@ -18,13 +18,6 @@ namespace clgate {
 template <typename T>
 using Sides = std::array<T, 2>;
 
-// A launch's time depends on which CPU enqueued it, so both sides are held to the same one.
-struct Pinning {
-  std::vector<size_t> cpus = {};  // to choose from; none leaves the threads free
-  // A GPU's driver has threads that follow the enqueuing one to its CPU, and slow it by a quarter.
-  bool is_exclusive = false;
-};
-
 // What every round of a gate needs.
 struct Match {
   Sides<Suite> suites;
@@ -32,7 +25,7 @@ struct Match {
   std::vector<std::string> metrics;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Seconds budget{0};
-  Pinning pinning;
+  std::vector<size_t> cpus;  // to which the turns are held; none leaves the threads free
   std::set<std::string> may_overlap;  // cases that both sides can now prepare at once
   // The last round's, already killed. A GPU's driver takes a while to let go.
   std::vector<std::unique_ptr<WorkerProcess>> dying;

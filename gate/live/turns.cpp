@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <list>
 
 #include "gate/live/player.hpp"
 #include "gate/live/round.hpp"
@@ -119,17 +118,6 @@ class Round {
     for (const size_t side : order_) players_[side].Receive();
   }
 
-  // The CPU is drawn for each turn, so that no lucky or busy one decides a round.
-  void PinHostThreads(std::list<CpuPin>& pins) {
-    const auto& [cpus, is_exclusive] = match_.pinning;
-    if (cpus.empty() || (cpus.size() == 1 && !pins.empty())) return;
-    pins.clear();
-    const size_t cpu = cpus[match_.random() % cpus.size()];
-    for (const Player& player : players_) {
-      pins.emplace_back(player.process().id(), cpu, is_exclusive);
-    }
-  }
-
   void Slice(bool discard_first) {
     Ask({{"do", worker::kSlice}, {"seconds", kSliceTime.count()}, {"discard_first", discard_first}},
         /*at_once=*/false);
@@ -139,10 +127,14 @@ class Round {
   void TakeTurns(double wanted_error, Encounter& encounter) {
     const Clock::time_point start = Clock::now();
     const std::vector<double>& turns = encounter.turns[counters::kMedian];
-    std::list<CpuPin> pins;  // only for the turns: threads that a case starts would inherit them
-    for (bool is_long = false;;) {
-      PinHostThreads(pins);
+    // Drawn anew, so that no lucky or busy CPU decides every round.
+    std::ranges::shuffle(match_.cpus, match_.random);
+    // Only for the turns: threads that a case starts would inherit them.
+    const CpuPins pins(Sides<pid_t>{players_[0].process().id(), players_[1].process().id()},
+                       match_.cpus);
+    for (bool is_first = true, is_long = false;; is_first = false) {
       Slice(!is_long);
+      if (is_first) pins.SeatBusiest();
       if (!players_[0].IsRunning() || !players_[1].IsRunning()) return;
       const Json& base = players_[0].reply();
       const Json& next = players_[1].reply();

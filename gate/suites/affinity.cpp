@@ -1,8 +1,13 @@
 #include "gate/suites/affinity.hpp"
 
+#include <fmt/core.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <functional>
+#include <numeric>
 #include <string>
 
 namespace clgate {
@@ -10,17 +15,10 @@ namespace {
 
 constexpr pid_t kThisThread = 0;
 
-cpu_set_t MaskOf(pid_t thread) {
+std::vector<size_t> CpusOf(pid_t thread) {
   cpu_set_t mask;
   CPU_ZERO(&mask);
   sched_getaffinity(thread, sizeof(mask), &mask);
-  return mask;
-}
-
-}  // namespace
-
-std::vector<size_t> AllowedCpus() {
-  const cpu_set_t mask = MaskOf(kThisThread);
   std::vector<size_t> cpus;
   for (size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
     if (CPU_ISSET(cpu, &mask)) cpus.push_back(cpu);
@@ -28,30 +26,71 @@ std::vector<size_t> AllowedCpus() {
   return cpus;
 }
 
-// A pin that fails costs only precision.
-CpuPin::CpuPin(pid_t process, size_t cpu, bool is_exclusive) : confined_{process} {
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(cpu, &one);
-  sched_setaffinity(process, sizeof(one), &one);
-  if (!is_exclusive) return;
-  const cpu_set_t all = MaskOf(kThisThread);
-  cpu_set_t others = all;
-  CPU_CLR(cpu, &others);
+void HoldTo(pid_t thread, std::span<const size_t> cpus) {
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  for (const size_t cpu : cpus) CPU_SET(cpu, &mask);
+  sched_setaffinity(thread, sizeof(mask), &mask);
+}
+
+// Linux lists them oldest first.
+std::vector<pid_t> ThreadsOf(pid_t process) {
+  std::vector<pid_t> threads;
   std::error_code ignored;
   for (const auto& task :
-       std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/task", ignored)) {
-    const pid_t thread = std::stoi(task.path().filename());
-    const cpu_set_t own = MaskOf(thread);
-    if (!CPU_EQUAL(&own, &all)) continue;
-    sched_setaffinity(thread, sizeof(others), &others);
-    confined_.push_back(thread);
+       std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process), ignored)) {
+    threads.push_back(std::stoi(task.path().filename()));
+  }
+  return threads;
+}
+
+uint64_t RunNs(pid_t thread) {
+  uint64_t run_ns = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", thread)) >> run_ns;
+  return run_ns;
+}
+
+}  // namespace
+
+std::vector<size_t> AllowedCpus() { return CpusOf(kThisThread); }
+
+CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus) {
+  if (cpus.empty()) return;
+  shared_.assign(cpus.begin() + 1, cpus.end());
+  for (const pid_t process : processes) {
+    HoldTo(process, cpus.first(1));
+    main_threads_.push_back(process);
+    if (shared_.empty()) continue;
+    const std::vector<pid_t> threads = ThreadsOf(process);
+    for (size_t place = 1; place < threads.size(); ++place) {
+      if (CpusOf(threads[place]) != allowed_) continue;
+      HoldTo(threads[place], shared_);
+      helpers_.push_back({threads[place], place, RunNs(threads[place])});
+    }
   }
 }
 
-CpuPin::~CpuPin() {
-  const cpu_set_t all = MaskOf(kThisThread);
-  for (const pid_t thread : confined_) sched_setaffinity(thread, sizeof(all), &all);
+CpuPins::~CpuPins() {
+  for (const pid_t thread : main_threads_) HoldTo(thread, allowed_);
+  for (const Helper& helper : helpers_) HoldTo(helper.id, allowed_);
+}
+
+void CpuPins::SeatBusiest() const {
+  std::vector<uint64_t> run_ns;  // by place
+  for (const Helper& helper : helpers_) {
+    run_ns.resize(std::max(run_ns.size(), helper.place + 1));
+    // A thread that has ended reads as 0.
+    run_ns[helper.place] +=
+        std::max(RunNs(helper.id), helper.earlier_run_ns) - helper.earlier_run_ns;
+  }
+  std::vector<size_t> busiest(run_ns.size());
+  std::iota(busiest.begin(), busiest.end(), 0);
+  std::ranges::sort(busiest, std::greater(), [&](size_t place) { return run_ns[place]; });
+  for (size_t seat = 0; seat < std::min(busiest.size(), shared_.size()); ++seat) {
+    for (const Helper& helper : helpers_) {
+      if (helper.place == busiest[seat]) HoldTo(helper.id, std::span(shared_).subspan(seat, 1));
+    }
+  }
 }
 
 }  // namespace clgate

@@ -3,6 +3,8 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace clgate {
@@ -10,17 +12,32 @@ namespace clgate {
 // The CPUs that clgate may use, and its children with it.
 std::vector<size_t> AllowedCpus();
 
-// Holds a process's main thread to one CPU, for as long as this object lives.
-class CpuPin {
+// Holds the threads of several processes to the same CPUs, for as long as this object lives.
+// A pin that fails costs only precision.
+class CpuPins {
  public:
-  // With `is_exclusive` its other threads keep off that CPU, unless they have a pin of their own.
-  CpuPin(pid_t process, size_t cpu, bool is_exclusive);
-  CpuPin(const CpuPin&) = delete;
-  CpuPin& operator=(const CpuPin&) = delete;
-  ~CpuPin();
+  // The main threads get the first CPU. If there are more, the other threads share those, unless
+  // they have a pin of their own.
+  CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus);
+  CpuPins(const CpuPins&) = delete;
+  CpuPins& operator=(const CpuPins&) = delete;
+  ~CpuPins();
+
+  // Deals the shared CPUs, one each, to the threads that have run longest since they were pinned.
+  // The processes' threads are matched by the order in which they were made.
+  void SeatBusiest() const;
 
  private:
-  std::vector<pid_t> confined_;
+  struct Helper {
+    pid_t id;
+    size_t place;  // among its process's threads
+    uint64_t earlier_run_ns;
+  };
+
+  std::vector<size_t> allowed_ = AllowedCpus();
+  std::vector<size_t> shared_;
+  std::vector<pid_t> main_threads_;
+  std::vector<Helper> helpers_;
 };
 
 }  // namespace clgate

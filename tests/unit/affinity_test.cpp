@@ -1,40 +1,84 @@
 #include "gate/suites/affinity.hpp"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sched.h>
+#include <unistd.h>
 
-#include "gate/suites/worker_process.hpp"
+#include <atomic>
+#include <ctime>
+#include <filesystem>
+#include <future>
+#include <thread>
 
 namespace clgate {
 namespace {
 
-// How many of the process's threads may run on `cpu`.
-int ThreadsOn(size_t cpu, pid_t process) {
-  int count = 0;
-  for (const auto& task :
-       std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/task")) {
-    cpu_set_t mask;
-    sched_getaffinity(std::stoi(task.path().filename()), sizeof(mask), &mask);
-    count += CPU_ISSET(cpu, &mask) ? 1 : 0;
+using ::testing::ElementsAre;
+
+// A thread that sleeps until it is asked which CPUs it may use.
+class Sleeper {
+ public:
+  std::vector<size_t> Cpus() {
+    asked_.set_value();
+    return answer_.get();
   }
-  return count;
+
+ private:
+  std::promise<void> asked_;
+  std::future<std::vector<size_t>> answer_ = std::async(std::launch::async, [this] {
+    asked_.get_future().wait();
+    return AllowedCpus();
+  });
+};
+
+class Pins : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (all_.size() < 2) GTEST_SKIP() << "pinning needs several CPUs";
+  }
+
+  const std::vector<size_t> all_ = AllowedCpus();
+  const std::vector<pid_t> this_process_ = {getpid()};
+};
+
+TEST_F(Pins, LeaveTheMainThreadAloneOnItsCpuAndThenFreeAll) {
+  Sleeper during;
+  Sleeper after;
+  {
+    const CpuPins pins(this_process_, std::vector{all_[1], all_[0]});
+    EXPECT_THAT(AllowedCpus(), ElementsAre(all_[1]));
+    EXPECT_THAT(during.Cpus(), ElementsAre(all_[0]));
+  }
+  EXPECT_EQ(AllowedCpus(), all_);
+  EXPECT_EQ(after.Cpus(), all_);
 }
 
-TEST(CpuPin, LeavesTheMainThreadAloneOnItsCpuAndThenFreesAll) {
-  const std::vector<size_t> cpus = AllowedCpus();
-  if (cpus.size() < 2) GTEST_SKIP() << "pinning needs several CPUs";
-  const Suite suite{PROGRAM_FOLDER "/clgate-bench", {"--device=cpu"}};
-  WorkerProcess worker(suite);
-  ASSERT_TRUE(worker.Hello());
-  const int threads = ThreadsOn(cpus[1], worker.id());
-  ASSERT_GT(threads, 1);
-  {
-    const CpuPin pin(worker.id(), cpus[1], /*is_exclusive=*/true);
-    EXPECT_EQ(ThreadsOn(cpus[1], worker.id()), 1);
-    EXPECT_EQ(ThreadsOn(cpus[0], worker.id()), threads - 1);
+TEST_F(Pins, OnOneCpuHoldOnlyTheMainThread) {
+  Sleeper other;
+  const CpuPins pins(this_process_, std::vector{all_[1]});
+  pins.SeatBusiest();
+  EXPECT_THAT(AllowedCpus(), ElementsAre(all_[1]));
+  EXPECT_EQ(other.Cpus(), all_);
+}
+
+TEST_F(Pins, GiveTheFirstSharedCpuToTheBusiestThread) {
+  if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "no scheduler statistics";
+  Sleeper older;
+  std::atomic<bool> is_seated = false;
+  auto busy = std::async(std::launch::async, [&] {
+    while (!is_seated) continue;
+    return AllowedCpus();
+  });
+  Sleeper younger;
+  const CpuPins pins(this_process_, std::vector{all_[0], all_[1], all_[0]});
+  for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 10;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  EXPECT_EQ(ThreadsOn(cpus[0], worker.id()), threads);
-  EXPECT_EQ(ThreadsOn(cpus[1], worker.id()), threads);
+  pins.SeatBusiest();
+  is_seated = true;
+  EXPECT_THAT(busy.get(), ElementsAre(all_[1]));
+  EXPECT_THAT(older.Cpus(), ::testing::Contains(all_[0]));
+  EXPECT_THAT(younger.Cpus(), ::testing::Contains(all_[0]));
 }
 
 }  // namespace
