@@ -76,7 +76,7 @@ const Registration<MultiplyStream> kMultiplyStream({
               "variant=naive,tuned size=2Mi batch=16Ki,512Ki wg=128"},
     .full = {"variant=naive,tuned size=1000003 batch=64Ki wg=0,128",
              "variant=naive size=64Mi batch=16Ki,2Mi wg=128",
-             "variant=tuned size=64Mi batch=512Ki,2Mi wg=128"},
+             "variant=tuned size=64Mi batch=512Ki,2Mi,4Mi wg=128"},
 });
 
 }  // namespace

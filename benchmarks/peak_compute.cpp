@@ -97,13 +97,13 @@ class LaunchLatency : public Fixture {
 const Registration<FloatChains> kFloat({
     .family = "peak",
     .smoke = {"variant=float size=128"},
-    .full = {"variant=float size=4Mi,64Mi"},
+    .full = {"variant=float size=4Mi,32Mi"},
 });
 
 const Registration<IntegerChains> kInteger({
     .family = "peak",
     .smoke = {"variant=integer size=128"},
-    .full = {"variant=integer size=4Mi,64Mi"},
+    .full = {"variant=integer size=4Mi,32Mi"},
 });
 
 const Registration<LaunchLatency> kLaunch({

@@ -4,8 +4,8 @@ def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
 
 # Each matching case's median over the processes.
 def figures($pattern; figure):
-  [.benchmarks[] | select(.name | test($pattern))]
-  | if length == 0 then error("no case matches \($pattern)") else . end
+  [.benchmarks[] | select(.median_ns and (.name | test($pattern)))]
+  | if length == 0 then error("no measured case matches \($pattern)") else . end
   | group_by(.name) | map(map(figure) | median);
 
 # Of the best configuration.
@@ -37,8 +37,9 @@ against("vecmat 1000"; vecmat("tuned"; 1000); vecmat("clblast"; 1000); "Gemv"),
 against("multiply_stream"; "_stream/variant:tuned"; "_stream/variant:naive"; "the classic case"),
 ratio("multiply_stream, to its two uploads"; 2 * time("upload_pinned") / time("_stream/variant:tuned")),
 ratio("slices, to one pinned upload"; bytes("^slices/") / bytes("upload_pinned")),
+ratio("slices, to an upload and a download at once"; bytes("^slices/") / bytes("both_pinned")),
 against("seed_search"; "^seed_search/variant:tuned"; "^seed_search/variant:naive"; "naive"),
-ratio("peak bandwidth, to clpeak"; bytes("^peak/variant:(copy|stream)") / 1e9 / $bandwidth),
+ratio("peak bandwidth, to clpeak"; bytes("^peak/variant:(copy|stream|sum)") / 1e9 / $bandwidth),
 ratio("peak float, to clpeak"; rate("^peak/variant:float"; .flops_per_second) / 1e9 / $float),
 ratio("peak integer, to clpeak"; rate("^peak/variant:integer"; .items_per_second) / 1e9 / $integer),
 ratio("kernel_ns, to a bare loop"; figures("^bare_loop/size:67108864/"; .bare_kernel_ns / .kernel_ns)[0]),
