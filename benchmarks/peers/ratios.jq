@@ -1,4 +1,5 @@
 # The table of scripts/measure-peers. $bandwidth, $float and $integer are clpeak's, in billions.
+# $bare holds the repetitions of bare_loop.
 
 def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;
 
@@ -13,7 +14,10 @@ def time($pattern): figures($pattern; .median_ns) | min;
 def rate($pattern; figure): figures($pattern; figure) | max;
 def bytes($pattern): rate($pattern; .bytes_per_second);
 
-def ratio($title; $figure): "\($figure * 100 | round / 100)\t\($title)";
+def bare_loop($size; figure):
+  [$bare[0].benchmarks[] | select(.run_type == "iteration" and (.name | test("/size:\($size)/"))) | figure] | median;
+
+def ratio($title; $figure): "\($figure * 1000 | round / 1000)\t\($title)";
 
 def against($title; $ours; $peer; $name): ratio("\($title), to \($name)"; time($peer) / time($ours));
 
@@ -42,5 +46,5 @@ against("seed_search"; "^seed_search/variant:tuned"; "^seed_search/variant:naive
 ratio("peak bandwidth, to clpeak"; bytes("^peak/variant:(copy|stream|sum)") / 1e9 / $bandwidth),
 ratio("peak float, to clpeak"; rate("^peak/variant:float"; .flops_per_second) / 1e9 / $float),
 ratio("peak integer, to clpeak"; rate("^peak/variant:integer"; .items_per_second) / 1e9 / $integer),
-ratio("kernel_ns, to a bare loop"; figures("^bare_loop/size:67108864/"; .bare_kernel_ns / .kernel_ns)[0]),
-"The harness adds \(figures("^bare_loop/size:1/"; .period_ns - .bare_period_ns)[0] | round) ns to a launch."
+ratio("kernel_ns, to a bare loop"; bare_loop(67108864; .bare_kernel_ns / .kernel_ns)),
+"The harness adds \(bare_loop(1; .period_ns - .bare_period_ns) | round) ns to a launch."

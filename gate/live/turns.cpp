@@ -21,7 +21,9 @@ constexpr size_t kFewestTurns = 4;
 constexpr size_t kUsualTurns = 8;
 constexpr size_t kMostTurns = 128;
 // After this long on one case, a fresh round tells more than further turns, unless rounds are dear.
-constexpr Seconds kTimeForTurns{0.1};
+constexpr Seconds kMostTimeForTurns{0.1};
+// A few turns can agree by luck, and one stray round costs five more.
+constexpr Seconds kLeastTimeForTurns{0.025};
 
 class Round {
  public:
@@ -33,7 +35,9 @@ class Round {
     StartPlayers();
     match_.dying.clear();
     // A GPU's workers take long to start and to end, and the last few cases bear all of that.
-    time_for_turns_ = std::max<Seconds>(kTimeForTurns, 2 * (Clock::now() - start) / cases);
+    const Seconds share_of_start = (Clock::now() - start) / cases;
+    least_time_ = std::max(kLeastTimeForTurns, share_of_start);
+    most_time_ = std::max(kMostTimeForTurns, 2 * share_of_start);
   }
 
   void Play(Contest& contest) {
@@ -144,8 +148,12 @@ class Round {
       }
       is_long = std::min(base.at(counters::kMedian), next.at(counters::kMedian)) > kLongLaunchNs;
       if (turns.size() >= kMostTurns || match_.TimeLeft() <= Seconds::zero()) return;
-      if (turns.size() >= kFewestTurns && Clock::now() - start > time_for_turns_) return;
-      if (turns.size() >= kUsualTurns && StandardErrorOfMedian(turns) < wanted_error) return;
+      const Seconds spent = Clock::now() - start;
+      if (turns.size() >= kFewestTurns && spent > most_time_) return;
+      if (turns.size() >= kUsualTurns && spent > least_time_ &&
+          StandardErrorOfMedian(turns) < wanted_error) {
+        return;
+      }
     }
   }
 
@@ -154,7 +162,7 @@ class Round {
   // still in the cache, which is noise of up to 50%.
   Sides<size_t> order_;
   Sides<Player> players_;
-  Seconds time_for_turns_{0};
+  Seconds least_time_{0}, most_time_{0};  // for one case's turns
 };
 
 }  // namespace
