@@ -82,11 +82,13 @@ class Transfer : public Fixture {
   void Prepare() override {
     const std::string& variant = Text("variant");
     const size_t size = Count("size");
-    if (!variant.starts_with("download")) {
+    uploads_ = variant.starts_with("upload") || variant.starts_with("both");
+    downloads_ = variant.starts_with("download") || variant.starts_with("both");
+    if (uploads_) {
       host_in_ = device().RandomHostInput<float>(size, MemoryOf(variant));
       device_out_ = device().Output<float>(size);
     }
-    if (!variant.starts_with("upload")) {
+    if (downloads_) {
       device_in_ = device().RandomInput<float>(size);
       host_out_ = device().HostOutput<float>(size, MemoryOf(variant));
     }
@@ -94,17 +96,18 @@ class Transfer : public Fixture {
   }
 
   void Enqueue() override {
-    if (!host_in_.empty()) queue().Write(device_out_, host_in_);
-    if (!host_out_.empty()) queue(host_in_.empty() ? 0 : 1).Read(device_in_, host_out_);
+    if (uploads_) queue().Write(device_out_, host_in_);
+    if (downloads_) queue(uploads_ ? 1 : 0).Read(device_in_, host_out_);
   }
 
   void Check() override {
-    if (!host_in_.empty()) {
+    if (uploads_) {
       ExpectEqual("out", device().Download(device_out_), [&](size_t i) { return host_in_[i]; });
     }
-    if (!host_out_.empty()) ExpectEqual("out", host_out_, [&](size_t i) { return device_in_[i]; });
+    if (downloads_) ExpectEqual("out", host_out_, [&](size_t i) { return device_in_[i]; });
   }
 
+  bool uploads_ = false, downloads_ = false;
   std::span<const float> host_in_;
   std::span<float> host_out_;
   Array<float> device_in_, device_out_;

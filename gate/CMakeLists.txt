@@ -23,6 +23,7 @@ add_library(clgate_gate STATIC
   live/live_gate.cpp
   live/pinning.cpp
   live/player.cpp
+  live/turn_limit.cpp
   live/turns.cpp
   live/whole_processes.cpp
   outputs/change_list.cpp

@@ -91,7 +91,9 @@ kernel void tuned(global const chunk* restrict a, global const chunk* restrict b
       for (uint v = item; v < VECTORS && first + v < BATCH && col + k < cols; v += group_size) {
         c[(first + v) * cols + col + k] = partial[v * group_size];
       }
-      if (BATCH > VECTORS || COLUMNS > 1) barrier(CLK_LOCAL_MEM_FENCE);
+#if BATCH > VECTORS || COLUMNS > 1
+      barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     }
   }
 }

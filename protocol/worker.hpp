@@ -1,6 +1,9 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
+#include <span>
 #include <string>
 
 #include "io/quantity.hpp"
@@ -33,6 +36,9 @@ inline constexpr const char* kInputs = "inputs";
 // In the reply to kPrepare: later processes may prepare and check this case beside the other side.
 inline constexpr const char* kMayOverlap = "may_overlap";
 
+// In kSlice: throw away one more launch. In the reply to kPrepare: this suite knows that key.
+inline constexpr const char* kDiscardSecond = "discard_second";
+
 // In the reply to kPrepare, from a case that knows kExport and kExpect: the buffers whose right
 // answer is the base's, if any.
 inline constexpr const char* kWantedFromBase = "wanted_from_base";
@@ -56,8 +62,14 @@ class Channel {
 
   bool is_closed() const { return is_closed_; }
 
+  // The process that wrote last, if the socket has SO_PASSCRED. Otherwise 0.
+  pid_t sender() const { return sender_; }
+
  private:
+  ssize_t Read(std::span<char> block);
+
   int socket_;
+  pid_t sender_ = 0;
   bool is_closed_ = false;
   std::string received_;
 };

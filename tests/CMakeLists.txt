@@ -47,6 +47,7 @@ add_executable(clgate_tests
   unit/sign_test_test.cpp
   unit/stored_statistics_test.cpp
   unit/trend_test.cpp
+  unit/turn_limit_test.cpp
   workload_files/answers_test.cpp
   workload_files/gates_test.cpp
   workload_files/kernels_test.cpp

@@ -36,6 +36,7 @@ struct Flags {
   int trials = 5;
   size_t expected_verdicts = 0;
   std::string budget = "5m";
+  bool no_pin = false;
   std::string shard = "1/1";
   std::vector<std::string> base_environment;
   std::vector<std::string> new_environment;

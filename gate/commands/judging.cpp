@@ -38,7 +38,7 @@ std::filesystem::path ConfigPath(const Flags& flags) {
 }
 
 GateOptions GateOptionsOf(const Flags& flags) {
-  return {ParseDuration(flags.budget, "--budget"), flags.allow_other_device};
+  return {ParseDuration(flags.budget, "--budget"), flags.allow_other_device, !flags.no_pin};
 }
 
 Environment EnvironmentOf(const std::vector<std::string>& settings) {

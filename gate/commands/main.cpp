@@ -96,7 +96,7 @@ class CommandLine {
     AddList(gate, "--base-env", flags_.base_environment, "NAME=VALUE for the base");
     AddList(gate, "--new-env", flags_.new_environment, "NAME=VALUE for the new side");
     gate.add_option("--shard", flags_.shard, "Judge the I-th of N parts, as 2/4");
-    AddBudget(gate);
+    AddLiveFlags(gate);
     AddJudging(gate);
   }
 
@@ -120,7 +120,7 @@ class CommandLine {
                    "Use the stored figures, and not the kept suite");
     check.add_flag("--save-if-missing", flags_.save_if_missing,
                    "With no baseline, save one and pass");
-    AddBudget(check);
+    AddLiveFlags(check);
     AddJudging(check);
   }
 
@@ -132,7 +132,7 @@ class CommandLine {
     calibrate.add_option("--trials", flags_.trials, "How many gates")
         ->check(kCount)
         ->capture_default_str();
-    AddBudget(calibrate);
+    AddLiveFlags(calibrate);
     AddPolicy(calibrate);
   }
 
@@ -144,7 +144,7 @@ class CommandLine {
     AddBuild(bisect).back()->required();
     AddList(bisect, "--env", flags_.new_environment,
             "NAME=VALUE; {worktree} is the commit's checkout");
-    AddBudget(bisect);
+    AddLiveFlags(bisect);
     AddPolicy(bisect);
   }
 
@@ -225,7 +225,8 @@ class CommandLine {
         ->capture_default_str();
   }
 
-  void AddBudget(CLI::App& command) {
+  void AddLiveFlags(CLI::App& command) {
+    command.add_flag("--no-pin", flags_.no_pin, "Hold no thread to a CPU");
     command.add_option("--budget", flags_.budget, "After this time, open cases are undecided")
         ->capture_default_str();
   }

@@ -94,7 +94,7 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
   outcome.is_same_code = !DriversDiffer(verdict.base, verdict.next) &&
                          CodeHash(match.suites[0], listings[0].Inputs()) ==
                              CodeHash(match.suites[1], listings[1].Inputs());
-  match.cpus = PlanPinning(match.suites, {&verdict.base, &verdict.next});
+  if (options.may_pin) match.cpus = PlanPinning(match.suites, {&verdict.base, &verdict.next});
 
   const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
   if (pairings.empty()) {

@@ -14,6 +14,7 @@ namespace clgate {
 struct GateOptions {
   Seconds budget{0};
   bool allow_other_device = false;
+  bool may_pin = true;
 
   // The part of the suite that this gate judges. The other cases still count towards the promise.
   std::function<bool(const std::string& name)> holds = [](const std::string&) { return true; };

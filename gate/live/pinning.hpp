@@ -6,7 +6,9 @@ namespace clgate {
 
 // Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It
 // does nothing where the user has set that variable for either side, or where PoCL could not pin.
-// Returns the CPUs for CpuPins: a launch's time depends on which of them its threads run on.
+//
+// Returns the CPUs for CpuPins: all of them for a GPU, the first where it pinned PoCL, or else
+// none.
 std::vector<size_t> PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups);
 
 }  // namespace clgate

@@ -47,6 +47,10 @@ bool Player::IsRunning() const {
 
 bool Player::MayOverlap() const { return IsRunning() && row_.value(worker::kMayOverlap, false); }
 
+bool Player::MayDiscardSecond() const {
+  return IsRunning() && row_.value(worker::kDiscardSecond, false);
+}
+
 Json Player::WantedFromBase() const {
   return IsRunning() ? row_.value(worker::kWantedFromBase, Json()) : Json();
 }

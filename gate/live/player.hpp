@@ -30,6 +30,7 @@ class Player {
 
   bool IsRunning() const;
   bool MayOverlap() const;
+  bool MayDiscardSecond() const;
   Json WantedFromBase() const;
   std::string Fingerprint() const;
   std::optional<CaseResult> Result() const;

@@ -25,7 +25,7 @@ struct Match {
   std::vector<std::string> metrics;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Seconds budget{0};
-  std::vector<size_t> cpus;  // to which the turns are held; none leaves the threads free
+  std::vector<size_t> cpus;           // to which the turns are held; none leaves the threads free
   std::set<std::string> may_overlap;  // cases that both sides can now prepare at once
   // The last round's, already killed. A GPU's driver takes a while to let go.
   std::vector<std::unique_ptr<WorkerProcess>> dying;

@@ -3,6 +3,7 @@
 
 #include "gate/live/player.hpp"
 #include "gate/live/round.hpp"
+#include "gate/live/turn_limit.hpp"
 #include "gate/suites/affinity.hpp"
 #include "io/file.hpp"
 #include "protocol/counters.hpp"
@@ -17,14 +18,6 @@ constexpr Seconds kSliceTime{0.0003};
 // A launch this long hides what the pause before it cost, and is too dear to throw away.
 constexpr double kLongLaunchNs = 1e6;
 
-constexpr size_t kFewestTurns = 4;
-constexpr size_t kUsualTurns = 8;
-constexpr size_t kMostTurns = 128;
-// After this long on one case, a fresh round tells more than further turns, unless rounds are dear.
-constexpr Seconds kMostTimeForTurns{0.1};
-// A few turns can agree by luck, and one stray round costs five more.
-constexpr Seconds kLeastTimeForTurns{0.025};
-
 class Round {
  public:
   Round(Match& match, size_t cases)
@@ -35,9 +28,7 @@ class Round {
     StartPlayers();
     match_.dying.clear();
     // A GPU's workers take long to start and to end, and the last few cases bear all of that.
-    const Seconds share_of_start = (Clock::now() - start) / cases;
-    least_time_ = std::max(kLeastTimeForTurns, share_of_start);
-    most_time_ = std::max(kMostTimeForTurns, 2 * share_of_start);
+    share_of_start_ = (Clock::now() - start) / cases;
   }
 
   void Play(Contest& contest) {
@@ -54,7 +45,7 @@ class Round {
 
     Encounter encounter = SoFar(pairing);
     if (contest.IsComparable(encounter)) {
-      TakeTurns(pairing.policy.threshold / 3, encounter);
+      TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start_), encounter);
     } else {
       Slice(/*discard_first=*/false);  // for the figure and the second check of a lone side
     }
@@ -123,12 +114,15 @@ class Round {
   }
 
   void Slice(bool discard_first) {
-    Ask({{"do", worker::kSlice}, {"seconds", kSliceTime.count()}, {"discard_first", discard_first}},
-        /*at_once=*/false);
+    Json request = {
+        {"do", worker::kSlice}, {"seconds", kSliceTime.count()}, {"discard_first", discard_first}};
+    // In a steady rhythm, every other launch of a case might never be timed.
+    if (discard_first && std::ranges::all_of(players_, &Player::MayDiscardSecond))
+      request[worker::kDiscardSecond] = match_.random() % 2 == 0;
+    Ask(request, /*at_once=*/false);
   }
 
-  // When to stop depends on the turns' spread and never on their level, which would bias the round.
-  void TakeTurns(double wanted_error, Encounter& encounter) {
+  void TakeTurns(const TurnLimit& limit, Encounter& encounter) {
     const Clock::time_point start = Clock::now();
     const std::vector<double>& turns = encounter.turns[counters::kMedian];
     // Drawn anew, so that no lucky or busy CPU decides every round.
@@ -147,13 +141,8 @@ class Round {
         if (ratio > 0 && std::isfinite(ratio)) encounter.turns[metric].push_back(std::log(ratio));
       }
       is_long = std::min(base.at(counters::kMedian), next.at(counters::kMedian)) > kLongLaunchNs;
-      if (turns.size() >= kMostTurns || match_.TimeLeft() <= Seconds::zero()) return;
-      const Seconds spent = Clock::now() - start;
-      if (turns.size() >= kFewestTurns && spent > most_time_) return;
-      if (turns.size() >= kUsualTurns && spent > least_time_ &&
-          StandardErrorOfMedian(turns) < wanted_error) {
+      if (limit.IsReached(turns, Clock::now() - start) || match_.TimeLeft() <= Seconds::zero())
         return;
-      }
     }
   }
 
@@ -162,7 +151,7 @@ class Round {
   // still in the cache, which is noise of up to 50%.
   Sides<size_t> order_;
   Sides<Player> players_;
-  Seconds least_time_{0}, most_time_{0};  // for one case's turns
+  Seconds share_of_start_{0};
 };
 
 }  // namespace

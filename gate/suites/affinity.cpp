@@ -55,7 +55,10 @@ uint64_t RunNs(pid_t thread) {
 std::vector<size_t> AllowedCpus() { return CpusOf(kThisThread); }
 
 CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus) {
-  if (cpus.empty()) return;
+  const auto is_free = [&](pid_t thread) {
+    return thread != kThisThread && CpusOf(thread) == allowed_;
+  };
+  if (cpus.empty() || !std::ranges::all_of(processes, is_free)) return;
   shared_.assign(cpus.begin() + 1, cpus.end());
   for (const pid_t process : processes) {
     HoldTo(process, cpus.first(1));
@@ -63,7 +66,7 @@ CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus)
     if (shared_.empty()) continue;
     const std::vector<pid_t> threads = ThreadsOf(process);
     for (size_t place = 1; place < threads.size(); ++place) {
-      if (CpusOf(threads[place]) != allowed_) continue;
+      if (!is_free(threads[place])) continue;
       HoldTo(threads[place], shared_);
       helpers_.push_back({threads[place], place, RunNs(threads[place])});
     }

@@ -16,8 +16,8 @@ std::vector<size_t> AllowedCpus();
 // A pin that fails costs only precision.
 class CpuPins {
  public:
-  // The main threads get the first CPU. If there are more, the other threads share those, unless
-  // they have a pin of their own.
+  // The main threads get the first CPU, and the other threads share the rest, if there are any.
+  // A thread keeps a pin of its own. If a main thread has one, or `cpus` is empty, nothing is held.
   CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus);
   CpuPins(const CpuPins&) = delete;
   CpuPins& operator=(const CpuPins&) = delete;

@@ -87,6 +87,8 @@ Child::Child(const Command& command, Role role, Reach reach) : role_(role), reac
     Require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
     socket_.Own(ends[0]);
     far_socket.Own(ends[1]);
+    const int on = 1;
+    Require(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)), "setsockopt");
   }
   const pid_t parent = getpid();
   id_ = Require(fork(), "fork");

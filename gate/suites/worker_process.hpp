@@ -40,7 +40,9 @@ class WorkerProcess {
   // Lets the process start to die, which takes a GPU's driver a while. The destructor waits for it.
   void Kill() const { child_.Kill(); }
 
-  pid_t id() const { return child_.id(); }
+  // Of the process that answers, which is not the child when the suite is a wrapper script.
+  pid_t id() const { return channel_.sender(); }
+
   std::string Output() const { return child_.Output(); }
 
  private:

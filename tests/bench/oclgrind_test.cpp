@@ -25,9 +25,9 @@ TEST_F(Oclgrind, NorInVecmatWithTwoColumnsToAGroup) {
 }
 
 TEST_F(Oclgrind, NorInThoseForACpu) {
-  ExpectClean(
-      "ALTER_CPU=1",
-      "altered-bench --benchmark_filter='variant:(tuned|stream|sum|float|integer)' --axis threads=1");
+  ExpectClean("ALTER_CPU=1",
+              "altered-bench --benchmark_filter='variant:(tuned|stream|sum|float|integer)' --axis "
+              "threads=1");
 }
 
 TEST_F(Oclgrind, NorInTheCacheEvictor) {

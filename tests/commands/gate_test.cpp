@@ -70,6 +70,18 @@ TEST_F(LiveGate, PinsTheEnqueuingThreadUnlessTheUserHasChosen) {
   EXPECT_EQ(Judged("beta/size:16")["base"], 100'000);
   ASSERT_THAT(Toys(flags + " --new-env POCL_AFFINITY=0"), Exits(0, "1 same"));
   EXPECT_GE(Judged("beta/size:16")["base"], 200'000);
+  ASSERT_THAT(Toys(flags + " --no-pin"), Exits(0, "1 same"));
+  EXPECT_GE(Judged("beta/size:16")["base"], 200'000);
+}
+
+TEST_F(LiveGate, PinsASuiteBehindAWrapperScriptLikeTheOtherSide) {
+  Write("wrapper", "#!/bin/sh\n$TOY \"$@\"\nexit $?\n");
+  EXPECT_THAT(Shell("chmod +x wrapper; TOY_FAULT=cpus clgate gate $TOY ./wrapper --filter beta"),
+              Exits(0, "1 same"));
+}
+
+TEST_F(LiveGate, TimesOddLaunchesAndEvenOnes) {
+  EXPECT_THAT(Toys("--filter beta --metric p90_ns --new-env TOY_FAULT=limp"), Exits(1, "1 slower"));
 }
 
 TEST_F(LiveGate, NeverLetsBothSidesBuildAtOnce) {

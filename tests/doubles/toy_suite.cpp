@@ -1,6 +1,7 @@
 // A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
+// TOY_FAULT=limp makes every other launch five times slower, and too long to share a slice.
 // TOY_FAULT=jealous makes it build a program itself, and fail when another process prepares
 // it at the same time. TOY_FAULT=shy adds a digit to the file "met": 1 when that happens, else 0.
 
@@ -60,6 +61,10 @@ class Toy : public Fixture {
     if (fault_ == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (fault_ == "print") queue().Launch(chatter_, Cover(1, 1));
     if (fault_ == "cpus") SetEventDuration(100'000UL * AllowedCpus());
+    if (fault_ == "limp") {
+      std::this_thread::sleep_for(std::chrono::microseconds(400));
+      SetEventDuration(launches_ % 2 == 1 ? 500'000 : 100'000);
+    }
     const bool falls_short = fault_ == "wrong" || (fault_ == "stale" && launches_ >= 2);
     queue().Copy(in_, out_, sizeof(uint32_t) * (in_.size() - (falls_short ? 1 : 0)));
     ++launches_;

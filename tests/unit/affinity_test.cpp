@@ -61,6 +61,21 @@ TEST_F(Pins, OnOneCpuHoldOnlyTheMainThread) {
   EXPECT_EQ(other.Cpus(), all_);
 }
 
+TEST_F(Pins, HoldNothingWhenAMainThreadHasAPinOfItsOwn) {
+  std::promise<pid_t> started;
+  std::promise<void> may_end;
+  auto pinned = std::async(std::launch::async, [&] {
+    const CpuPins own(std::vector{gettid()}, std::vector{all_[1]});
+    started.set_value(gettid());
+    may_end.get_future().wait();
+    return AllowedCpus();
+  });
+  const CpuPins pins(std::vector{getpid(), started.get_future().get()}, std::vector{all_[0]});
+  may_end.set_value();
+  EXPECT_THAT(pinned.get(), ElementsAre(all_[1]));
+  EXPECT_EQ(AllowedCpus(), all_);
+}
+
 TEST_F(Pins, GiveTheFirstSharedCpuToTheBusiestThread) {
   if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "no scheduler statistics";
   Sleeper older;

@@ -45,7 +45,7 @@ const rateOf = (series, rate) => (1e9 * series[rate.amount]) / series.value;
 
 function ceilingOf(machine, rate, isOnDevice) {
   const kinds = {
-    bytes: isOnDevice ? ["memory bandwidth", /copy|stream|sum/] : ["pinned transfer", /pinned/],
+    bytes: isOnDevice ? ["memory bandwidth", /copy|stream/] : ["pinned transfer", /pinned/],
     flops: ["float peak", /float/],
   };
   const [name, variants] = kinds[rate?.amount] ?? [];
