@@ -8,12 +8,14 @@
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/kept_suite.hpp"
 #include "gate/results/result_json.hpp"
+#include "gate/suites/libraries.hpp"
 #include "gate/suites/measurement.hpp"
 #include "gate/suites/worker_process.hpp"
 #include "gate/verdict/merge.hpp"
 #include "gate/verdict/pairing.hpp"
 #include "gate/verdict/stored.hpp"
 #include "io/command_line.hpp"
+#include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "protocol/counters.hpp"
 
@@ -63,7 +65,10 @@ class Check {
     const Results fresh = Measured();
     Verdict verdict = ByStoredFigures(fresh);
     for (CaseVerdict& row : verdict.cases) WithholdPassIfUnchecked(fresh, row);
-    verdict.notes.push_back(obstacle + ", so this check is not live. `baseline save` keeps one.");
+    verdict.notes.push_back(obstacle + ", so this check is not live. " +
+                            (IsBinary(ReadFile(suite_.program))
+                                 ? "`baseline save` keeps one."
+                                 : "A script is never kept: judge it live with `clgate gate`."));
     return verdict;
   }
 

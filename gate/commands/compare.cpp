@@ -41,6 +41,10 @@ ExitCode Compare(const Flags& flags) {
     next = FamilyIn(next, flags.families[1], label);
   }
   Verdict verdict = CompareStored(base, next, policy, flags.allow_other_device);
+  for (size_t side = 0; side < flags.families.size(); ++side) {
+    if ((side == 0 ? base : next).cases().empty())
+      verdict.faults.push_back(fmt::format("No case matches '{}'.", flags.families[side]));
+  }
   AdviseAfterCompare(verdict, flags);
   return Report(std::move(verdict), flags);
 }

@@ -139,6 +139,9 @@ class CommandLine {
   void DeclareBisect() {
     CLI::App& bisect =
         Declare(app_, "bisect", "Find the commit that slowed a case", commands::Bisect);
+    bisect.footer(
+        "Words after -- go to the suite.\n"
+        "Exit codes: 0 it found the commit, 2 bad usage or input, 3 broken, 4 it cannot decide.");
     bisect.add_option("GOOD", flags_.base, "A revision that is fast")->required();
     bisect.add_option("BAD", flags_.next, "A later one that is slow")->required();
     AddBuild(bisect).back()->required();

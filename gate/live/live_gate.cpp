@@ -68,6 +68,11 @@ Verdict GateOutcome::Described() const {
   described.method =
       fmt::format("Live, {}: {} rounds in {:.0f} s.",
                   in_turns ? "in turns" : "by alternating whole processes", begun, time.count());
+  if (verdict.faults.empty() &&
+      std::ranges::count(verdict.cases, Status::kUndecided, &CaseVerdict::status) > 0) {
+    described.notes.emplace_back(
+        "The budget ended with cases open. Give a larger --budget, or use a quieter machine.");
+  }
   // It catches a build that did not happen, and a setting that did not choose the driver it meant
   // to.
   if (is_same_code && rounds > 0) {

@@ -116,6 +116,10 @@ std::string JsonText(const Verdict& verdict) {
 
 Verdict ReadVerdict(const std::filesystem::path& path) {
   const Json json = ParseJson(ReadText(path), path);
+  if (json.contains("benchmarks")) {
+    throw UsageError(
+        fmt::format("{}: these are results, and not a verdict that --json wrote", path.string()));
+  }
   try {
     return VerdictIn(json);
   } catch (const std::exception& error) {

@@ -37,6 +37,7 @@ void SignTest::Add(double slowdown) {
   if (decision_ == Decision::kUndecided) {
     if (EvidenceBelow(limits_.threshold) >= 1 / kBeta) {
       decision_ = Decision::kSame;
+      high_at_pass_ = MedianInterval().value_or(Interval{.high = limits_.threshold}).high;
     } else if (EvidenceAbove(limits_.floor) >= proof) {
       decision_ = Decision::kSlower;
     } else {
@@ -53,8 +54,9 @@ std::optional<Interval> SignTest::MedianInterval() const {
   std::ranges::sort(sorted);
   const size_t rounds = sorted.size();
   for (size_t enough = rounds / 2 + 1; enough <= rounds; ++enough) {
-    if (Evidence(enough, rounds) >= 1 / kBeta)
-      return {{sorted[rounds - enough], sorted[enough - 1]}};
+    if (Evidence(enough, rounds) < 1 / kBeta) continue;
+    const double high = std::min(sorted[enough - 1], std::max(high_at_pass_, Median(sorted)));
+    return {{sorted[rounds - enough], high}};
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -48,6 +49,8 @@ class SignTest {
   std::vector<double> slowdowns_;
   Decision decision_ = Decision::kUndecided;
   bool is_open_ = true;
+  // A bound holds whenever it was found, so later rounds do not take back the one that passed.
+  double high_at_pass_ = std::numeric_limits<double>::infinity();
 };
 
 // The standard deviation that the median absolute deviation implies, which outliers do not move.

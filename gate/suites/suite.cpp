@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "io/command_line.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 
@@ -43,6 +44,10 @@ Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
       const fs::path path = fs::path(place) / name;
       if (IsProgram(path)) return {path, std::move(arguments)};
     }
+  }
+  if (name.ends_with(".cl")) {
+    throw UsageError(fmt::format("a kernel needs a workload file: run {} {}", kBench,
+                                 ShellLine({"--new-workload", name})));
   }
   std::error_code ignored;
   throw UsageError(fmt::format(

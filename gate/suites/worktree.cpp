@@ -29,7 +29,7 @@ std::string CommitOf(const std::string& revision) {
 
 Suite BuildSuite(const std::string& command, const Suite& wanted) {
   const std::string root = Git(wanted.folder, {"rev-parse", "--show-toplevel"});
-  if (command.empty() && !Suite::NamesWorkloads(wanted.program)) {
+  if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
     throw UsageError(
         fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
                     "and a binary needs --build",

@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "io/text.hpp"
+
 namespace clgate {
 namespace {
 
@@ -54,12 +56,12 @@ void Absorb(Verdict& whole, const Verdict& part) {
 
 Verdict MergeShards(std::vector<Verdict> parts) {
   const Verdict& first = parts.front();
-  Verdict whole{
-      .base = first.base,
-      .next = first.next,
-      .method = fmt::format("Merged from {} verdicts. The first: {}", parts.size(), first.method),
-      .threshold = first.threshold,
-      .faults = LostShards(parts)};
+  Verdict whole{.base = first.base,
+                .next = first.next,
+                .method = fmt::format("Merged from {}. The first: {}",
+                                      Counted(parts.size(), "verdict"), first.method),
+                .threshold = first.threshold,
+                .faults = LostShards(parts)};
   const bool has_several_devices = std::ranges::any_of(
       parts, [&](const Verdict& part) { return DevicesDiffer(whole.next, part.next); });
   for (Verdict& part : parts) {

@@ -85,6 +85,12 @@ void Verdict::RequireSomethingCompared() {
   if (has_compared("") && std::ranges::none_of(cases, is_timed)) {
     notes.emplace_back("Warning: the base is broken, so no case was timed against it.");
   }
+  // The verdict is broken already, and its cases say why.
+  if (!cases.empty() && std::ranges::all_of(cases, [](const CaseVerdict& row) {
+        return row.status == Status::kBroken;
+      })) {
+    return;
+  }
   if (metrics.empty() && !has_compared("")) {
     faults.emplace_back("Nothing was compared: no case has a figure on both sides.");
   }

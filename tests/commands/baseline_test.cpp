@@ -20,6 +20,13 @@ class Baseline : public Sandbox {
   }
 };
 
+TEST_F(Baseline, OfAScriptPointsToTheLiveGate) {
+  Write("wrapper", "#!/bin/sh\nexec $TOY \"$@\" --benchmark_min_time=2x\n");
+  EXPECT_THAT(Shell("chmod +x wrapper; clgate baseline save ./wrapper --processes 2 && "
+                    "clgate baseline check ./wrapper --processes 2"),
+              Exits(0, "A script is never kept"));
+}
+
 TEST_F(Baseline, IsNamedForTheDeviceAndNotTheHost) {
   ASSERT_THAT(Shell("ALTER_NAME='../The Abacus(R) 9' clgate baseline save $TOY --processes 1 -- "
                     "--benchmark_dry_run"),

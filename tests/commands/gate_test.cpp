@@ -56,6 +56,11 @@ TEST_F(LiveGate, TellsMissingChangedAndFixedCasesApart) {
               AllOf(Exits(0, "1 fixed"), Says("Warning: the base is broken")));
 }
 
+TEST_F(LiveGate, BlamesNothingElseWhenEveryCaseIsBroken) {
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=wrong"),
+              AllOf(Exits(3, "1 broken"), Not(Says("Nothing was compared"))));
+}
+
 TEST_F(LiveGate, SurvivesAKernelsPrintf) {
   ASSERT_THAT(Shell("TOY_FAULT=print $TOY --benchmark_dry_run"), Exits(0, "chatter"));
   EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=print"), Exits(0, "1 same"));
@@ -115,6 +120,7 @@ TEST_F(LiveGate, RefusesABudgetInWhichItCouldNeverFail) {
 TEST_F(LiveGate, NamesAMistypedWord) {
   EXPECT_THAT(Toys("--filter btea"), Exits(3, "No case matches 'btea'"));
   EXPECT_THAT(Toys("--device cpu"), Exits(2, "'--device'. A suite's own flags go after --"));
+  EXPECT_THAT(Shell("clgate gate k.cl k.cl"), Exits(2, "--new-workload k.cl"));
   EXPECT_THAT(Shell("clgate gaet a b"), Exits(2, "unknown command 'gaet'"));
 }
 

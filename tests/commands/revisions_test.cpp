@@ -25,6 +25,12 @@ class Revisions : public Sandbox {
   }
 };
 
+TEST_F(Revisions, AWorkloadFileThatTheBaseLacksIsNamed) {
+  Commit("first", "a 100");
+  EXPECT_THAT(Shell("clgate gate --base-rev first --suite nope.json"),
+              Exits(2, "nope.json is no workload file or folder at"));
+}
+
 TEST_F(Revisions, TheWorkingTreeIsGatedWithItsUncommittedEdits) {
   Commit("first", "a 100");
   EXPECT_THAT(Run("gate --base-rev HEAD"), Exits(0));

@@ -66,6 +66,15 @@ TEST(SignTest, TheIntervalIsOfOrderStatistics) {
   EXPECT_EQ(interval.high, 17);
 }
 
+TEST(SignTest, TheIntervalOfAPassStaysBelowTheThreshold) {
+  SignTest test(kDefaultLimits, 30);
+  for (const double slowdown : {-0.3, -0.2, -0.1, -0.25, 0.01, 0.2, 0.3}) test.Add(slowdown);
+  ASSERT_EQ(test.slowdowns().size(), 7);
+  for (const double slowdown : {-0.3, -0.2, 0.4, -0.1}) test.Add(slowdown);
+  EXPECT_EQ(test.decision(), Decision::kSame);
+  EXPECT_EQ(test.MedianInterval().value_or(Interval{}).high, 0.01);
+}
+
 TEST(SignTest, RobustDeviationIsSciPysScaledMad) {
   const std::vector<double> values = {3, 1, 4, 1, 5, 9, 2, 6, 5, 35};
   EXPECT_NEAR(RobustDeviation(values), 2.965204437011204, 1e-12);
