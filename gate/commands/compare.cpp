@@ -42,8 +42,7 @@ ExitCode Compare(const Flags& flags) {
   }
   Verdict verdict = CompareStored(base, next, policy, flags.allow_other_device);
   for (size_t side = 0; side < flags.families.size(); ++side) {
-    if ((side == 0 ? base : next).cases().empty())
-      verdict.faults.push_back(fmt::format("No case matches '{}'.", flags.families[side]));
+    if ((side == 0 ? base : next).cases().empty()) verdict.FaultUnmatched(flags.families[side]);
   }
   AdviseAfterCompare(verdict, flags);
   return Report(std::move(verdict), flags);

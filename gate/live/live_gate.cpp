@@ -104,8 +104,11 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
   const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
   if (pairings.empty()) {
     const std::string& filter = policy.filter.text();
-    verdict.faults.push_back(filter.empty() ? "No case is selected."
-                                            : fmt::format("No case matches '{}'.", filter));
+    if (filter.empty()) {
+      verdict.faults.emplace_back("No case is selected.");
+    } else {
+      verdict.FaultUnmatched(filter);
+    }
   }
   // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
   verdict.shard = Selection::FromJson(listings[1].document.at("context").at("selection")).shard;

@@ -111,7 +111,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     AddCase(pairing, std::move(rows), verdict);
   }
   if (pairings.empty() && !policy.filter.text().empty())
-    verdict.faults.push_back("No case matches '" + policy.filter.text() + "'.");
+    verdict.FaultUnmatched(policy.filter.text());
   verdict.method = MethodText(judge.weakest_basis());
   verdict.RequireSomethingCompared();
   return verdict;

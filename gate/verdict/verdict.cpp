@@ -101,6 +101,10 @@ void Verdict::RequireSomethingCompared() {
   }
 }
 
+void Verdict::FaultUnmatched(const std::string& expression) {
+  faults.push_back(fmt::format("No case matches '{}'.", expression));
+}
+
 std::optional<double> Verdict::GeomeanChange() const {
   double sum = 0;
   double count = 0;

@@ -83,6 +83,9 @@ struct Verdict {
   // Adds a fault when no case was compared, or none on a metric that was asked for.
   void RequireSomethingCompared();
 
+  // Adds the fault for a filter or family that selects nothing.
+  void FaultUnmatched(const std::string& expression);
+
   // Of the first metric, over the cases that have a change.
   std::optional<double> GeomeanChange() const;
 };
