@@ -61,5 +61,19 @@ TEST_F(BadDriver, ALinkErrorWithoutALogIsStillClear) {
           Says("clLinkProgram failed with CL_LINK_PROGRAM_FAILURE (-17) The driver gave no log.")));
 }
 
+TEST_F(BadDriver, OnAGpuNoTimedLaunchComesRightAfterARestoringCopy) {
+  const auto commands = [&](const std::string& environment) {
+    EXPECT_THAT(
+        WithFault("trace", environment + " altered-bench --preset smoke --benchmark_dry_run "
+                                         "--benchmark_filter=saxpy/variant:naive/size:1/"),
+        Exits(0));
+    return Shell("grep -oP '^clEnqueue\\K.*' fired | xargs").output;
+  };
+  EXPECT_THAT(commands("ALTER_GPU=1 CLGATE_DEVICE=gpu"),
+              AllOf(HasSubstr("CopyBuffer FillBuffer NDRangeKernel"),
+                    Not(HasSubstr("CopyBuffer NDRangeKernel"))));
+  EXPECT_THAT(commands("ALTER_CPU=1"), HasSubstr("CopyBuffer NDRangeKernel"));
+}
+
 }  // namespace
 }  // namespace clgate::test
