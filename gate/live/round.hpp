@@ -2,9 +2,9 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <random>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +18,12 @@ namespace clgate {
 template <typename T>
 using Sides = std::array<T, 2>;
 
+// What the earlier rounds have shown of a case.
+struct Habits {
+  bool may_overlap = false;  // both sides can prepare it at once
+  bool has_long_launches = false;
+};
+
 // What every round of a gate needs.
 struct Match {
   Sides<Suite> suites;
@@ -25,8 +31,8 @@ struct Match {
   std::vector<std::string> metrics;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Seconds budget{0};
-  std::vector<size_t> cpus;           // to which the turns are held; none leaves the threads free
-  std::set<std::string> may_overlap;  // cases that both sides can now prepare at once
+  std::vector<size_t> cpus;  // to which the turns are held; none leaves the threads free
+  std::map<std::string, Habits> habits;  // by case
   // The last round's, already killed. A GPU's driver takes a while to let go.
   std::vector<std::unique_ptr<WorkerProcess>> dying;
   std::mt19937_64 random{std::random_device()()};

@@ -37,15 +37,16 @@ class Round {
     const Pairing& pairing = contest.pairing();
     players_[0].TakeUp(pairing.base);
     players_[1].TakeUp(pairing.next);
+    Habits& habits = match_.habits[pairing.name];
     // Not at first: the sides share the driver's kernel cache, and PoCL's fails builds that meet.
-    const bool at_once = match_.may_overlap.contains(pairing.name);
+    const bool at_once = habits.may_overlap;
     Ask({{"do", worker::kPrepare}}, at_once);
-    if (std::ranges::all_of(players_, &Player::MayOverlap)) match_.may_overlap.insert(pairing.name);
+    if (std::ranges::all_of(players_, &Player::MayOverlap)) habits.may_overlap = true;
     if (!pairing.policy.may_be_changed) CheckAgainstBase();
 
     Encounter encounter = SoFar(pairing);
     if (contest.IsComparable(encounter)) {
-      TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start_), encounter);
+      TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start_), habits, encounter);
     } else {
       Slice(/*discard_first=*/false);  // for the figure and the second check of a lone side
     }
@@ -122,7 +123,7 @@ class Round {
     Ask(request, /*at_once=*/false);
   }
 
-  void TakeTurns(const TurnLimit& limit, Encounter& encounter) {
+  void TakeTurns(const TurnLimit& limit, Habits& habits, Encounter& encounter) {
     const Clock::time_point start = Clock::now();
     const std::vector<double>& turns = encounter.turns[counters::kMedian];
     // Drawn anew, so that no lucky or busy CPU decides every round.
@@ -130,8 +131,8 @@ class Round {
     // Only for the turns: threads that a case starts would inherit them.
     const CpuPins pins(Sides<pid_t>{players_[0].process().id(), players_[1].process().id()},
                        match_.cpus);
-    for (bool is_first = true, is_long = false;; is_first = false) {
-      Slice(!is_long);
+    for (bool is_first = true;; is_first = false) {
+      Slice(!habits.has_long_launches);
       if (is_first) pins.SeatBusiest();
       if (!players_[0].IsRunning() || !players_[1].IsRunning()) return;
       const Json& base = players_[0].reply();
@@ -140,7 +141,8 @@ class Round {
         const double ratio = next.value(metric, 0.0) / figure.get<double>();
         if (ratio > 0 && std::isfinite(ratio)) encounter.turns[metric].push_back(std::log(ratio));
       }
-      is_long = std::min(base.at(counters::kMedian), next.at(counters::kMedian)) > kLongLaunchNs;
+      habits.has_long_launches =
+          std::min(base.at(counters::kMedian), next.at(counters::kMedian)) > kLongLaunchNs;
       if (limit.IsReached(turns, Clock::now() - start) || match_.TimeLeft() <= Seconds::zero())
         return;
     }
