@@ -33,7 +33,6 @@ class Vecmat : public Fixture {
     b_ = device().RandomInput<float>(Product({cols_, rows_}));
     c_ = device().Output<float>(Product({vectors_, cols_}));
     ChooseKernel(Number("wg"));
-    SetArgs(kernel_, a_, b_, c_, cl_ulong{rows_}, cl_ulong{cols_}, cl_ulong{vectors_});
     Declare({.bytes = static_cast<double>(sizeof(float) * (a_.size() + b_.size() + c_.size())),
              .items = static_cast<double>(c_.size()),
              .flops = 2 * static_cast<double>(Product({c_.size(), rows_}))});
@@ -42,22 +41,26 @@ class Vecmat : public Fixture {
   void ChooseKernel(size_t work_group) {
     const size_t vectors_per_pass = std::min(vectors_, kMostVectorsPerPass);
     const std::string options = fmt::format("-DVECTORS={}", vectors_per_pass);
+    const auto use = [&](const Program& program, const char* name, const auto& last_argument) {
+      kernel_ = device().Kernel(program, name);
+      SetArgs(kernel_, a_, b_, c_, cl_ulong{rows_}, cl_ulong{cols_}, last_argument);
+    };
     if (Text("variant") == "naive") {
-      kernel_ = device().Kernel({{"vecmat_naive.cl"}}, "naive");
+      use({{"vecmat_naive.cl"}}, "naive", cl_ulong{vectors_});
       const size_t most_items = work_group == 0 ? cols_ : Product({kMostNaiveGroups, work_group});
       grid_ = Cover(std::min(cols_, most_items), work_group);
     } else if (device().is_cpu()) {
-      kernel_ = device().Kernel({{"vecmat_cpu.cl"}, options}, "tuned");
+      use({{"vecmat_cpu.cl"}, options}, "tuned", cl_ulong{vectors_});
       grid_ = Cover(cols_, work_group);
     } else {
       const size_t columns = vectors_per_pass > kMostVectorsToOneColumn ? 2 : 1;
       const std::string shape =
           fmt::format(" -DROWS_DIVIDE_BY_4={:d} -DCOLUMNS={} -DBATCH={} -DINDEX={}", rows_ % 4 == 0,
                       columns, vectors_, a_.size() <= INT32_MAX ? "uint" : "ulong");
-      kernel_ = device().Kernel({{"vecmat_gpu.cl"}, options + shape}, "tuned");
       const size_t largest = device().max_work_group();
       const size_t group = work_group == 0 ? largest : std::min(work_group, largest);
-      kernel_.setArg(6, cl::Local(sizeof(float) * vectors_per_pass * group));
+      use({{"vecmat_gpu.cl"}, options + shape}, "tuned",
+          cl::Local(sizeof(float) * vectors_per_pass * group));
       grid_ = Cover(Product({DivideUp(cols_, columns), group}), work_group);
     }
   }

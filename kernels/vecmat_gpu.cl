@@ -32,8 +32,7 @@ void add_up(const float* sums, local float* partial) {
 // serves VECTORS of the BATCH vectors per read, and `partial` holds that many floats for each
 // work-item. BATCH and the narrow INDEX save registers, and so keep more work-items on the device.
 kernel void tuned(global const chunk* restrict a, global const chunk* restrict b,
-                  global float* restrict c, ulong rows, ulong cols, ulong unused_vectors,
-                  local float* partial) {
+                  global float* restrict c, ulong rows, ulong cols, local float* partial) {
   const uint item = get_local_id(0);
   const uint group_size = get_local_size(0);
   const INDEX chunks = rows / CHUNK;
