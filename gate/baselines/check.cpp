@@ -66,9 +66,9 @@ class Check {
     Verdict verdict = ByStoredFigures(fresh);
     for (CaseVerdict& row : verdict.cases) WithholdPassIfUnchecked(fresh, row);
     verdict.notes.push_back(obstacle + ", so this check is not live. " +
-                            (IsBinary(ReadFile(suite_.program))
-                                 ? "`baseline save` keeps one."
-                                 : "A script is never kept: judge it live with `clgate gate`."));
+                            (IsScript(suite_.program)
+                                 ? "A script is never kept: judge it live with `clgate gate`."
+                                 : "`baseline save` keeps one."));
     return verdict;
   }
 

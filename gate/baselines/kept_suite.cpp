@@ -132,7 +132,7 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
 
 void KeepSuite(const Suite& suite, const fs::path& baseline, std::vector<KeptBuild> earlier,
                const std::set<std::string>& cases) {
-  if (!IsBinary(ReadFile(suite.program))) {
+  if (IsScript(suite.program)) {
     throw std::runtime_error("it is a script, and a copy would start whatever is built next");
   }
   const fs::path folder = KeptFolder(baseline);

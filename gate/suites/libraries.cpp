@@ -22,6 +22,11 @@ Record RecordAt(const std::string& bytes, size_t offset) {
   return record;
 }
 
+bool IsBinary(const std::string& bytes) {
+  return bytes.starts_with(ELFMAG) &&
+         RecordAt<Elf64_Ehdr>(bytes, 0).e_ident[EI_CLASS] == ELFCLASS64;
+}
+
 }  // namespace
 
 std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
@@ -60,10 +65,7 @@ std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path
   return HashText(hashes);
 }
 
-bool IsBinary(const std::string& bytes) {
-  return bytes.starts_with(ELFMAG) &&
-         RecordAt<Elf64_Ehdr>(bytes, 0).e_ident[EI_CLASS] == ELFCLASS64;
-}
+bool IsScript(const std::filesystem::path& program) { return !IsBinary(ReadFile(program)); }
 
 std::string MovableCopy(const std::filesystem::path& path) {
   std::string binary = ReadFile(path);

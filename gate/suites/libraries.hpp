@@ -17,8 +17,8 @@ std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);
 // a suite of workload files is no part of it.
 std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path>& inputs);
 
-// Whether these bytes are a 64-bit ELF file, and not a script that starts some other program.
-bool IsBinary(const std::string& bytes);
+// Anything but a 64-bit ELF file: it starts some other program.
+bool IsScript(const std::filesystem::path& program);
 
 // A file's bytes, with any RPATH, which outranks LD_LIBRARY_PATH, turned into a RUNPATH, which does
 // not.
