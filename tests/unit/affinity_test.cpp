@@ -2,11 +2,14 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <ctime>
 #include <filesystem>
+#include <fstream>
 #include <future>
 #include <thread>
 
@@ -29,6 +32,49 @@ class Sleeper {
     asked_.get_future().wait();
     return AllowedCpus();
   });
+};
+
+// A process with two more threads, of which the younger may spin.
+class Twin {
+ public:
+  explicit Twin(bool spins) : id_(fork()) {
+    if (id_ == 0) {
+      const std::thread older(pause);
+      const std::thread younger([spins] {
+        while (spins) std::this_thread::yield();
+        pause();
+      });
+      pause();
+    }
+    while (Threads().size() < 3) std::this_thread::yield();
+  }
+  Twin(const Twin&) = delete;
+  Twin& operator=(const Twin&) = delete;
+  ~Twin() {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+
+  pid_t id() const { return id_; }
+
+  uint64_t YoungerRunNs() const {
+    uint64_t run_ns = 0;
+    std::ifstream(Threads().back() / "schedstat") >> run_ns;
+    return run_ns;
+  }
+
+  bool HoldsYoungerOnlyTo(size_t cpu) const {
+    cpu_set_t mask;
+    sched_getaffinity(std::stoi(Threads().back().filename()), sizeof(mask), &mask);
+    return CPU_COUNT(&mask) == 1 && CPU_ISSET(cpu, &mask);
+  }
+
+ private:
+  std::vector<std::filesystem::path> Threads() const {
+    return {std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task"), {}};
+  }
+
+  pid_t id_;
 };
 
 class Pins : public ::testing::Test {
@@ -94,6 +140,19 @@ TEST_F(Pins, GiveTheFirstSharedCpuToTheBusiestThread) {
   EXPECT_THAT(busy.get(), ElementsAre(all_[1]));
   EXPECT_THAT(older.Cpus(), ::testing::Contains(all_[0]));
   EXPECT_THAT(younger.Cpus(), ::testing::Contains(all_[0]));
+}
+
+TEST_F(Pins, SeatTheSameThreadAlikeInEachProcess) {
+  if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "no scheduler statistics";
+  const Twin idle(false);
+  const Twin busy(true);
+  const CpuPins pins(std::vector{idle.id(), busy.id()}, std::vector{all_[0], all_[1], all_[0]});
+  for (const uint64_t start = busy.YoungerRunNs(); busy.YoungerRunNs() < start + 50'000'000;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  pins.SeatBusiest();
+  EXPECT_TRUE(idle.HoldsYoungerOnlyTo(all_[1]));
+  EXPECT_TRUE(busy.HoldsYoungerOnlyTo(all_[1]));
 }
 
 }  // namespace
