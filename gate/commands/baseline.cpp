@@ -57,8 +57,9 @@ void Write(const fs::path& path, Json baseline, const Json& config) {
   WriteResults(path, baseline);
 }
 
-void SaveWhole(const Suite& suite, const fs::path& path, int processes, const Json& config) {
-  const Json fresh = AsBaseline(Measure(suite, processes, {}, path));
+void SaveWhole(const Suite& suite, const fs::path& path, const Flags& flags, const Json& config) {
+  const Suite measured = flags.no_pin ? suite : Pinned(suite);
+  const Json fresh = AsBaseline(Measure(measured, flags.processes, {}, path), measured);
   RequireSound(fresh);
   Write(path, fresh, config);
   TryToKeep([&] { KeepSuite(suite, path, {}, {}); });
@@ -68,12 +69,13 @@ void SaveCases(const Suite& suite, const fs::path& path, int processes, const Js
                const Filter& filter) {
   Json baseline = ReadResultJson(path);
   const Suite recorded = WithRecordedArguments(suite, baseline);
+  const Suite measured = PinnedAsSaved(recorded, baseline);
   // A case that was removed leaves the filter nothing to measure, and is simply dropped.
-  Json fresh = Listing::Of(recorded).document;
+  Json fresh = Listing::Of(measured).document;
   if (std::ranges::any_of(fresh["benchmarks"], [&](const Json& row) {
         return filter.Admits(PlainName(row.at("name").get<std::string>()));
       })) {
-    fresh = AsBaseline(Measure(recorded, processes, filter, path));
+    fresh = AsBaseline(Measure(measured, processes, filter, path), measured);
     RequireSound(fresh);
   }
   const Replacement replaced = ReplaceCases(baseline, fresh, filter);
@@ -99,7 +101,7 @@ void Save(Suite suite, const fs::path& path, const Flags& flags) {
     SaveCases(suite, path, flags.processes, config, filter);
   } else {
     if (!filter.text().empty()) suite.arguments.push_back("--benchmark_filter=" + filter.text());
-    SaveWhole(suite, path, flags.processes, config);
+    SaveWhole(suite, path, flags, config);
   }
   std::cout << "Saved the baseline " << path.string() << '\n';
 }
