@@ -51,7 +51,6 @@ add_library(clgate_gate STATIC
   suites/interrupt.cpp
   suites/libraries.cpp
   suites/measurement.cpp
-  suites/pocl_threads.cpp
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp

@@ -6,16 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/results/results.hpp"
-#include "gate/suites/pocl_threads.hpp"
-#include "gate/suites/worker_process.hpp"
 #include "io/command_line.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/exit_code.hpp"
 
 namespace clgate {
 namespace {
-
-constexpr const char* kPinned = "pinned";
 
 std::string CaseOf(const Json& row) {
   return PlainName(row.value("run_name", row.at("name").get<std::string>()));
@@ -43,19 +39,9 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder,
   return folder / (machine + ".json");
 }
 
-Json AsBaseline(Json results, const Suite& measured) {
+Json AsBaseline(Json results) {
   for (const char* key : {"host_name", "executable"}) results["context"].erase(key);
-  if (measured.environment.contains(kPoclAffinity)) results["context"][kPinned] = true;
   return results;
-}
-
-Suite Pinned(Suite suite) {
-  PinPoclThreads(suite, Setup::FromContext(Listing::Of(suite).document.at("context")));
-  return suite;
-}
-
-Suite PinnedAsSaved(const Suite& suite, const Json& baseline) {
-  return baseline.at("context").value(kPinned, Json()) == true ? Pinned(suite) : suite;
 }
 
 Suite WithRecordedArguments(Suite suite, const Json& baseline) {

@@ -15,15 +15,8 @@ namespace clgate {
 // Throws UsageError for a name that is not a plain file name.
 std::filesystem::path BaselinePath(const std::filesystem::path& folder, const std::string& machine);
 
-// Drops what would tie a committed file to one host or checkout, and notes whether the suite that
-// gave these results was Pinned.
-Json AsBaseline(Json results, const Suite& measured);
-
-// The suite with PoCL's threads pinned, where they can be.
-Suite Pinned(Suite suite);
-
-// Pinned only if the baseline was: a pin changes the figures.
-Suite PinnedAsSaved(const Suite& suite, const Json& baseline);
+// Drops what would tie a committed file to one host or checkout.
+Json AsBaseline(Json results);
 
 // The suite with the baseline's arguments ahead of its own, which outrank them.
 Suite WithRecordedArguments(Suite suite, const Json& baseline);

@@ -40,12 +40,11 @@ class Check {
         const CheckOptions& options)
       : stored_(Results::FromJson(baseline, source)),
         suite_(WithRecordedArguments(suite, baseline)),
-        as_saved_(PinnedAsSaved(suite_, baseline)),
         policy_(policy),
         options_(options),
         today_(StartVerdict(stored_.setup(),
-                            Setup::FromContext(Listing::Of(as_saved_).document.at("context")),
-                            policy, options.gate.allow_other_device)) {}
+                            Setup::FromContext(Listing::Of(suite_).document.at("context")), policy,
+                            options.gate.allow_other_device)) {}
 
   Verdict Run(const std::filesystem::path& baseline) const {
     if (options_.stored_only) return ByStoredFigures(Measured());
@@ -79,8 +78,7 @@ class Check {
   }
 
   Results Measured() const {
-    return Results::FromJson(Measure(as_saved_, options_.processes, policy_.filter),
-                             suite_.program);
+    return Results::FromJson(Measure(suite_, options_.processes, policy_.filter), suite_.program);
   }
 
   Verdict Live(const std::vector<KeptBuild>& builds, const std::vector<Suite>& bases) const {
@@ -168,7 +166,6 @@ class Check {
 
   Results stored_;
   Suite suite_;
-  Suite as_saved_;  // for the stored figures; a live gate pins by its own rules
   const Policy& policy_;
   const CheckOptions& options_;
   Verdict today_;  // the two setups, with no cases

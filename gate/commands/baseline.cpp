@@ -57,9 +57,8 @@ void Write(const fs::path& path, Json baseline, const Json& config) {
   WriteResults(path, baseline);
 }
 
-void SaveWhole(const Suite& suite, const fs::path& path, const Flags& flags, const Json& config) {
-  const Suite measured = flags.no_pin ? suite : Pinned(suite);
-  const Json fresh = AsBaseline(Measure(measured, flags.processes, {}, path), measured);
+void SaveWhole(const Suite& suite, const fs::path& path, int processes, const Json& config) {
+  const Json fresh = AsBaseline(Measure(suite, processes, {}, path));
   RequireSound(fresh);
   Write(path, fresh, config);
   TryToKeep([&] { KeepSuite(suite, path, {}, {}); });
@@ -69,13 +68,12 @@ void SaveCases(const Suite& suite, const fs::path& path, int processes, const Js
                const Filter& filter) {
   Json baseline = ReadResultJson(path);
   const Suite recorded = WithRecordedArguments(suite, baseline);
-  const Suite measured = PinnedAsSaved(recorded, baseline);
   // A case that was removed leaves the filter nothing to measure, and is simply dropped.
-  Json fresh = Listing::Of(measured).document;
+  Json fresh = Listing::Of(recorded).document;
   if (std::ranges::any_of(fresh["benchmarks"], [&](const Json& row) {
         return filter.Admits(PlainName(row.at("name").get<std::string>()));
       })) {
-    fresh = AsBaseline(Measure(measured, processes, filter, path), measured);
+    fresh = AsBaseline(Measure(recorded, processes, filter, path));
     RequireSound(fresh);
   }
   const Replacement replaced = ReplaceCases(baseline, fresh, filter);
@@ -101,7 +99,7 @@ void Save(Suite suite, const fs::path& path, const Flags& flags) {
     SaveCases(suite, path, flags.processes, config, filter);
   } else {
     if (!filter.text().empty()) suite.arguments.push_back("--benchmark_filter=" + filter.text());
-    SaveWhole(suite, path, flags, config);
+    SaveWhole(suite, path, flags.processes, config);
   }
   std::cout << "Saved the baseline " << path.string() << '\n';
 }

@@ -115,7 +115,6 @@ class CommandLine {
       AddProcesses(*command);
     }
     save.add_option("--filter", flags_.filter, "Replace only the cases that match this regex");
-    AddNoPin(save);
     save.add_option("--config", flags_.config, "Its acceptances expire (default: ./clgate.json)");
     check.add_flag("--stored", flags_.stored_only,
                    "Use the stored figures, and not the kept suite");
@@ -229,12 +228,8 @@ class CommandLine {
         ->capture_default_str();
   }
 
-  void AddNoPin(CLI::App& command) {
-    command.add_flag("--no-pin", flags_.no_pin, "Hold no thread to a CPU");
-  }
-
   void AddLiveFlags(CLI::App& command) {
-    AddNoPin(command);
+    command.add_flag("--no-pin", flags_.no_pin, "Hold no thread to a CPU");
     command.add_option("--budget", flags_.budget, "After this time, open cases are undecided")
         ->capture_default_str();
   }

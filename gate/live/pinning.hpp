@@ -4,7 +4,8 @@
 
 namespace clgate {
 
-// Pins the threads of each side that runs on PoCL, unless the user has chosen for either side.
+// Adds POCL_AFFINITY=1 for each side that runs on PoCL, which makes its times much steadier. It
+// does nothing where the user has set that variable for either side, or where PoCL could not pin.
 //
 // Returns the CPUs for CpuPins: all of them for a GPU, the first where it pinned PoCL, or else
 // none.

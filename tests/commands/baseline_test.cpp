@@ -20,39 +20,6 @@ class Baseline : public Sandbox {
   }
 };
 
-// The wrapper notes the pin of each process that measures a whole run.
-class PinnedBaseline : public Sandbox {
- protected:
-  Finished Run(const std::string& words, const std::string& prefix = "") const {
-    Write("wrapper",
-          "#!/bin/sh\n[ -n \"$CLGATE_WORKER_FD\" ] || printf ${POCL_AFFINITY:--} >> pins\n"
-          "exec $TOY \"$@\" --benchmark_min_time=2x\n");
-    return Shell("chmod +x wrapper; " + prefix + " clgate baseline " + words +
-                 " ./wrapper --baselines . --machine m --processes 1");
-  }
-
-  bool MayPin() const { return Shell("[ $(nproc) = $(nproc --all) ]").code == 0; }
-};
-
-TEST_F(PinnedBaseline, IsCheckedAndAmendedAsItWasSaved) {
-  if (!MayPin()) GTEST_SKIP() << "PoCL pins only where it may use every CPU";
-  for (const auto& [save, pins] :
-       std::map<std::string, std::string>{{"save", "1111"}, {"save --no-pin", "----"}}) {
-    Write("pins", "");
-    ASSERT_THAT(Run(save), Exits(0));
-    for (const char* words : {"save --filter beta", "save --filter .", "check"}) {
-      EXPECT_THAT(Run(words), AllOf(Exits(0), Not(Says("settings changed")))) << words;
-    }
-    EXPECT_EQ(Read("pins"), pins);
-  }
-}
-
-TEST_F(PinnedBaseline, YieldsToTheUsersChoice) {
-  ASSERT_THAT(Run("save", "POCL_AFFINITY=0"), Exits(0));
-  EXPECT_THAT(Run("check"), Exits(0, "settings changed from POCL_AFFINITY=0 to the defaults"));
-  EXPECT_EQ(Read("pins"), "0-");
-}
-
 TEST_F(Baseline, OfAScriptPointsToTheLiveGate) {
   Write("wrapper", "#!/bin/sh\nexec $TOY \"$@\" --benchmark_min_time=2x\n");
   EXPECT_THAT(Shell("chmod +x wrapper; clgate baseline save ./wrapper --processes 2 && "
