@@ -29,6 +29,12 @@ inline constexpr const char* kFileRootVariable = "CLGATE_FILE_ROOT";
 // A suite's --case-timeout. clgate enforces it on programs that have no such flag.
 inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
 
+// Makes a suite launch right after a restoring copy, as one without kSpacer in its context does.
+inline constexpr const char* kNoSpacerVariable = "CLGATE_NO_SPACER";
+
+// In the context: a small fill follows each restoring copy.
+inline constexpr const char* kSpacer = "spacer";
+
 // In the first message of a suite that runs workload files: those, and all the files that it reads.
 inline constexpr const char* kWorkloads = "workloads";
 inline constexpr const char* kInputs = "inputs";

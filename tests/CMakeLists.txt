@@ -21,6 +21,7 @@ add_executable(clgate_tests
   commands/revisions_test.cpp
   commands/run_test.cpp
   commands/shards_test.cpp
+  commands/spacer_test.cpp
   faults/calls_test.cpp
   faults/clock_test.cpp
   faults/crash_test.cpp

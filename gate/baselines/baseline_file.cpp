@@ -9,6 +9,7 @@
 #include "io/command_line.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/worker.hpp"
 
 namespace clgate {
 namespace {
@@ -44,10 +45,11 @@ Json AsBaseline(Json results) {
   return results;
 }
 
-Suite WithRecordedArguments(Suite suite, const Json& baseline) {
+Suite AsRecorded(Suite suite, const Json& baseline) {
+  const Setup setup = Setup::FromContext(baseline.at("context"));
+  if (!setup.has_spacer) suite.environment[worker::kNoSpacerVariable] = "1";
   // The device has chosen the baseline, and a position such as 1:0 may mean another one today.
-  const std::vector<std::string> recorded =
-      WithoutFlags(Setup::FromContext(baseline.at("context")).arguments, {"--device"});
+  const std::vector<std::string> recorded = WithoutFlags(setup.arguments, {"--device"});
   // A script repeats them at every check.
   std::vector<std::string>& words = suite.arguments;
   if (std::search(words.begin(), words.end(), recorded.begin(), recorded.end()) == words.end()) {

@@ -18,8 +18,9 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder, const st
 // Drops what would tie a committed file to one host or checkout.
 Json AsBaseline(Json results);
 
-// The suite with the baseline's arguments ahead of its own, which outrank them.
-Suite WithRecordedArguments(Suite suite, const Json& baseline);
+// The suite with the baseline's arguments ahead of its own, which outrank them, and with a spacer
+// only if the baseline has one.
+Suite AsRecorded(Suite suite, const Json& baseline);
 
 struct Replacement {
   std::set<std::string> cases;  // that were replaced, added or dropped

@@ -15,7 +15,6 @@
 #include "gate/verdict/pairing.hpp"
 #include "gate/verdict/stored.hpp"
 #include "io/command_line.hpp"
-#include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "protocol/counters.hpp"
 
@@ -39,11 +38,10 @@ class Check {
   Check(const Suite& suite, const Json& baseline, const std::string& source, const Policy& policy,
         const CheckOptions& options)
       : stored_(Results::FromJson(baseline, source)),
-        suite_(WithRecordedArguments(suite, baseline)),
+        suite_(AsRecorded(suite, baseline)),
         policy_(policy),
         options_(options),
-        today_(StartVerdict(stored_.setup(),
-                            Setup::FromContext(Listing::Of(suite_).document.at("context")), policy,
+        today_(StartVerdict(stored_.setup(), Listing::Of(suite_).setup(), policy,
                             options.gate.allow_other_device)) {}
 
   Verdict Run(const std::filesystem::path& baseline) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "gate/live/live_gate.hpp"
 
@@ -8,7 +9,7 @@ namespace clgate {
 
 struct CheckOptions {
   GateOptions gate;
-  int processes = 0;
+  std::optional<int> processes;
   bool stored_only = false;
 };
 

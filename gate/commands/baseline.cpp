@@ -28,8 +28,7 @@ constexpr const char* kSavedConfig = "config";
 
 fs::path PathFor(const Suite& suite, const Flags& flags) {
   if (flags.machine) return BaselinePath(flags.baselines, *flags.machine);
-  const Setup setup = Setup::FromContext(Listing::Of(suite).document.at("context"));
-  return BaselinePath(flags.baselines, setup.MachineKey());
+  return BaselinePath(flags.baselines, Listing::Of(suite).setup().MachineKey());
 }
 
 void RequireSound(const Json& document) {
@@ -57,17 +56,18 @@ void Write(const fs::path& path, Json baseline, const Json& config) {
   WriteResults(path, baseline);
 }
 
-void SaveWhole(const Suite& suite, const fs::path& path, int processes, const Json& config) {
+void SaveWhole(const Suite& suite, const fs::path& path, std::optional<int> processes,
+               const Json& config) {
   const Json fresh = AsBaseline(Measure(suite, processes, {}, path));
   RequireSound(fresh);
   Write(path, fresh, config);
   TryToKeep([&] { KeepSuite(suite, path, {}, {}); });
 }
 
-void SaveCases(const Suite& suite, const fs::path& path, int processes, const Json& config,
-               const Filter& filter) {
+void SaveCases(const Suite& suite, const fs::path& path, std::optional<int> processes,
+               const Json& config, const Filter& filter) {
   Json baseline = ReadResultJson(path);
-  const Suite recorded = WithRecordedArguments(suite, baseline);
+  const Suite recorded = AsRecorded(suite, baseline);
   // A case that was removed leaves the filter nothing to measure, and is simply dropped.
   Json fresh = Listing::Of(recorded).document;
   if (std::ranges::any_of(fresh["benchmarks"], [&](const Json& row) {

@@ -32,7 +32,7 @@ struct Flags {
   std::string html;
   std::string csv;
 
-  int processes = 5;
+  std::optional<int> processes;
   int trials = 5;
   size_t expected_verdicts = 0;
   std::string budget = "5m";

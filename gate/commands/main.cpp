@@ -223,9 +223,10 @@ class CommandLine {
   }
 
   void AddProcesses(CLI::App& command) {
-    command.add_option("--processes", flags_.processes, "How many fresh processes measure")
-        ->check(kCount)
-        ->capture_default_str();
+    command
+        .add_option("--processes", flags_.processes,
+                    "How many fresh processes measure (default: 5, or 10 on a CPU)")
+        ->check(kCount);
   }
 
   void AddLiveFlags(CLI::App& command) {

@@ -26,6 +26,17 @@ using Clock = std::chrono::steady_clock;
       std::ceil(round_time.count() * static_cast<double>(rounds))));
 }
 
+// A spacer costs a little time, so a side keeps its own only if the other has one too.
+Sides<Listing> ListAlike(Sides<Suite>& suites) {
+  Sides<Listing> listings = {Listing::Of(suites[0]), Listing::Of(suites[1])};
+  if (listings[0].setup().has_spacer != listings[1].setup().has_spacer) {
+    const size_t side = listings[0].setup().has_spacer ? 0 : 1;
+    suites.at(side).environment[worker::kNoSpacerVariable] = "1";
+    listings.at(side) = Listing::Of(suites.at(side));
+  }
+  return listings;
+}
+
 std::vector<Contest*> OpenContests(std::vector<Contest>& contests) {
   std::vector<Contest*> open;
   for (Contest& contest : contests) {
@@ -88,7 +99,7 @@ GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions
   Match match;
   match.suites = {std::move(base), std::move(next)};
   match.budget = options.budget;
-  const Sides<Listing> listings = {Listing::Of(match.suites[0]), Listing::Of(match.suites[1])};
+  const Sides<Listing> listings = ListAlike(match.suites);
   const Results base_cases = Results::FromJson(listings[0].document, match.suites[0].program);
   const Results next_cases = Results::FromJson(listings[1].document, match.suites[1].program);
   GateOutcome outcome{

@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/pattern.hpp"
+#include "protocol/worker.hpp"
 
 namespace clgate {
 namespace {
@@ -91,6 +92,7 @@ Setup Setup::FromContext(const Json& context) {
   setup.is_dirty =
       context.contains("dirty") && (context["dirty"] == true || context["dirty"] == "true");
   if (context.contains("clgate_schema")) {
+    setup.has_spacer = context.value(worker::kSpacer, false);
     setup.other_devices = context.value("other_devices", setup.other_devices);
     setup.arguments = context.value("arguments", setup.arguments);
     setup.environment = context.value("environment", setup.environment);
@@ -154,6 +156,12 @@ std::vector<std::string> SetupNotes(const Setup& base, const Setup& next) {
   }
   if (base.environment != next.environment) {
     note("driver's settings", EnvironmentText(base, next), EnvironmentText(next, base));
+  }
+  if (base.has_spacer != next.has_spacer && !DevicesDiffer(base, next)) {
+    notes.push_back(fmt::format(
+        "Only the {} has a spacer, which adds a little to a short kernel that works in place. "
+        "{}=1 leaves it out.",
+        base.has_spacer ? "base" : "new side", worker::kNoSpacerVariable));
   }
   return notes;
 }

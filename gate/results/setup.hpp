@@ -21,6 +21,7 @@ struct Setup {
   std::string clock_fault;  // why the clock is the host's
   std::string cache;
   std::string seed;
+  bool has_spacer = false;
   std::map<std::string, std::string> environment;
   std::string executable;
   std::vector<std::string> arguments;
@@ -37,6 +38,7 @@ struct Setup {
   std::string MachineKey() const;
 
   std::string DriverText() const;
+  bool is_cpu() const { return device_type == "cpu"; }
   bool is_gpu() const { return device_type == "gpu"; }
 };
 

@@ -14,6 +14,10 @@
 namespace clgate {
 namespace {
 
+constexpr int kUsualProcesses = 5;
+// Two of the driver's threads can share a CPU for a whole process, so five can miss a doubling.
+constexpr int kProcessesOnCpu = 10;
+
 // Such a program may run many repetitions before it reports a case.
 constexpr Seconds kForeignCaseTimeout = std::chrono::minutes(30);
 
@@ -27,19 +31,21 @@ void DropFailed(const Json& rows, std::vector<std::string>& names) {
 
 }  // namespace
 
-Json Measure(const Suite& suite, int processes, const Filter& filter,
+Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter,
              const std::filesystem::path& destination) {
   Suite narrowed = suite;
   if (!filter.text().empty()) {
     narrowed.arguments.insert(narrowed.arguments.begin(), "--benchmark_filter=" + filter.text());
   }
   const Listing listing = Listing::Of(narrowed);
+  const int processes =
+      wanted_processes.value_or(listing.setup().is_cpu() ? kProcessesOnCpu : kUsualProcesses);
   std::vector<std::string> names;
   for (const Json& row : listing.document["benchmarks"]) names.push_back(row.at("name"));
   if (!destination.empty()) {
     RequireWritable(destination, names.size() * static_cast<size_t>(processes) * kBytesPerRow);
   }
-  const DeviceLock lock({Setup::FromContext(listing.document["context"])});
+  const DeviceLock lock({listing.setup()});
   const std::optional<Commit> commit = FindCommit("HEAD");
   const bool is_dirty = commit && HasUncommittedEdits();
   const TemporaryFolder folder;

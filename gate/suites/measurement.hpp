@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace clgate {
 // It stops after a pass in which a case failed. `filter` only saves time: one among the suite's
 // own arguments outranks it. It first makes sure that `destination` has room for the results.
 // Throws when the first process leaves none.
-Json Measure(const Suite& suite, int processes, const Filter& filter = {},
+Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter = {},
              const std::filesystem::path& destination = {});
 
 void WriteResults(const std::filesystem::path& file, const Json& document);

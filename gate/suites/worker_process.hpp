@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "gate/results/setup.hpp"
 #include "gate/suites/suite.hpp"
 #include "protocol/worker.hpp"
 
@@ -15,6 +16,8 @@ struct Listing {
   Seconds start_up_time{0};
 
   static Listing Of(const Suite& suite);
+
+  Setup setup() const { return Setup::FromContext(document.at("context")); }
 
   // Absolute paths, from a suite that runs workload files: those, and all the files that it reads.
   std::vector<std::filesystem::path> Workloads() const;

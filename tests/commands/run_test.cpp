@@ -15,6 +15,15 @@ TEST_F(RunCommand, JoinsFreshProcessesInOneFile) {
   EXPECT_EQ(results["context"]["arguments"], nlohmann::json({"--benchmark_min_time", "2x"}));
 }
 
+TEST_F(RunCommand, TakesMoreProcessesOnACpu) {
+  const std::string run =
+      " clgate run $TOY --out r.json -- --benchmark_dry_run --benchmark_filter=beta";
+  ASSERT_THAT(Shell("ALTER_CPU=1" + run), Exits(0));
+  EXPECT_EQ(ReadJson("r.json")["benchmarks"].size(), 10);
+  ASSERT_THAT(Shell("ALTER_GPU=1 CLGATE_DEVICE=gpu" + run), Exits(0));
+  EXPECT_EQ(ReadJson("r.json")["benchmarks"].size(), 5);
+}
+
 TEST_F(RunCommand, AWrongResultOrACrashIsBrokenByName) {
   for (const auto& [fault, message] : {std::pair{"wrong", "wrong result: out[15]"},
                                        {"crash", "the suite was killed by signal 6"}}) {

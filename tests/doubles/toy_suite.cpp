@@ -1,6 +1,7 @@
 // A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
+// TOY_FAULT=spacer doubles its time unless it is told to leave the spacer out.
 // TOY_FAULT=limp makes every other launch five times slower, and too long to share a slice.
 // TOY_FAULT=jealous makes it build a program itself, and fail when another process prepares
 // it at the same time. TOY_FAULT=shy adds a digit to the file "met": 1 when that happens, else 0.
@@ -49,8 +50,10 @@ class Toy : public Fixture {
     in_ = device().template RandomInput<uint32_t>(Count("size") + (fault_ == "resize" ? 1 : 0));
     out_ = device().template Output<uint32_t>(in_.size());
     Declare({.bytes = 1000});
+    const bool is_slow =
+        fault_ == "slow" || (fault_ == "spacer" && Variable("CLGATE_NO_SPACER", "").empty());
     SetEventDuration(100'000UL * Pace() * std::stoul(Variable("TOY_MACHINE", "1")) *
-                     (fault_ == "slow" ? 2 : 1));
+                     (is_slow ? 2 : 1));
     if (fault_ != "print") return;
     chatter_ = device().Kernel({{"chatter.cl"}}, "chatter");
     SetArgs(chatter_, 3);

@@ -72,7 +72,9 @@ TEST_F(BadDriver, OnAGpuNoTimedLaunchComesRightAfterARestoringCopy) {
   EXPECT_THAT(commands("ALTER_GPU=1 CLGATE_DEVICE=gpu"),
               AllOf(HasSubstr("CopyBuffer FillBuffer NDRangeKernel"),
                     Not(HasSubstr("CopyBuffer NDRangeKernel"))));
-  EXPECT_THAT(commands("ALTER_CPU=1"), HasSubstr("CopyBuffer NDRangeKernel"));
+  for (const char* without : {"ALTER_CPU=1", "ALTER_GPU=1 CLGATE_DEVICE=gpu CLGATE_NO_SPACER=1"}) {
+    EXPECT_THAT(commands(without), HasSubstr("CopyBuffer NDRangeKernel")) << without;
+  }
 }
 
 }  // namespace
