@@ -41,8 +41,8 @@ class Twin {
     if (id_ == 0) {
       const std::thread older(pause);
       const std::thread younger([spins] {
-        while (spins) std::this_thread::yield();
-        pause();
+        if (!spins) pause();
+        while (true) std::this_thread::yield();
       });
       pause();
     }
