@@ -49,7 +49,7 @@ TEST_F(FileGate, GatesARevisionWithNoBuildAndCanAcceptANewOutput) {
               Exits(0));
   Write("inc/factor.h", "#define FACTOR 3");
   const std::string gate = "clgate gate --base-rev HEAD --suite suite/w.json";
-  EXPECT_THAT(Shell(gate), Exits(3, "out[0] is 3, expected 2"));
+  EXPECT_THAT(Shell(gate), AllOf(Exits(3, "out[0] is 3, expected 2"), Says("are the base's")));
   Write("clgate.json", R"({"threshold": "900%", "accept": [{"case": "w/.*", "changed": true}]})");
   EXPECT_THAT(Shell(gate), Exits(0, "1 of the cases is unchecked"));
   EXPECT_THAT(Shell("clgate gate --base-rev HEAD --suite clgate-bench"), Exits(2, "needs --build"));
