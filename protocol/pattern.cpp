@@ -35,7 +35,9 @@ Pattern::Pattern(const std::string& expression) {
   try {
     compiled_ = std::make_shared<Compiled>(Compiled{std::regex(expression)});
   } catch (const std::regex_error& error) {
-    throw UsageError(fmt::format("'{}' is not a regular expression: {}", expression, error.what()));
+    // libstdc++ blames a glob's leading star on parentheses.
+    const char* cause = expression.starts_with('*') ? "write .* for any text" : error.what();
+    throw UsageError(fmt::format("'{}' is not a regular expression: {}", expression, cause));
   }
 }
 

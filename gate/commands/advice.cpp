@@ -76,6 +76,8 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags) {
     if (CanBeAccepted(row.status))
       row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", flags);
   }
+  if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted, &CaseVerdict::status) > 1)
+    verdict.notes.emplace_back("To accept every case at once, save with --filter all.");
 }
 
 void AdviseAfterCompare(Verdict& verdict, const Flags& flags) {

@@ -24,7 +24,12 @@ std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
 }
 
 std::string CommitOf(const std::string& revision) {
-  return Git(".", {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
+  const std::string root = Git(".", {"rev-parse", "--show-toplevel"});
+  try {
+    return Git(".", {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
+  } catch (const UsageError&) {
+    throw UsageError(fmt::format("'{}' names no commit in {}", revision, root));
+  }
 }
 
 Suite BuildSuite(const std::string& command, const Suite& wanted) {

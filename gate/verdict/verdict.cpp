@@ -72,6 +72,8 @@ void Verdict::SortWorstFirst() {
 }
 
 void Verdict::RequireSomethingCompared() {
+  // A fault already says why there is no case.
+  if (cases.empty() && !faults.empty()) return;
   const auto has_compared = [&](std::string_view metric) {
     return std::ranges::any_of(cases, [&](const CaseVerdict& next_case) {
       if (!metric.empty() && next_case.metric.name != metric) return false;

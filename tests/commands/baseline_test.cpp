@@ -41,7 +41,8 @@ TEST_F(Baseline, StoredFiguresAloneFailASlowerBuild) {
   Save();
   ASSERT_THAT(Shell("rm -r .kept"), Exits(0));
   EXPECT_THAT(Check(""), Exits(0, "this check is not live"));
-  EXPECT_THAT(Check("TOY_FAULT=slow"), Exits(1, "1 slower, 2 same"));
+  EXPECT_THAT(Check("TOY_FAULT=slow"),
+              AllOf(Exits(1, "1 slower, 2 same"), Not(Says("save with --filter all"))));
   EXPECT_THAT(Check("TOY_FAULT=skip"), Exits(3, "1 missing"));
   EXPECT_THAT(Check("ALTER_NAME=abacus"), Exits(2, "another device"));
 }
@@ -65,7 +66,8 @@ TEST_F(Baseline, AcceptingOneCaseLeavesTheOthers) {
   ASSERT_THAT(Check("TOY_MACHINE=2", "--stored"), Exits(1, "3 slower"));
   ASSERT_THAT(Shell("TOY_MACHINE=2 " + Judged("beta/size:16")["accept"].get<std::string>()),
               Exits(0));
-  EXPECT_THAT(Check("TOY_MACHINE=2", "--stored"), Exits(1, "2 slower, 1 same"));
+  EXPECT_THAT(Check("TOY_MACHINE=2", "--stored"),
+              AllOf(Exits(1, "2 slower, 1 same"), Says("save with --filter all")));
   EXPECT_EQ(Judged("beta/size:16")["status"], "same");
 }
 

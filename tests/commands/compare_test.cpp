@@ -57,7 +57,8 @@ TEST_F(Compare, ComparingNothingIsBroken) {
   WriteTimes("b.json", {{"x", {100}}});
   EXPECT_THAT(Run(), Exits(0, "the threshold alone decides"));
   EXPECT_THAT(Run("--filter y"),
-              AllOf(Exits(3, "Nothing was compared"), Says("No case matches 'y'")));
+              AllOf(Exits(3, "No case matches 'y'"), Not(Says("Nothing was compared"))));
+  EXPECT_THAT(Run("--filter '*x'"), Exits(2, "write .* for any text"));
   EXPECT_THAT(Shell("clgate compare a.json --families x typo"), Exits(3, "No case matches 'typo'"));
   EXPECT_THAT(Shell("clgate merge a.json"), Exits(2, "these are results"));
   EXPECT_THAT(Run("--metric mistyped_ns"), Exits(3, "Nothing was compared on mistyped_ns"));

@@ -37,7 +37,7 @@ TEST_F(Revisions, TheWorkingTreeIsGatedWithItsUncommittedEdits) {
   Write("times", "a 130");
   EXPECT_THAT(Run("gate --base-rev HEAD"), Exits(1, "+30.0%"));
   EXPECT_EQ(Read("times"), "a 130");
-  EXPECT_THAT(Run("gate --base-rev nowhere"), Exits(2, "nowhere"));
+  EXPECT_THAT(Run("gate --base-rev nowhere"), Exits(2, "'nowhere' names no commit"));
 }
 
 TEST_F(Revisions, AnAcceptanceExpiresOnceTheBaseHasIt) {
