@@ -14,6 +14,12 @@ namespace clgate {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string RootOf(const fs::path& folder) { return Git(folder, {"rev-parse", "--show-toplevel"}); }
+
+}  // namespace
+
 std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "git");
   Child git({arguments, {{"LC_ALL", "C"}}, folder}, Child::Role::kCaptured);
@@ -24,7 +30,7 @@ std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
 }
 
 std::string CommitOf(const std::string& revision) {
-  const std::string root = Git(".", {"rev-parse", "--show-toplevel"});
+  const std::string root = RootOf(".");
   try {
     return Git(".", {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
   } catch (const UsageError&) {
@@ -33,7 +39,7 @@ std::string CommitOf(const std::string& revision) {
 }
 
 Suite BuildSuite(const std::string& command, const Suite& wanted) {
-  const std::string root = Git(wanted.folder, {"rev-parse", "--show-toplevel"});
+  const std::string root = RootOf(wanted.folder);
   if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
     throw UsageError(
         fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
@@ -56,8 +62,7 @@ Suite BuildSuite(const std::string& command, const Suite& wanted) {
   return suite;
 }
 
-Worktree::Worktree(const std::string& commit)
-    : repository_(Git(".", {"rev-parse", "--show-toplevel"})) {
+Worktree::Worktree(const std::string& commit) : repository_(RootOf(".")) {
   Git(repository_, {"worktree", "add", "--detach", root_, commit});
 }
 
