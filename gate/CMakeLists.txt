@@ -13,6 +13,9 @@ add_library(clgate_gate STATIC
   commands/merge.cpp
   commands/report.cpp
   commands/run.cpp
+  git/repository.cpp
+  git/submodules.cpp
+  git/worktree.cpp
   history/action_data.cpp
   history/changes.cpp
   history/date.cpp
@@ -45,7 +48,6 @@ add_library(clgate_gate STATIC
   statistics/sign_test.cpp
   statistics/trend.cpp
   suites/affinity.cpp
-  suites/checkout.cpp
   suites/child.cpp
   suites/device_lock.cpp
   suites/interrupt.cpp
@@ -54,7 +56,6 @@ add_library(clgate_gate STATIC
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp
-  suites/worktree.cpp
   verdict/config.cpp
   verdict/merge.cpp
   verdict/pairing.cpp

@@ -5,9 +5,9 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/judging.hpp"
+#include "gate/git/worktree.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
-#include "gate/suites/worktree.hpp"
 #include "io/text.hpp"
 
 namespace clgate::commands {
@@ -39,8 +39,8 @@ class Bisection {
                                flags_.next, flags_.base);
       return ends.Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
     }
-    std::string answer = Bisect({"start", bad_, good_});
-    while (answer.starts_with("Bisecting:")) answer = Bisect({MarkOfThisCommit()});
+    std::string answer = moving_tree_.Bisect({"start", bad_, good_});
+    while (answer.starts_with("Bisecting:")) answer = moving_tree_.Bisect({MarkOfThisCommit()});
     if (answer.find("is the first") == std::string::npos) {
       std::cout << "Cannot decide: commits that could not be judged hide the first slow one.\n"
                 << answer << '\n';
@@ -85,19 +85,6 @@ class Bisection {
     }
     std::cout << fmt::format("{}: {}\n  {}\n", mark, Summary("HEAD"), why) << std::flush;
     return mark;
-  }
-
-  std::string Bisect(std::vector<std::string> arguments) const {
-    // A build may have edited tracked files, which would stop the next checkout.
-    Git(moving_tree_.root(), {"reset", "--hard"});
-    arguments.insert(arguments.begin(), {"git", "bisect"});
-    Child git({arguments, {{"LC_ALL", "C"}}, moving_tree_.root()}, Child::Role::kCaptured);
-    const Ending ending = git.Wait();
-    // It also fails when only skipped commits are left, which is an answer.
-    if (!ending.succeeded() && git.Output().find("'skip'ped") == std::string::npos) {
-      throw UsageError("git bisect " + ending.Text() + LogTail(git.Output() + git.Errors()));
-    }
-    return std::string(Trim(git.Output()));
   }
 
   std::string Summary(const std::string& revision) const {

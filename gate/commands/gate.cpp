@@ -1,7 +1,7 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/judging.hpp"
-#include "gate/suites/worktree.hpp"
+#include "gate/git/worktree.hpp"
 #include "io/command_line.hpp"
 
 namespace clgate::commands {

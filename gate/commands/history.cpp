@@ -5,10 +5,10 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/judging.hpp"
+#include "gate/git/repository.hpp"
 #include "gate/history/action_data.hpp"
 #include "gate/history/run_file.hpp"
 #include "gate/outputs/change_list.hpp"
-#include "gate/suites/checkout.hpp"
 #include "gate/suites/interrupt.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"

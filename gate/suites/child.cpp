@@ -25,6 +25,24 @@ constexpr int kCannotStart = 127;  // as in the shell
 constexpr size_t kTailLines = 20;
 constexpr std::chrono::seconds kTimeToDie{30};
 
+// Git sets these for a hook. A child that kept them would work on the user's index and repository,
+// whatever folder it started in. They are `git rev-parse --local-env-vars`, without the two that
+// only carry `git -c`, which git hands to submodules too.
+constexpr std::array kRepositoryVariables = {"GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                                             "GIT_COMMON_DIR",
+                                             "GIT_CONFIG",
+                                             "GIT_DIR",
+                                             "GIT_GRAFT_FILE",
+                                             "GIT_IMPLICIT_WORK_TREE",
+                                             "GIT_INDEX_FILE",
+                                             "GIT_INTERNAL_SUPER_PREFIX",
+                                             "GIT_NO_REPLACE_OBJECTS",
+                                             "GIT_OBJECT_DIRECTORY",
+                                             "GIT_PREFIX",
+                                             "GIT_REPLACE_REF_BASE",
+                                             "GIT_SHALLOW_FILE",
+                                             "GIT_WORK_TREE"};
+
 int Require(int result, const char* call) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), call);
   return result;
@@ -114,6 +132,7 @@ void Child::Become(Command command, int far_socket) const {
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output_.number(), STDOUT_FILENO);
   if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
+  for (const char* name : kRepositoryVariables) unsetenv(name);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> argv(command.words.size() + 1);
   std::ranges::transform(command.words, argv.begin(),

@@ -32,7 +32,8 @@ struct Ending {
   std::string Text() const;
 };
 
-// A process that never outlives this object, nor clgate.
+// A process that never outlives this object, nor clgate. It gets none of git's repository
+// variables.
 class Child {
  public:
   enum class Role {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "gate/suites/checkout.hpp"
+#include "gate/git/repository.hpp"
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/supervisor.hpp"
 #include "gate/suites/worker_process.hpp"

@@ -79,5 +79,54 @@ TEST_F(Revisions, BisectSaysWhenItCannotDecide) {
   EXPECT_THAT(Run("bisect bad good"), Exits(2, "must be an ancestor"));
 }
 
+// Git gives a hook the paths of the user's index and repository.
+TEST_F(Revisions, AHookLeavesTheUsersCommitAsItWas) {
+  Commit("good", "a 100");
+  Commit("bad", "a 150");
+  Write("build.sh",
+        "! env | grep -E \"^($(git rev-parse --local-env-vars | grep -v '^GIT_CONFIG_' | "
+        "paste -sd'|'))=\" && cp \"$DOUBLES/plain-benchmark\" suite");
+  Commit("script", "a 150");
+  Write(".git/hooks/pre-commit",
+        "#!/bin/sh -e\nclgate gate --base-rev script --suite ./suite --build 'sh build.sh'\n"
+        "clgate bisect good bad --suite ./suite --build 'cp \"$DOUBLES/plain-benchmark\" suite'\n");
+  ASSERT_THAT(Shell("chmod +x .git/hooks/pre-commit; git worktree add -q ../linked"), Exits(0));
+  for (const std::string checkout : {".", "../linked"}) {
+    EXPECT_THAT(Shell("set -e; cd " + checkout +
+                      "; echo one > feature; git add feature; git commit -qm feature;"
+                      "echo two > feature; git commit -qam edit"),
+                Exits(0, "The first commit that slows a"));
+    EXPECT_EQ(Shell("cd " + checkout + "; git show HEAD:feature; git status --porcelain").output,
+              "two\n");
+  }
+}
+
+class Submodules : public Revisions {
+ protected:
+  // The times are in a submodule of a submodule.
+  void CommitTimes(const std::string& subject, const std::string& times) const {
+    Write("outer/inner/times", times);
+    ASSERT_THAT(Shell("set -e; echo suite > .gitignore; ln -sf outer/inner/times times;"
+                      "for folder in outer/inner outer .; do (cd $folder; git init -q;"
+                      "git add -A; git commit -q --allow-empty -m " +
+                      subject + "; git tag " + subject + "); done"),
+                Exits(0));
+  }
+};
+
+TEST_F(Submodules, AreInTheBaseAndInEachStepOfABisection) {
+  for (const std::string subject : {"good", "harmless"}) CommitTimes(subject, "a 100");
+  for (const std::string subject : {"culprit", "later", "bad"}) CommitTimes(subject, "a 150");
+  EXPECT_THAT(Run("gate --base-rev good"), Exits(1, "+50.0%"));
+  EXPECT_THAT(Run("bisect good bad"),
+              Exits(0, "slows a is " + Shell("git rev-parse culprit").output.substr(0, 40)));
+}
+
+TEST_F(Submodules, OneThatCannotBeHadIsNamed) {
+  CommitTimes("first", "a 100");
+  ASSERT_THAT(Shell("rm -rf outer times"), Exits(0));
+  EXPECT_THAT(Run("gate --base-rev first"), Exits(2, "the submodule outer is needed"));
+}
+
 }  // namespace
 }  // namespace clgate::test

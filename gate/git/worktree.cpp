@@ -1,9 +1,10 @@
-#include "gate/suites/worktree.hpp"
+#include "gate/git/worktree.hpp"
 
 #include <fmt/core.h>
 
 #include <iostream>
 
+#include "gate/git/submodules.hpp"
 #include "gate/suites/worker_process.hpp"
 #include "io/command_line.hpp"
 #include "io/text.hpp"
@@ -14,32 +15,8 @@ namespace clgate {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-std::string RootOf(const fs::path& folder) { return Git(folder, {"rev-parse", "--show-toplevel"}); }
-
-}  // namespace
-
-std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), "git");
-  Child git({arguments, {{"LC_ALL", "C"}}, folder}, Child::Role::kCaptured);
-  if (const Ending ending = git.Wait(); !ending.succeeded()) {
-    throw UsageError(ShellLine(arguments) + " " + ending.Text() + LogTail(git.Errors()));
-  }
-  return std::string(Trim(git.Output()));
-}
-
-std::string CommitOf(const std::string& revision) {
-  const std::string root = RootOf(".");
-  try {
-    return Git(".", {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
-  } catch (const UsageError&) {
-    throw UsageError(fmt::format("'{}' names no commit in {}", revision, root));
-  }
-}
-
 Suite BuildSuite(const std::string& command, const Suite& wanted) {
-  const std::string root = RootOf(wanted.folder);
+  const std::string root = RepositoryRoot(wanted.folder);
   if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
     throw UsageError(
         fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
@@ -62,11 +39,32 @@ Suite BuildSuite(const std::string& command, const Suite& wanted) {
   return suite;
 }
 
-Worktree::Worktree(const std::string& commit) : repository_(RootOf(".")) {
+Worktree::Worktree(const std::string& commit) : repository_(RepositoryRoot()) {
   Git(repository_, {"worktree", "add", "--detach", root_, commit});
+  try {
+    FillSubmodules(root_, repository_);
+  } catch (...) {
+    Remove();
+    throw;
+  }
 }
 
-Worktree::~Worktree() {
+std::string Worktree::Bisect(std::vector<std::string> arguments) const {
+  // A build may have edited tracked files, which would stop the next checkout.
+  Git(root_, {"reset", "--hard", "--no-recurse-submodules"});
+  EmptySubmodules(root_);
+  arguments.insert(arguments.begin(), {"git", "-c", "submodule.recurse=false", "bisect"});
+  Child git({arguments, {{"LC_ALL", "C"}}, root_}, Child::Role::kCaptured);
+  const Ending ending = git.Wait();
+  // It also fails when only skipped commits are left, which is an answer.
+  if (!ending.succeeded() && git.Output().find("'skip'ped") == std::string::npos) {
+    throw UsageError("git bisect " + ending.Text() + LogTail(git.Output() + git.Errors()));
+  }
+  FillSubmodules(root_, repository_);
+  return std::string(Trim(git.Output()));
+}
+
+void Worktree::Remove() const noexcept {
   try {
     Git(repository_, {"worktree", "remove", "--force", root_});
   } catch (...) {
