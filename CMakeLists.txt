@@ -35,6 +35,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 include(cmake/EmbedKernels.cmake)
 include(cmake/Suites.cmake)
 
+add_subdirectory(io)
 add_subdirectory(protocol)
 add_subdirectory(fixtures)
 add_subdirectory(gate)

@@ -13,7 +13,7 @@
 
 #include "benchmarks/thread_team.hpp"
 #include "clgate/fixture.hpp"
-#include "protocol/quantile.hpp"
+#include "io/quantile.hpp"
 
 namespace clgate {
 namespace {

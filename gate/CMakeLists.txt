@@ -2,15 +2,17 @@ add_library(clgate_gate STATIC
   baselines/baseline_file.cpp
   baselines/check.cpp
   baselines/kept_suite.cpp
+  baselines/save.cpp
   commands/advice.cpp
   commands/baseline.cpp
   commands/bisect.cpp
   commands/calibrate.cpp
+  commands/command_line.cpp
   commands/compare.cpp
   commands/gate.cpp
   commands/history.cpp
-  commands/judging.cpp
   commands/merge.cpp
+  commands/options.cpp
   commands/report.cpp
   commands/run.cpp
   git/repository.cpp
@@ -22,13 +24,13 @@ add_library(clgate_gate STATIC
   history/history.cpp
   history/run.cpp
   history/run_file.cpp
-  live/contest.cpp
   live/live_gate.cpp
   live/pinning.cpp
-  live/player.cpp
+  live/process_rounds.cpp
+  live/suite_rounds.cpp
   live/turn_limit.cpp
-  live/turns.cpp
-  live/whole_processes.cpp
+  live/turn_rounds.cpp
+  live/worker_pair.cpp
   outputs/change_list.cpp
   outputs/junit.cpp
   outputs/markdown.cpp
@@ -39,7 +41,6 @@ add_library(clgate_gate STATIC
   report/html.cpp
   results/result_json.cpp
   results/results.cpp
-  results/row_scanner.cpp
   results/rows.cpp
   results/setup.cpp
   statistics/levels.cpp
@@ -50,19 +51,26 @@ add_library(clgate_gate STATIC
   suites/affinity.cpp
   suites/child.cpp
   suites/device_lock.cpp
+  suites/first_dialect.cpp
   suites/interrupt.cpp
   suites/libraries.cpp
+  suites/listing.cpp
   suites/measurement.cpp
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp
+  verdict/case_judge.cpp
+  verdict/case_rules.cpp
   verdict/config.cpp
+  verdict/live_judge.cpp
   verdict/merge.cpp
+  verdict/metric.cpp
   verdict/pairing.cpp
   verdict/policy.cpp
   verdict/stored.cpp
   verdict/verdict.cpp)
-target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers Threads::Threads)
+target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers CLI11::CLI11)
+target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
 
 include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
@@ -71,5 +79,4 @@ target_compile_options(clgate_gate PRIVATE -Wno-overlength-strings)
 # It links no OpenCL, so that it runs on any machine and outlives a crashing driver.
 add_executable(clgate commands/main.cpp)
 add_executable(clgate::clgate ALIAS clgate)
-target_compile_definitions(clgate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clgate PRIVATE clgate_gate CLI11::CLI11)
+target_link_libraries(clgate PRIVATE clgate_gate)

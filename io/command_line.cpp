@@ -32,6 +32,10 @@ std::vector<std::string> WithoutFlags(const std::vector<std::string>& words,
   return kept;
 }
 
+bool HasFlag(const std::vector<std::string>& words, std::string_view flag) {
+  return WithoutFlags(words, {flag}) != words;
+}
+
 std::vector<std::string> ForParser(const std::vector<std::string>& words) {
   std::vector<std::string> split;
   for (const std::string& word : words) {

@@ -11,6 +11,8 @@ namespace clgate {
 std::vector<std::string> WithoutFlags(const std::vector<std::string>& words,
                                       std::initializer_list<std::string_view> flags);
 
+bool HasFlag(const std::vector<std::string>& words, std::string_view flag);
+
 // The words as CLI11 wants them: last first, and with an empty `--flag=` as two words, since it
 // would take the next word for the value.
 std::vector<std::string> ForParser(const std::vector<std::string>& words);

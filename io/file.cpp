@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "io/error.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
 
 namespace clgate {
 namespace {

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "io/error.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
 
 namespace clgate {
 namespace {
@@ -70,23 +71,39 @@ void RequireUtf8Text(std::string_view text, const std::string& source) {
   }
 }
 
-nlohmann::ordered_json ParseJson(std::string_view text, const std::string& source) {
+Json ParseJson(std::string_view text, const std::string& source) {
   RequireUtf8Text(text, source);
   RequireWithinLimits(text, source);
   try {
-    return nlohmann::ordered_json::parse(text, nullptr, /*allow_exceptions=*/true,
-                                         /*ignore_comments=*/true);
+    return Json::parse(text, nullptr, /*allow_exceptions=*/true,
+                       /*ignore_comments=*/true);
   } catch (const nlohmann::json::exception& error) {
     throw UsageError(
         fmt::format("{}: {}", source, Printable(JsonFault(error)).substr(0, kLongestMessage)));
   }
 }
 
-std::string ValidUtf8(const std::string& text) {
-  using nlohmann::ordered_json;
-  return ordered_json::parse(
-      ordered_json(text).dump(-1, ' ', false, ordered_json::error_handler_t::replace));
+Json ParseJsonWithUniqueKeys(std::string_view text, const std::string& source) {
+  ParseJson(text, source);
+  std::vector<std::set<std::string>> objects;
+  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& key) {
+    if (event == Json::parse_event_t::object_start) objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) objects.pop_back();
+    if (event == Json::parse_event_t::key &&
+        !objects.back().insert(key.get<std::string>()).second) {
+      throw UsageError(
+          fmt::format("{}: the key {} occurs twice in one object", source, JsonLine(key)));
+    }
+    return true;
+  };
+  return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
+
+std::string JsonLine(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string ValidUtf8(const std::string& text) { return Json::parse(JsonLine(text)); }
 
 std::string_view JsonFault(const std::exception& error) {
   const std::string_view message = error.what();

@@ -6,16 +6,24 @@
 
 namespace clgate {
 
-// These three throw a UsageError that starts with `source`.
+using Json = nlohmann::ordered_json;
+
+// Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
+std::string JsonLine(const Json& json);
+
+// These four throw a UsageError that starts with `source`.
 
 // Names the usual cause of unreadable text: UTF-16, which PowerShell writes by default.
 void RequireUtf8Text(std::string_view text, const std::string& source);
 
-// Those of io/limits.hpp. It takes a tenth of the time of parsing.
+// Those of io/limits.hpp.
 void RequireWithinLimits(std::string_view text, const std::string& source);
 
 // Allows comments and a byte-order mark.
-nlohmann::ordered_json ParseJson(std::string_view text, const std::string& source);
+Json ParseJson(std::string_view text, const std::string& source);
+
+// The same for a file that people write, where the parser would drop a repeated key without a word.
+Json ParseJsonWithUniqueKeys(std::string_view text, const std::string& source);
 
 // Of the JSON string that `text` starts with, with its quotes. All of `text` if it has no end.
 size_t StringLength(std::string_view text);

@@ -8,7 +8,7 @@
 #include <limits>
 #include <span>
 
-#include "protocol/exit_code.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {
@@ -61,9 +61,10 @@ Seconds ParseDuration(std::string_view text, std::string_view where) {
       fmt::format("{}: '{}' is not a duration above 0: write 200ms, 90s or 5m", where, text));
 }
 
-double ParseShare(std::string_view text, std::string_view where) {
+double ParsePercentage(std::string_view text, std::string_view where) {
   if (const auto percent = ParseWithUnit(text, "%"); percent && *percent > 0) return *percent / 100;
-  throw UsageError(fmt::format("{}: '{}' is not a share above 0: write 5% or 0.5%", where, text));
+  throw UsageError(
+      fmt::format("{}: '{}' is not a percentage above 0: write 5% or 0.5%", where, text));
 }
 
 std::string ShortestText(double value) {

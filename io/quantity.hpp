@@ -20,7 +20,7 @@ std::optional<double> ParseWithUnit(std::string_view text, std::string_view unit
 Seconds ParseDuration(std::string_view text, std::string_view where);
 
 // `5%` gives 0.05. The sign is required, since a bare 0.5 could mean 0.5% or 50%.
-double ParseShare(std::string_view text, std::string_view where);
+double ParsePercentage(std::string_view text, std::string_view where);
 
 // The shortest text that tells this value from its neighbours, as a float where it is one.
 std::string ShortestText(double value);

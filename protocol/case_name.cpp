@@ -1,5 +1,8 @@
 #include "protocol/case_name.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "io/text.hpp"
@@ -25,26 +28,23 @@ std::vector<std::string_view> PlainParts(std::string_view name) {
   return parts;
 }
 
-std::string Joined(const std::vector<std::string_view>& parts, size_t most_bytes) {
-  std::string name;
-  name.reserve(most_bytes + 1);
-  for (const std::string_view part : parts) name.append(part) += '/';
-  name.pop_back();
-  return name;
+// Unnamed arguments are known by their position, so they keep their order.
+std::string JoinedInOrder(std::vector<std::string_view> parts) {
+  const auto settings = std::stable_partition(
+      parts.begin() + 1, parts.end(), [](std::string_view part) { return !IsSetting(part); });
+  std::sort(settings, parts.end());
+  return fmt::format("{}", fmt::join(parts, "/"));
 }
 
 }  // namespace
 
-std::string PlainName(std::string_view name) { return Joined(PlainParts(name), name.size()); }
-
-std::string CaseIdentity(std::string_view name) {
-  std::vector<std::string_view> parts = PlainParts(name);
-  // Unnamed arguments are known by their position, so they keep their order.
-  const auto settings = std::stable_partition(
-      parts.begin() + 1, parts.end(), [](std::string_view part) { return !IsSetting(part); });
-  std::sort(settings, parts.end());
-  return Joined(parts, name.size());
+std::string PlainName(std::string_view name) {
+  return fmt::format("{}", fmt::join(PlainParts(name), "/"));
 }
+
+std::string CaseIdentity(std::string_view name) { return JoinedInOrder(PlainParts(name)); }
+
+std::string FullIdentity(std::string_view name) { return JoinedInOrder(Split(name, '/')); }
 
 std::string_view FamilyOf(std::string_view name) { return name.substr(0, name.find('/')); }
 

@@ -23,6 +23,9 @@ std::string PlainName(std::string_view name);
 // What two names share when they mean the same case: the plain name with its axes sorted.
 std::string CaseIdentity(std::string_view name);
 
+// The same with its suffixes, which tells apart two cases that differ in nothing else.
+std::string FullIdentity(std::string_view name);
+
 std::string_view FamilyOf(std::string_view name);
 std::vector<Setting> SettingsOf(std::string_view name);
 std::optional<std::string> AxisValueOf(std::string_view name, std::string_view axis);

@@ -3,6 +3,7 @@
 // The counters that clgate gives a row. docs/formats.md defines them.
 namespace clgate::counters {
 
+inline constexpr const char* kMean = "real_time";
 inline constexpr const char* kMedian = "median_ns";
 inline constexpr const char* kMin = "min_ns";
 inline constexpr const char* kP90 = "p90_ns";

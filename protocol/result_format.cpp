@@ -8,12 +8,6 @@
 namespace clgate {
 namespace {
 
-// compare.py stops at a row that has no times, so they are present and 0, as in Google Benchmark.
-Json UntimedRow(const std::string& run_name) {
-  return {{"name", run_name}, {"run_name", run_name}, {"run_type", "iteration"}, {"iterations", 0},
-          {"real_time", 0},   {"cpu_time", 0},        {"time_unit", "ns"}};
-}
-
 std::string OnePerLine(const std::vector<std::string>& lines) {
   std::string text;
   for (const std::string& line : lines) text += (text.empty() ? "\n    " : ",\n    ") + line;
@@ -21,10 +15,6 @@ std::string OnePerLine(const std::vector<std::string>& lines) {
 }
 
 }  // namespace
-
-std::string JsonLine(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 std::string ResultText(const Json& context, const Json& rows) {
   std::vector<std::string> row_lines;
@@ -41,19 +31,20 @@ std::string ResultTextOfLines(const Json& context, const std::vector<std::string
          OnePerLine(row_lines) + "]\n}\n";
 }
 
-Json FailedRow(const std::string& run_name, const std::string& message) {
-  Json row = UntimedRow(run_name);
-  row["error_occurred"] = true;
-  row["error_message"] = message;
+// compare.py stops at a row that has no times, so they are present and 0, as in Google Benchmark.
+Json UntimedRow(const std::string& run_name, const CaseFacts& facts) {
+  Json row = {{"name", run_name}, {"run_name", run_name}, {"run_type", "iteration"},
+              {"iterations", 0},  {"real_time", 0},       {"cpu_time", 0},
+              {"time_unit", "ns"}};
+  facts.WriteTo(row);
   return row;
 }
 
-Json SkippedRow(const std::string& run_name, const std::string& reason) {
-  Json row = UntimedRow(run_name);
-  row["skipped"] = true;
-  row["skip_message"] = reason;
-  return row;
+Json FailedRow(const std::string& run_name, const std::string& message) {
+  return UntimedRow(run_name, {Outcome::kFailed, message});
 }
+
+std::string RunNameOf(const Json& row) { return row.value("run_name", row.value("name", "")); }
 
 std::string HostCpuModel() {
   std::ifstream cpu_info("/proc/cpuinfo");

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
-namespace clgate {
+#include "io/json_text.hpp"
+#include "protocol/case_facts.hpp"
 
-using Json = nlohmann::ordered_json;
+namespace clgate {
 
 // The version of what clgate adds to Google Benchmark's JSON: `clgate_schema` in the context.
 inline constexpr int kResultSchema = 1;
@@ -19,16 +19,15 @@ inline constexpr const char* kStoppedBeforeCase = "the suite stopped before this
 // About the least that a measured row takes in a file.
 inline constexpr size_t kBytesPerRow = 200;
 
-// Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
-std::string JsonLine(const Json& json);
-
 // A result file with one row to a line, so that version control shows which cases changed.
 std::string ResultText(const Json& context, const Json& rows);
 std::string ResultTextOfLines(const Json& context, const std::vector<std::string>& row_lines);
 
 // The row of a case that has no time, in Google Benchmark's own terms.
+Json UntimedRow(const std::string& run_name, const CaseFacts& facts);
 Json FailedRow(const std::string& run_name, const std::string& message);
-Json SkippedRow(const std::string& run_name, const std::string& reason);
+
+std::string RunNameOf(const Json& row);
 
 // The `cpu_model` of a context measured here.
 std::string HostCpuModel();

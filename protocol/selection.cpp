@@ -12,6 +12,17 @@
 
 namespace clgate {
 
+Filter::Filter(std::string text)
+    : text_(text == "all" ? "" : std::move(text)),
+      pattern_(text_.substr(text_.starts_with('-') ? 1 : 0)) {}
+
+bool Filter::Admits(const std::string& plain_name) const {
+  if (text_.empty()) return true;
+  const bool found = pattern_.IsFoundIn(plain_name) ||
+                     pattern_.IsFoundIn(plain_name + std::string(kManualTimeSuffix));
+  return found != text_.starts_with('-');
+}
+
 Shard Shard::Parse(std::string_view text) {
   if (const auto parts = Split(text, '/'); parts.size() == 2) {
     const auto index = ParseCount(parts[0]);

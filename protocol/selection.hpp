@@ -7,9 +7,25 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/pattern.hpp"
+#include "io/pattern.hpp"
 
 namespace clgate {
+
+// Google Benchmark's filter: a search, negated by a leading '-'; "" and "all" admit everything.
+class Filter {
+ public:
+  Filter() : Filter("") {}
+  explicit Filter(std::string text);
+
+  // Tries the plain name, and the name as Google Benchmark lists it.
+  bool Admits(const std::string& plain_name) const;
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  Pattern pattern_;
+};
 
 // One of `count` disjoint parts of a suite, numbered from 1.
 struct Shard {

@@ -7,7 +7,7 @@
 
 #include "benchmarks/references.hpp"
 #include "clgate/fixture.hpp"
-#include "protocol/quantile.hpp"
+#include "io/quantile.hpp"
 
 namespace clgate {
 namespace {

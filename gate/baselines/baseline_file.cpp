@@ -7,16 +7,11 @@
 
 #include "gate/results/results.hpp"
 #include "io/command_line.hpp"
-#include "protocol/case_name.hpp"
 #include "protocol/exit_code.hpp"
-#include "protocol/worker.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
-
-std::string CaseOf(const Json& row) {
-  return PlainName(row.value("run_name", row.at("name").get<std::string>()));
-}
 
 void RequireMixable(const Setup& old_setup, const Setup& new_setup) {
   std::vector<std::string> differences = SetupNotes(old_setup, new_setup);
@@ -64,10 +59,10 @@ Replacement ReplaceCases(Json& baseline, const Json& fresh, const Filter& filter
   Replacement replacement;
   Json rows = Json::array();
   for (const Json& row : baseline["benchmarks"]) {
-    const CaseResult* old_case = old_results.Find(CaseOf(row));
+    const CaseResult* old_case = old_results.FindRun(RunNameOf(row));
     if (old_case == nullptr) continue;  // a complexity fit, which the new figures would outdate
-    const bool was_asked_for =
-        new_results.Find(old_case->name) != nullptr || new_results.Selects(*old_case, old_results);
+    const bool was_asked_for = new_results.CounterpartOf(*old_case) != nullptr ||
+                               new_results.Selects(*old_case, old_results);
     if (was_asked_for && filter.Admits(old_case->name)) {
       replacement.cases.insert(old_case->name);
     } else {
@@ -86,7 +81,8 @@ Replacement ReplaceCases(Json& baseline, const Json& fresh, const Filter& filter
     RequireMixable(old_results.setup(), new_results.setup());
   }
   for (const Json& row : fresh["benchmarks"]) {
-    if (filter.Admits(CaseOf(row))) rows.push_back(row);
+    const CaseResult* new_case = new_results.FindRun(RunNameOf(row));
+    if (new_case != nullptr && filter.Admits(new_case->name)) rows.push_back(row);
   }
   for (const CaseResult& result : new_results.cases()) {
     if (filter.Admits(result.name)) replacement.cases.insert(result.name);

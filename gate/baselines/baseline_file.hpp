@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "gate/suites/suite.hpp"
-#include "protocol/pattern.hpp"
 #include "protocol/result_format.hpp"
+#include "protocol/selection.hpp"
 
 // A baseline is the result file of `clgate run`, named for its machine.
 namespace clgate {

@@ -9,10 +9,10 @@
 #include "gate/baselines/kept_suite.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
+#include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/merge.hpp"
-#include "gate/verdict/pairing.hpp"
 #include "gate/verdict/stored.hpp"
 #include "io/command_line.hpp"
 #include "io/json_text.hpp"
@@ -90,10 +90,10 @@ class Check {
         while (owner > 0 && !builds[owner].cases.contains(name)) --owner;
         return owner == i;
       };
-      const GateOutcome outcome = Gate(bases[i], suite_, policy_, part);
+      const GateOutcome outcome = GateLive(bases[i], suite_, policy_, part);
       Absorb(total.verdict, outcome.verdict);
       total.verdict.shard = outcome.verdict.shard;
-      total.rounds += outcome.rounds;
+      total.record.rounds += outcome.record.rounds;
       total.time += outcome.time;
       total.in_turns = outcome.in_turns;
       total.is_same_code &= outcome.is_same_code || outcome.verdict.cases.empty();

@@ -8,11 +8,12 @@
 
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/suites/listing.hpp"
 #include "io/command_line.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -54,7 +55,7 @@ void CopyProgram(const fs::path& from, const fs::path& to) {
 KeptBuild CopySuite(const Suite& suite, const fs::path& parent) {
   const Listing listing = Listing::Of(suite);
   KeptBuild kept;
-  kept.folder = parent / CodeHash(suite, listing.Inputs());
+  kept.folder = parent / CodeHash(suite, listing.inputs);
   if (suite.workloads.empty()) {
     kept.program = kept.folder / "bin" / suite.program.filename();
     CopyProgram(suite.program, kept.program);
@@ -67,11 +68,11 @@ KeptBuild CopySuite(const Suite& suite, const fs::path& parent) {
   };
   // The same content may have been kept from another place.
   fs::remove_all(kept.folder / kFileRoot);
-  for (const fs::path& input : listing.Inputs()) {
+  for (const fs::path& input : listing.inputs) {
     CreateFolder(copy_of(input).parent_path());
     StoreFile(copy_of(input), ReadFile(input));
   }
-  for (const fs::path& workload : listing.Workloads()) kept.workloads.push_back(copy_of(workload));
+  for (const fs::path& workload : listing.workloads) kept.workloads.push_back(copy_of(workload));
   return kept;
 }
 

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "gate/commands/judging.hpp"
 #include "io/command_line.hpp"
 
 namespace clgate {
@@ -15,24 +14,24 @@ namespace {
 std::string OnlyCase(const CaseVerdict& row) { return "^" + Pattern::Literal(row.name) + "$"; }
 
 std::string Filtered(std::vector<std::string> words, const std::string& filter,
-                     const Flags& flags) {
+                     const Invocation& typed) {
   words.insert(words.end(), {"--filter", filter});
-  if (!flags.suite_arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), flags.suite_arguments.begin(), flags.suite_arguments.end());
+  if (!typed.suite_arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), typed.suite_arguments.begin(), typed.suite_arguments.end());
   return ShellLine(words);
 }
 
-std::string SameCommand(const CaseVerdict& row, const Flags& flags) {
-  return Filtered(WithoutFlags(flags.words, {"--filter", "--shard", "--json", "--markdown",
+std::string SameCommand(const CaseVerdict& row, const Invocation& typed) {
+  return Filtered(WithoutFlags(typed.words, {"--filter", "--shard", "--json", "--markdown",
                                              "--junit", "--html"}),
-                  OnlyCase(row), flags);
+                  OnlyCase(row), typed);
 }
 
 bool CanBeAccepted(Status status) {
   return status == Status::kSlower || status == Status::kMissing || status == Status::kChanged;
 }
 
-std::string ConfigEntry(const CaseVerdict& row, double threshold, const Flags& flags) {
+std::string ConfigEntry(const CaseVerdict& row, double threshold, const std::string& config) {
   if (!CanBeAccepted(row.status)) return "";
   std::string allowance =
       row.status == Status::kMissing ? R"("removed": true)" : R"("changed": true)";
@@ -40,50 +39,45 @@ std::string ConfigEntry(const CaseVerdict& row, double threshold, const Flags& f
     // The interval's worse end and a threshold more, so that the next run passes too.
     CaseVerdict worst = row;
     if (row.interval)
-      worst.change = row.metric.higher_is_better ? row.interval->low : row.interval->high;
+      worst.change =
+          row.metric.better == Direction::kHigher ? row.interval->low : row.interval->high;
     allowance = fmt::format(R"("slower": "{:.0f}%")",
                             std::ceil(100 * std::expm1(worst.Slowdown() + std::log1p(threshold))));
   }
   return fmt::format(R"(add {{"case": {}, {}}} to "accept" in {})",
-                     JsonLine(Pattern::Literal(row.name)), allowance, ConfigPath(flags).string());
+                     JsonLine(Pattern::Literal(row.name)), allowance, config);
 }
 
 }  // namespace
 
-void AdviseAfterGate(Verdict& verdict, const Flags& flags) {
+void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::string& config) {
   for (CaseVerdict& row : verdict.cases) {
     if (CountsAs(row.status) == ExitCode::kPass) continue;
-    row.rerun = SameCommand(row, flags);
-    row.accept = ConfigEntry(row, verdict.threshold, flags);
+    row.rerun = SameCommand(row, typed);
+    row.accept = ConfigEntry(row, verdict.threshold, config);
   }
 }
 
-void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags) {
-  std::vector<std::string> save = {flags.words.front(), "baseline", "save", flags.next};
-  if (flags.baselines != Flags().baselines)
-    save.insert(save.end(), {"--baselines", flags.baselines});
-  if (flags.machine) save.insert(save.end(), {"--machine", *flags.machine});
-  if (!flags.config.empty()) save.insert(save.end(), {"--config", flags.config});
-  AdviseAfterGate(verdict, flags);
+void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const std::string& config,
+                              const std::vector<std::string>& save) {
+  AdviseAfterGate(verdict, typed, config);
   if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0) {
     verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
-                            Filtered(save, "REGEX", flags));
+                            Filtered(save, "REGEX", typed));
   }
   // One baseline cannot hold figures from two drivers or methods.
   const bool can_mix = SetupNotes(verdict.base, verdict.next).empty() &&
                        MethodDifference(verdict.base, verdict.next).empty();
   for (CaseVerdict& row : verdict.cases) {
     if (CanBeAccepted(row.status))
-      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", flags);
+      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed);
   }
   if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted, &CaseVerdict::status) > 1)
     verdict.notes.emplace_back("To accept every case at once, save with --filter all.");
 }
 
-void AdviseAfterCompare(Verdict& verdict, const Flags& flags) {
-  AdviseAfterGate(verdict, flags);
-  if (verdict.next.executable.empty() || !flags.families.empty()) return;
-  // Comparing again would measure nothing, so this runs the suite that wrote the file.
+void AdviseToRunTheSuite(Verdict& verdict) {
+  if (verdict.next.executable.empty()) return;
   for (CaseVerdict& row : verdict.cases) {
     if (row.rerun.empty()) continue;
     std::vector<std::string> words = WithoutFlags(verdict.next.arguments, {"--benchmark_filter"});

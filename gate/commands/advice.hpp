@@ -1,13 +1,18 @@
 #pragma once
 
-#include "gate/commands/flags.hpp"
+#include "gate/commands/command_line.hpp"
 #include "gate/verdict/verdict.hpp"
 
 // Each gives every case that did not pass the command that reruns it, and the way to accept it.
 namespace clgate {
 
-void AdviseAfterGate(Verdict& verdict, const Flags& flags);
-void AdviseAfterBaselineCheck(Verdict& verdict, const Flags& flags);
-void AdviseAfterCompare(Verdict& verdict, const Flags& flags);
+void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::string& config);
+
+// `save` is the command that saves the same baseline, up to its filter.
+void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const std::string& config,
+                              const std::vector<std::string>& save);
+
+// Comparing again would measure nothing, so a rerun starts the suite that wrote the new file.
+void AdviseToRunTheSuite(Verdict& verdict);
 
 }  // namespace clgate

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/judging.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/git/worktree.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
@@ -13,14 +13,35 @@
 namespace clgate::commands {
 namespace {
 
+struct BisectOptions {
+  std::string good, bad, build;
+  Suite suite;  // as the user has named it
+  GateOptions gate;
+  PolicyOptions policy;
+
+  explicit BisectOptions(CommandLine& line) {
+    line.ExplainExitCodes(
+        "0 it found the commit, 2 bad usage or input, 3 broken, 4 it cannot decide.");
+    line.AddText("GOOD!", "A revision that is fast", good);
+    line.AddText("BAD!", "A later one that is slow", bad);
+    line.AddText("--build", "The shell command that builds the suite; workload files need none",
+                 build);
+    line.AddText("--suite!", "Where that leaves the suite", suite.program);
+    suite.arguments = line.TakeSuiteArguments();
+    DeclareEnvironment(line, "--env", "NAME=VALUE; {worktree} is the commit's checkout",
+                       suite.environment);
+    DeclareLiveOptions(line, gate);
+    policy.DeclareForGate(line);
+    line.Parse();
+  }
+};
+
 // Every commit is gated against GOOD, so that slowdowns too small to show one by one still add up.
 class Bisection {
  public:
-  Bisection(const Flags& flags, const std::string& good, const std::string& bad)
-      : flags_(flags),
-        policy_(PolicyOf(flags)),
-        options_(GateOptionsOf(flags)),
-        settings_(EnvironmentOf(flags.new_environment)),
+  Bisection(const BisectOptions& options, const std::string& good, const std::string& bad)
+      : options_(options),
+        policy_(options.policy.Load()),
         good_(good),
         bad_(bad),
         good_tree_(good),
@@ -36,7 +57,7 @@ class Bisection {
     std::cout << TerminalText(ends, false);
     if (!Narrow(ends)) {
       std::cout << fmt::format("Cannot decide: no case is shown to be slower in {} than in {}.\n",
-                               flags_.next, flags_.base);
+                               options_.bad, options_.good);
       return ends.Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
     }
     std::string answer = moving_tree_.Bisect({"start", bad_, good_});
@@ -53,11 +74,11 @@ class Bisection {
 
  private:
   Suite BuildIn(const Worktree& tree) const {
-    return tree.BuildSuite(flags_.build, {flags_.suite, flags_.suite_arguments, settings_});
+    return tree.BuildSuite(options_.build, options_.suite);
   }
 
   Verdict Judge() const {
-    Verdict verdict = clgate::Gate(base_, BuildIn(moving_tree_), policy_, options_).Described();
+    Verdict verdict = GateLive(base_, BuildIn(moving_tree_), policy_, options_.gate).Described();
     verdict.RequireSomethingCompared();
     return verdict;
   }
@@ -91,10 +112,8 @@ class Bisection {
     return Printable(Git(moving_tree_.root(), {"log", "-1", "--format=%H %s", revision}));
   }
 
-  const Flags& flags_;
+  const BisectOptions& options_;
   Policy policy_;
-  GateOptions options_;
-  Environment settings_;
   std::string good_, bad_;
   Worktree good_tree_, moving_tree_;
   Suite base_;
@@ -103,13 +122,14 @@ class Bisection {
 
 }  // namespace
 
-ExitCode Bisect(const Flags& flags) {
-  const std::string good = CommitOf(flags.base);
-  const std::string bad = CommitOf(flags.next);
+ExitCode Bisect(CommandLine& line) {
+  const BisectOptions options(line);
+  const std::string good = CommitOf(options.good);
+  const std::string bad = CommitOf(options.bad);
   if (good == bad || Git(".", {"merge-base", good, bad}) != good) {
-    throw UsageError(fmt::format("{} must be an ancestor of {}", flags.base, flags.next));
+    throw UsageError(fmt::format("{} must be an ancestor of {}", options.good, options.bad));
   }
-  return Bisection(flags, good, bad).Run();
+  return Bisection(options, good, bad).Run();
 }
 
 }  // namespace clgate::commands

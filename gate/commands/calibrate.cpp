@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/judging.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "gate/statistics/power.hpp"
 #include "gate/statistics/sign_test.hpp"
@@ -26,11 +26,11 @@ struct Trials {
 
   void Add(const GateOutcome& outcome) {
     ++verdicts[outcome.verdict.Code()];
-    for (const auto& [name, slowdowns] : outcome.slowdowns) {
+    for (const auto& [name, slowdowns] : outcome.record.slowdowns) {
       if (!slowdowns.empty()) std::ranges::copy(slowdowns, std::back_inserter(noise[name]));
     }
     tests = outcome.tests;
-    rounds += outcome.rounds;
+    rounds += outcome.record.rounds;
     time += outcome.time;
   }
 };
@@ -56,25 +56,35 @@ std::string PowerTable(const Trials& trials, const Policy& policy, Seconds budge
 
 }  // namespace
 
-ExitCode Calibrate(const Flags& flags) {
-  const Suite suite = Suite::Find(flags.next, flags.suite_arguments);
-  const Policy policy = PolicyOf(flags);
-  const GateOptions options = GateOptionsOf(flags);
+ExitCode Calibrate(CommandLine& line) {
+  SuiteOption named;
+  std::optional<int> wanted_trials;
+  GateOptions options;
+  PolicyOptions policy_options;
+  named.Declare(line);
+  line.AddCount("--trials", "How many gates (default: 5)", wanted_trials);
+  DeclareLiveOptions(line, options);
+  policy_options.DeclareForGate(line);
+  line.Parse();
+
+  const Suite suite = named.Find();
+  const Policy policy = policy_options.Load();
+  const int count = wanted_trials.value_or(5);
   Trials trials;
-  for (int trial = 1; trial <= flags.trials; ++trial) {
-    GateOutcome outcome = clgate::Gate(suite, suite, policy, options);
+  for (int trial = 1; trial <= count; ++trial) {
+    GateOutcome outcome = GateLive(suite, suite, policy, options);
     outcome.verdict.RequireSomethingCompared();
-    if (outcome.verdict.Code() == ExitCode::kBroken) return Report(outcome.Described(), flags);
-    std::cerr << fmt::format("Trial {} of {}: {}\n", trial, flags.trials,
-                             Headline(outcome.verdict));
+    if (outcome.verdict.Code() == ExitCode::kBroken)
+      return VerdictOutputs().Publish(outcome.Described());
+    std::cerr << fmt::format("Trial {} of {}: {}\n", trial, count, Headline(outcome.verdict));
     trials.Add(outcome);
   }
   std::cout << PowerTable(trials, policy, options.budget)
             << fmt::format(
                    "{} trials of the suite against itself: {} false alarms, {} undecided, "
                    "{:.0f} s each\n",
-                   flags.trials, trials.verdicts[ExitCode::kRegression],
-                   trials.verdicts[ExitCode::kUndecided], trials.time.count() / flags.trials);
+                   count, trials.verdicts[ExitCode::kRegression],
+                   trials.verdicts[ExitCode::kUndecided], trials.time.count() / count);
   return ExitCode::kPass;
 }
 

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "gate/commands/flags.hpp"
+#include "gate/commands/command_line.hpp"
 #include "protocol/exit_code.hpp"
 
+// Each declares its own options on `line`, parses it, and runs.
 namespace clgate::commands {
 
-ExitCode Run(const Flags& flags);
-ExitCode Compare(const Flags& flags);
-ExitCode Gate(const Flags& flags);
-ExitCode Merge(const Flags& flags);
-ExitCode Calibrate(const Flags& flags);
-ExitCode Bisect(const Flags& flags);
-ExitCode SaveBaseline(const Flags& flags);
-ExitCode CheckBaseline(const Flags& flags);
-ExitCode AddToHistory(const Flags& flags);
-ExitCode ImportHistory(const Flags& flags);
-ExitCode ListSteps(const Flags& flags);
-ExitCode WriteReport(const Flags& flags);
+ExitCode Run(CommandLine& line);
+ExitCode Compare(CommandLine& line);
+ExitCode Gate(CommandLine& line);
+ExitCode Merge(CommandLine& line);
+ExitCode Calibrate(CommandLine& line);
+ExitCode Bisect(CommandLine& line);
+ExitCode SaveBaseline(CommandLine& line);
+ExitCode CheckBaseline(CommandLine& line);
+ExitCode AddToHistory(CommandLine& line);
+ExitCode ImportHistory(CommandLine& line);
+ExitCode ListSteps(CommandLine& line);
+ExitCode WriteReport(CommandLine& line);
 
 }  // namespace clgate::commands

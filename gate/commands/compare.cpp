@@ -1,12 +1,9 @@
 #include <fmt/core.h>
 
-#include <future>
-
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
-#include "gate/commands/judging.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/verdict/stored.hpp"
-#include "protocol/counters.hpp"
 
 namespace clgate::commands {
 namespace {
@@ -22,30 +19,40 @@ Results FamilyIn(const Results& results, const std::string& expression, const st
 
 }  // namespace
 
-ExitCode Compare(const Flags& flags) {
-  if (flags.next.empty() && flags.families.empty()) {
+ExitCode Compare(CommandLine& line) {
+  std::string base_path, new_path;
+  std::vector<std::string> families;
+  bool allow_other_device = false;
+  PolicyOptions policy_options;
+  VerdictOutputs outputs;
+  line.AddText("BASE!", "A result file, or a folder of them", base_path);
+  line.AddText("NEW", "The same; optional with --families", new_path);
+  line.AddList(
+      "--families", "Pair the cases of two families, by two regexes",
+      [&](const std::string& expression) { families.push_back(expression); }, /*count=*/2);
+  policy_options.DeclareForGate(line);
+  policy_options.DeclareSides(line, allow_other_device);
+  outputs.Declare(line);
+  line.Parse();
+  if (new_path.empty() && families.empty())
     throw UsageError("compare takes BASE and NEW, or one file and --families");
+
+  const Policy policy = policy_options.Load();
+  outputs.RequireWritable();
+  Results base = Results::Read(base_path);
+  Results next = new_path.empty() ? base : Results::Read(new_path);
+  if (!families.empty()) {
+    const std::string label = fmt::format("[{} vs. {}]", families[0], families[1]);
+    base = FamilyIn(base, families[0], label);
+    next = FamilyIn(next, families[1], label);
   }
-  const Policy policy = PolicyOf(flags);
-  RequireWritableOutputs(flags);
-  std::vector<std::string> metrics = {counters::kMedian, "real_time"};
-  for (const Metric& metric : policy.metrics) metrics.push_back(metric.name);
-  std::future<Results> reading;
-  if (!flags.next.empty())
-    reading = std::async(std::launch::async, Results::Read, flags.next, metrics);
-  Results base = Results::Read(flags.base, metrics);
-  Results next = flags.next.empty() ? base : reading.get();
-  if (!flags.families.empty()) {
-    const std::string label = fmt::format("[{} vs. {}]", flags.families[0], flags.families[1]);
-    base = FamilyIn(base, flags.families[0], label);
-    next = FamilyIn(next, flags.families[1], label);
+  Verdict verdict = CompareStored(base, next, policy, allow_other_device);
+  for (size_t side = 0; side < families.size(); ++side) {
+    if ((side == 0 ? base : next).cases().empty()) verdict.FaultUnmatched(families[side]);
   }
-  Verdict verdict = CompareStored(base, next, policy, flags.allow_other_device);
-  for (size_t side = 0; side < flags.families.size(); ++side) {
-    if ((side == 0 ? base : next).cases().empty()) verdict.FaultUnmatched(flags.families[side]);
-  }
-  AdviseAfterCompare(verdict, flags);
-  return Report(std::move(verdict), flags);
+  AdviseAfterGate(verdict, line.invocation(), policy_options.ConfigPath());
+  if (families.empty()) AdviseToRunTheSuite(verdict);
+  return outputs.Publish(std::move(verdict));
 }
 
 }  // namespace clgate::commands

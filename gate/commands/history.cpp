@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/judging.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/git/repository.hpp"
 #include "gate/history/action_data.hpp"
 #include "gate/history/run_file.hpp"
@@ -15,10 +15,6 @@
 
 namespace clgate::commands {
 namespace {
-
-void RequireMachineName(const Flags& flags) {
-  if (flags.machine && flags.machine->empty()) throw UsageError("--machine needs a name");
-}
 
 void WarnOfUnknownOrder(const Machine& machine) {
   const auto tie =
@@ -32,31 +28,50 @@ void WarnOfUnknownOrder(const Machine& machine) {
                             machine.name, DateText(tie->date))));
 }
 
-// Asks git once for each revision, however many files there are.
-class Filer {
- public:
-  explicit Filer(const Flags& flags) : flags_(flags), renames_(PolicyOf(flags).renames) {
-    if (flags.commit && flags.commit->empty()) throw UsageError("--commit needs an ID");
-    if (flags.date && !ParseDate(*flags.date)) {
-      throw UsageError(fmt::format("--date is '{}'; write it as 2026-03-01 or 2026-03-01T12:00:00Z",
-                                   *flags.date));
-    }
+struct FilingOptions {
+  HistoryOptions history;
+  PolicyOptions policy;
+  std::optional<std::string> commit;
+  std::optional<Date> date;
+
+  void Declare(CommandLine& line) {
+    line.Add("--commit", "What was measured (default: the file's, then git's)",
+             [this](const std::string& id) {
+               if (id.empty()) throw UsageError("--commit needs an ID");
+               commit = id;
+             });
+    line.Add("--date", "Its place in the history (default: the file's, then git's)",
+             [this](const std::string& text) {
+               date = ParseDate(text);
+               if (date) return;
+               throw UsageError(fmt::format(
+                   "--date is '{}'; write it as 2026-03-01 or 2026-03-01T12:00:00Z", text));
+             });
+    history.Declare(line, "The series' machine (default: device and CPU)");
+    policy.DeclareConfig(line, "Its renames are stored");
   }
+};
+
+// Asks git once for each revision, however many files there are.
+class RunReader {
+ public:
+  explicit RunReader(const FilingOptions& options)
+      : options_(options), renames_(options.policy.Load().renames) {}
 
   HistoryRun Read(const std::string& file) {
     ThrowIfInterrupted();
     const Results results = Results::Read(file);
     if (results.cases().empty()) throw UsageError(file + " holds no case");
-    HistoryRun run = HistoryRun::Of(results, flags_.machine);
+    HistoryRun run = HistoryRun::Of(results, options_.history.machine);
     run.renames = renames_;
-    if (flags_.commit) run.commit = *flags_.commit;
+    if (options_.commit) run.commit = *options_.commit;
     const std::optional<Commit>& commit = Find(run.commit.empty() ? "HEAD" : run.commit);
     if (commit) {
       if (run.commit.empty()) run.is_dirty |= is_dirty_now_;
       run.commit = commit->id;
       run.subject = commit->subject;
     }
-    std::optional<Date> date = ParseDate(flags_.date.value_or(results.setup().date));
+    std::optional<Date> date = options_.date ? options_.date : ParseDate(results.setup().date);
     if (!date && commit) date = ParseDate(commit->date);
     if (!date)
       throw UsageError(file + " has no date in ISO 8601, and git knows none; give one with --date");
@@ -71,7 +86,7 @@ class Filer {
     return commits_[revision];
   }
 
-  const Flags& flags_;
+  const FilingOptions& options_;
   std::vector<Policy::Rename> renames_;
   std::map<std::string, std::optional<Commit>> commits_;
   bool is_dirty_now_ = HasUncommittedEdits();
@@ -79,51 +94,73 @@ class Filer {
 
 }  // namespace
 
-ExitCode AddToHistory(const Flags& flags) {
-  RequireMachineName(flags);
-  Filer filer(flags);
+ExitCode AddToHistory(CommandLine& line) {
+  std::vector<std::string> files;
+  FilingOptions options;
+  line.AddTexts("FILE!", "A result file, or a folder that holds one run", files);
+  options.Declare(line);
+  line.Parse();
+
+  RunReader reader(options);
   // All are read first, so that a bad file leaves the history as it was.
   std::vector<HistoryRun> runs;
-  runs.reserve(flags.files.size());
-  for (const std::string& file : flags.files) runs.push_back(filer.Read(file));
-  RunStore store(flags.history);
+  runs.reserve(files.size());
+  for (const std::string& file : files) runs.push_back(reader.Read(file));
+  RunStore store(options.history.folder);
   for (size_t i = 0; i < runs.size(); ++i) {
     // Otherwise adding a file again, after a commit, would file it under that commit too.
-    const bool is_known = !flags.commit && !flags.date && store.HoldsMeasurement(runs[i]);
+    const bool is_known = !options.commit && !options.date && store.HoldsMeasurement(runs[i]);
     const auto path = is_known ? std::nullopt : store.Add(runs[i]);
     if (path) {
       std::cout << fmt::format("Added {}{}\n", path->string(),
                                runs[i].is_dirty ? ", as a run of uncommitted edits" : "");
     } else {
-      std::cout << flags.files[i] << " is in the history already.\n";
+      std::cout << files[i] << " is in the history already.\n";
     }
   }
-  if (!flags.machine && std::ranges::count(runs, kUnnamedMachine, &RunFacts::machine) > 0) {
+  if (!options.history.machine &&
+      std::ranges::count(runs, kUnnamedMachine, &RunFacts::machine) > 0) {
     std::cerr << "warning: results that name no device or CPU share the machine 'unnamed'; tell "
                  "them apart with --machine\n";
   }
   return ExitCode::kPass;
 }
 
-ExitCode ImportHistory(const Flags& flags) {
-  RequireMachineName(flags);
+ExitCode ImportHistory(CommandLine& line) {
+  std::vector<std::string> files;
+  std::string suite;
+  HistoryOptions history;
+  line.AddTexts("FILE!", "Its data.js", files);
+  line.AddText("--suite", "Only this one of its suites", suite);
+  history.Declare(line, "The series' machine (default: the suite's name)");
+  line.Parse();
+
   std::vector<HistoryRun> runs;
-  for (const std::string& file : flags.files) {
-    std::ranges::move(ReadActionData(file, flags.suite, flags.machine), std::back_inserter(runs));
+  for (const std::string& file : files) {
+    std::ranges::move(ReadActionData(file, suite, history.machine), std::back_inserter(runs));
   }
-  RunStore store(flags.history);
+  RunStore store(history.folder);
   size_t added = 0;
   for (const HistoryRun& run : runs) added += store.Add(run) ? 1 : 0;
   std::cout << fmt::format("Added {} to {}; {} there already.\n", Counted(added, "run"),
-                           flags.history, runs.size() - added);
+                           history.folder, runs.size() - added);
   return ExitCode::kPass;
 }
 
-ExitCode ListSteps(const Flags& flags) {
-  RequireWritableOutputs(flags);
-  const Policy policy = PolicyOf(flags);
-  const std::vector<Machine> machines = LoadHistory(flags.history, {}, policy.renames);
-  if (machines.empty()) std::cerr << "warning: there is no run in " << flags.history << '\n';
+ExitCode ListSteps(CommandLine& line) {
+  std::string json;
+  HistoryOptions history;
+  PolicyOptions policy_options;
+  line.AddText("--json", "Write them as JSON", json);
+  policy_options.DeclareFilter(line, "Only");
+  policy_options.DeclareForHistory(line);
+  history.Declare(line);
+  line.Parse();
+
+  if (!json.empty()) RequireWritable(json);
+  const Policy policy = policy_options.Load();
+  const std::vector<Machine> machines = LoadHistory(history.folder, {}, policy.renames);
+  if (machines.empty()) std::cerr << "warning: there is no run in " << history.folder << '\n';
   const auto has_match = [&](const Machine& machine) {
     return std::ranges::any_of(machine.series, [&](const Series& series) {
       return policy.filter.Admits(series.latest.name);
@@ -138,8 +175,8 @@ ExitCode ListSteps(const Flags& flags) {
     WarnOfUnknownOrder(machine);
     changes.push_back(FindChanges(machine, policy));
   }
-  (IsStream(flags.json) ? std::cerr : std::cout) << ChangeListText(machines, changes) << std::flush;
-  if (!flags.json.empty()) WriteFile(flags.json, ChangeListJson(machines, changes));
+  (IsStream(json) ? std::cerr : std::cout) << ChangeListText(machines, changes) << std::flush;
+  if (!json.empty()) WriteFile(json, ChangeListJson(machines, changes));
   return ExitCode::kPass;
 }
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/judging.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/verdict/merge.hpp"
 #include "io/file.hpp"
@@ -21,18 +21,29 @@ bool IsVerdictFile(const std::string& path) {
 
 }  // namespace
 
-ExitCode WriteReport(const Flags& flags) {
-  RequireWritable(flags.out);
-  if (!flags.csv.empty()) RequireWritable(flags.csv);
-  const Policy policy = PolicyOf(flags);
+ExitCode WriteReport(CommandLine& line) {
+  std::vector<std::string> files;
+  std::string out, csv;
+  HistoryOptions history;
+  PolicyOptions policy_options;
+  line.AddTexts("RESULT", "Result files, and verdicts written by --json", files);
+  line.AddText("--out!", "The HTML file to write", out);
+  line.AddText("--csv", "Also write every run's figures as CSV", csv);
+  history.Declare(line, "The results' machine (default: device and CPU)");
+  policy_options.DeclareForHistory(line);
+  line.Parse();
+
+  RequireWritable(out);
+  if (!csv.empty()) RequireWritable(csv);
+  const Policy policy = policy_options.Load();
   std::vector<Verdict> verdicts;
   std::vector<HistoryRun> given;
-  for (const std::string& file : flags.files) {
+  for (const std::string& file : files) {
     if (IsVerdictFile(file)) {
       verdicts.push_back(ReadVerdict(file));
       continue;
     }
-    HistoryRun& run = given.emplace_back(HistoryRun::Of(Results::Read(file), flags.machine));
+    HistoryRun& run = given.emplace_back(HistoryRun::Of(Results::Read(file), history.machine));
     if (run.date == Date())
       run.date = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   }
@@ -41,14 +52,14 @@ ExitCode WriteReport(const Flags& flags) {
     content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(std::move(verdicts));
     content.verdict->SortWorstFirst();
   }
-  content.machines = LoadHistory(flags.history, given, policy.renames);
+  content.machines = LoadHistory(history.folder, given, policy.renames);
   for (const Machine& machine : content.machines)
     content.changes.push_back(FindChanges(machine, policy));
   if (content.machines.empty())
-    std::cerr << "warning: there is no run in " << flags.history << '\n';
-  WriteFile(flags.out, ReportHtml(content));
-  if (!flags.csv.empty()) WriteFile(flags.csv, HistoryCsv(content.machines));
-  std::cerr << "Wrote the report " << flags.out << '\n';
+    std::cerr << "warning: there is no run in " << history.folder << '\n';
+  WriteFile(out, ReportHtml(content));
+  if (!csv.empty()) WriteFile(csv, HistoryCsv(content.machines));
+  std::cerr << "Wrote the report " << out << '\n';
   return ExitCode::kPass;
 }
 

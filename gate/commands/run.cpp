@@ -1,19 +1,28 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
+#include "gate/commands/options.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/file.hpp"
 
 namespace clgate::commands {
 
-ExitCode Run(const Flags& flags) {
-  const Suite suite = Suite::Find(flags.next, flags.suite_arguments);
-  RequireWritable(flags.out);
-  const Json document = Measure(suite, flags.processes, {}, flags.out);
-  const Results results = Results::FromJson(document, flags.out);
-  (IsStream(flags.out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;
-  WriteResults(flags.out, document);
+ExitCode Run(CommandLine& line) {
+  SuiteOption named;
+  std::string out;
+  std::optional<int> processes;
+  named.Declare(line);
+  line.AddText("--out!", "The Google Benchmark JSON file to write", out);
+  DeclareProcesses(line, processes);
+  line.Parse();
+
+  const Suite suite = named.Find();
+  RequireWritable(out);
+  const Json document = Measure(suite, processes, {}, out);
+  const Results results = Results::FromJson(document, out);
+  (IsStream(out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;
+  WriteResults(out, document);
   if (const std::string fault = results.Fault(); !fault.empty()) throw std::runtime_error(fault);
   return ExitCode::kPass;
 }

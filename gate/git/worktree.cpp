@@ -5,11 +5,11 @@
 #include <iostream>
 
 #include "gate/git/submodules.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/suites/listing.hpp"
 #include "io/command_line.hpp"
+#include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
-#include "protocol/pattern.hpp"
 
 namespace clgate {
 
@@ -31,9 +31,7 @@ Suite BuildSuite(const std::string& command, const Suite& wanted) {
                                          Git(root, {"rev-parse", "--short", "HEAD"}),
                                          ending.Text()));
   }
-  Suite suite = Suite::Find(wanted.program, wanted.arguments);
-  suite.environment = wanted.environment;
-  suite.folder = wanted.folder;
+  Suite suite = wanted.Found();
   static const Pattern kMark(R"(\{worktree\})");
   for (auto& [name, value] : suite.environment) value = kMark.ReplacedIn(value, root);
   return suite;
@@ -83,8 +81,7 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   wanted.program = Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
   Suite suite = clgate::BuildSuite(command, wanted);
-  if (!suite.workloads.empty() ||
-      WithoutFlags(suite.arguments, {"--workload"}) != suite.arguments) {
+  if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
     RequireOwnInputs(suite);
   }
   return suite;
@@ -92,7 +89,7 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
 
 // Both sides would read the edited file, and the edit would pass unseen.
 void Worktree::RequireOwnInputs(const Suite& suite) const {
-  for (const fs::path& input : Listing::Of(suite).Inputs()) {
+  for (const fs::path& input : Listing::Of(suite).inputs) {
     const fs::path own = Counterpart(input);
     if (own == input || !fs::exists(own)) continue;
     throw UsageError(fmt::format(

@@ -70,16 +70,10 @@ class MachineBuilder {
 
   // Finds or starts the reading's series, and keeps its latest reading up to date.
   Series& Note(const Reading& reading, size_t run) {
-    // By the spelling first, since working out an identity costs more than the rest of a point.
-    const auto [spelt, is_new_spelling] =
-        by_spelling_.try_emplace(reading.name + '\n' + reading.unit);
-    if (is_new_spelling) {
-      const auto [place, is_new] =
-          by_identity_.try_emplace(Key(reading.name, reading.unit), machine_.series.size());
-      if (is_new) machine_.series.push_back({{}, reading, run});
-      spelt->second = place->second;
-    }
-    Series& series = machine_.series[spelt->second];
+    const auto [place, is_new] =
+        by_identity_.try_emplace(Key(reading.name, reading.unit), machine_.series.size());
+    if (is_new) machine_.series.push_back({{}, reading, run});
+    Series& series = machine_.series[place->second];
     if (Rank(run) >= Rank(series.latest_run)) {
       series.latest = reading;
       series.latest_run = run;
@@ -132,7 +126,7 @@ class MachineBuilder {
   Machine machine_;
   std::set<std::tuple<std::string, std::string, Date>> filings_;
   std::map<std::string, size_t> runs_by_id_;
-  std::unordered_map<std::string, size_t> by_spelling_, by_identity_;
+  std::unordered_map<std::string, size_t> by_identity_;
 };
 
 }  // namespace

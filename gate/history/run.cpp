@@ -16,8 +16,7 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
   if (result.outcome == Outcome::kFailed) {
     reading.failure = result.message.empty() ? "failed" : result.message;
   }
-  const std::string metric =
-      result.metrics.contains(counters::kMedian) ? counters::kMedian : "real_time";
+  const std::string metric = Metric::Default(result.metrics.contains(counters::kMedian)).name;
   const std::optional<double> value = result.Figure(metric);
   if (result.outcome != Outcome::kMeasured || !value) return reading;
   reading.value = value;

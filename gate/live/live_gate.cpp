@@ -6,12 +6,15 @@
 #include <cmath>
 
 #include "gate/live/pinning.hpp"
-#include "gate/live/round.hpp"
+#include "gate/live/process_rounds.hpp"
+#include "gate/live/turn_rounds.hpp"
+#include "gate/statistics/sign_test.hpp"
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/libraries.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/suites/listing.hpp"
+#include "gate/verdict/case_rules.hpp"
 #include "io/file.hpp"
-#include "io/progress.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -27,46 +30,14 @@ using Clock = std::chrono::steady_clock;
 }
 
 // A spacer costs a little time, so a side keeps its own only if the other has one too.
-Sides<Listing> ListAlike(Sides<Suite>& suites) {
-  Sides<Listing> listings = {Listing::Of(suites[0]), Listing::Of(suites[1])};
-  if (listings[0].setup().has_spacer != listings[1].setup().has_spacer) {
-    const size_t side = listings[0].setup().has_spacer ? 0 : 1;
-    suites.at(side).environment[worker::kNoSpacerVariable] = "1";
-    listings.at(side) = Listing::Of(suites.at(side));
-  }
-  return listings;
-}
-
-std::vector<Contest*> OpenContests(std::vector<Contest>& contests) {
-  std::vector<Contest*> open;
-  for (Contest& contest : contests) {
-    if (contest.is_open()) open.push_back(&contest);
-  }
-  return open;
-}
-
-// Counts the rounds that end within the budget.
-void PlayRounds(Match& match, std::vector<Contest>& contests, GateOutcome& outcome) {
-  Progress progress;
-  for (;; ++outcome.rounds) {
-    std::vector<Contest*> open = OpenContests(contests);
-    if (open.empty()) return;
-    progress.Say(fmt::format("[round {}, at most {:.0f} s left] {} of {} cases open",
-                             outcome.rounds + 1, match.TimeLeft().count(), open.size(),
-                             contests.size()));
-    // So that no case always follows the same one, or is always the one that the budget cuts off.
-    std::ranges::shuffle(open, match.random);
-    try {
-      (outcome.in_turns ? PlayInTurns : PlayByProcess)(match, open);
-    } catch (const UsageError&) {
-      throw;
-    } catch (const std::runtime_error& error) {
-      // The cases keep what the earlier rounds found.
-      outcome.verdict.faults.push_back(
-          fmt::format("The gate stopped in round {}: {}", outcome.rounds + 1, error.what()));
-      return;
-    }
-    if (match.TimeLeft() <= Seconds::zero()) return;
+void AgreeOnSpacer(const BothSides<Listing>& listings, BothSides<Side>& sides) {
+  const auto has_spacer = [](const Listing& listing) {
+    return listing.capabilities.contains(worker::Capability::kSpacer);
+  };
+  if (has_spacer(listings[0]) == has_spacer(listings[1])) return;
+  for (Side& side : sides) {
+    side.suite.environment[worker::kNoSpacerVariable] = "1";
+    side.setup.has_spacer = false;
   }
 }
 
@@ -74,7 +45,7 @@ void PlayRounds(Match& match, std::vector<Contest>& contests, GateOutcome& outco
 
 Verdict GateOutcome::Described() const {
   Verdict described = verdict;
-  size_t begun = rounds;
+  size_t begun = record.rounds;
   for (const CaseVerdict& row : verdict.cases) begun = std::max(begun, row.rounds);
   described.method =
       fmt::format("Live, {}: {} rounds in {:.0f} s.",
@@ -86,66 +57,54 @@ Verdict GateOutcome::Described() const {
   }
   // It catches a build that did not happen, and a setting that did not choose the driver it meant
   // to.
-  if (is_same_code && rounds > 0) {
+  if (is_same_code && record.rounds > 0) {
     described.notes.emplace_back("Warning: both sides are the same code on the same driver.");
   }
   return described;
 }
 
-GateOutcome Gate(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
-  const Sides<TemporaryFolder> program_folders;
+GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const BothSides<TemporaryFolder> program_folders;
   base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
   next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
-  Match match;
-  match.suites = {std::move(base), std::move(next)};
-  match.budget = options.budget;
-  const Sides<Listing> listings = ListAlike(match.suites);
-  const Results base_cases = Results::FromJson(listings[0].document, match.suites[0].program);
-  const Results next_cases = Results::FromJson(listings[1].document, match.suites[1].program);
+  const BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
+  BothSides<Side> sides = {Side{base, listings[0].setup()}, Side{next, listings[1].setup()}};
+  AgreeOnSpacer(listings, sides);
   GateOutcome outcome{
-      StartVerdict(base_cases.setup(), next_cases.setup(), policy, options.allow_other_device)};
+      StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device)};
   Verdict& verdict = outcome.verdict;
-  match.setups = {verdict.base, verdict.next};
-  match.metrics = verdict.metrics;
   outcome.is_same_code = !DriversDiffer(verdict.base, verdict.next) &&
-                         CodeHash(match.suites[0], listings[0].Inputs()) ==
-                             CodeHash(match.suites[1], listings[1].Inputs());
-  if (options.may_pin) match.cpus = PlanPinning(match.suites, {&verdict.base, &verdict.next});
+                         CodeHash(base, listings[0].inputs) == CodeHash(next, listings[1].inputs);
+  const std::vector<size_t> cpus =
+      options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
 
-  const std::vector<Pairing> pairings = PairCases(base_cases, next_cases, policy);
-  if (pairings.empty()) {
-    const std::string& filter = policy.filter.text();
-    if (filter.empty()) {
-      verdict.faults.emplace_back("No case is selected.");
-    } else {
-      verdict.FaultUnmatched(filter);
-    }
-  }
+  std::vector<Pairing> pairings = PairCases(listings[0].cases, listings[1].cases, policy);
+  if (pairings.empty()) verdict.FaultUnmatched(policy.filter.text());
   // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
-  verdict.shard = Selection::FromJson(listings[1].document.at("context").at("selection")).shard;
+  verdict.shard = listings[1].cases.selections().at(0).shard;
   outcome.tests = CountTests(pairings, policy) * verdict.shard.count;
   const size_t needed = FewestRoundsToFail(outcome.tests);
   // The quicker start is the better guess: the other may have met a cold disk.
   const Seconds start_up = std::min(listings[0].start_up_time, listings[1].start_up_time);
   if (options.budget < start_up * needed) RefuseBudget(options.budget, needed, start_up);
+  std::erase_if(pairings, [&](const Pairing& pairing) { return !options.holds(pairing.name); });
 
-  std::vector<Contest> contests;
-  for (const Pairing& pairing : pairings) {
-    if (options.holds(pairing.name)) contests.emplace_back(pairing, policy, verdict, outcome.tests);
-  }
-  outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
   const DeviceLock lock({verdict.base, verdict.next});
-  match.start += lock.waited();
-  PlayRounds(match, contests, outcome);
-  outcome.time = Clock::now() - match.start;
-  for (const Contest& contest : contests) {
-    AddCase(contest.pairing(), contest.Rows(), verdict);
-    outcome.slowdowns[contest.pairing().name] = contest.Slowdowns();
+  const auto spent = [&] { return Clock::now() - start - lock.waited(); };
+  outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
+  std::unique_ptr<RoundSource> source;
+  if (outcome.in_turns) {
+    source = std::make_unique<TurnRounds>(sides, options.budget - spent(), policy.metrics, cpus);
+  } else {
+    source = std::make_unique<ProcessRounds>(sides, options.budget - spent());
   }
+  outcome.record = JudgeLive(*source, pairings, outcome.tests, verdict);
+  outcome.time = spent();
   // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
-  if (verdict.Code() == ExitCode::kUndecided && outcome.rounds < needed &&
-      match.TimeLeft() <= Seconds::zero()) {
-    RefuseBudget(options.budget, needed, outcome.time / (outcome.rounds + 1));
+  if (verdict.Code() == ExitCode::kUndecided && outcome.record.rounds < needed &&
+      outcome.time >= options.budget) {
+    RefuseBudget(options.budget, needed, outcome.time / (outcome.record.rounds + 1));
   }
   return outcome;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/live/round.hpp"
+#include "gate/live/suite_rounds.hpp"
 
 namespace clgate {
 
@@ -9,6 +9,6 @@ namespace clgate {
 //
 // Returns the CPUs for CpuPins: all of them for a GPU, the first where it pinned PoCL, or else
 // none.
-std::vector<size_t> PlanPinning(Sides<Suite>& suites, const Sides<const Setup*>& setups);
+std::vector<size_t> PlanPinning(BothSides<Side>& sides);
 
 }  // namespace clgate

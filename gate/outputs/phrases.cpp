@@ -18,7 +18,7 @@ namespace {
 
 std::string FigureText(const std::optional<double>& figure, const Metric& metric) {
   if (!figure) return "";
-  if (metric.IsTime()) return FormatNanoseconds(*figure);
+  if (metric.unit == Unit::kNanoseconds) return FormatNanoseconds(*figure);
   return std::string(Trim(FormatWithPrefix(*figure, "")));
 }
 

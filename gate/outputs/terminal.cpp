@@ -5,9 +5,9 @@
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "io/quantity.hpp"
+#include "io/ranking.hpp"
 #include "io/text.hpp"
 #include "protocol/counters.hpp"
-#include "protocol/ranking.hpp"
 
 namespace clgate {
 namespace {
@@ -93,13 +93,12 @@ std::string SummaryText(const Results& results) {
       text += Paragraph(result.message, kStatusWidth + 2);
       continue;
     }
-    const char* metric =
-        result.metrics.contains(counters::kMedian) ? counters::kMedian : "real_time";
+    const std::string metric = Metric::Default(result.metrics.contains(counters::kMedian)).name;
     std::string cells;
     if (const std::optional<double> median = result.Figure(metric)) {
       const auto [low, high] = std::ranges::minmax(result.Typicals(metric));
       cells = figures(FormatNanoseconds(*median), FormatNanoseconds(low), FormatNanoseconds(high));
-      ranked.push_back({result.name, result.fingerprint, *median});
+      ranked.emplace_back(result.name, result.fingerprint, *median);
     }
     text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
   }

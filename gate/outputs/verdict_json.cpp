@@ -5,13 +5,11 @@
 #include "gate/outputs/outputs.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
-#include "io/text.hpp"
 
 namespace clgate {
 namespace {
 
 constexpr int kVerdictSchema = 1;
-constexpr size_t kMostCaseKeys = 14;
 
 Json OrNull(const std::optional<double>& figure) { return figure ? Json(*figure) : Json(); }
 
@@ -25,20 +23,17 @@ Json SideJson(const Setup& setup) {
           {"driver_hash", setup.driver_hash}, {"cpu_model", setup.cpu_model}};
 }
 
-// Key by key, since a list of pairs takes three times as long.
 Json CaseJson(const CaseVerdict& row) {
-  Json json = Json::object();
-  json.get_ref<Json::object_t&>().reserve(kMostCaseKeys);
-  json["name"] = row.name;
-  json["metric"] = row.metric.name;
-  json["status"] = NameOf(row.status);
-  json["checked"] = row.checked;
-  json["base"] = OrNull(row.base);
-  json["new"] = OrNull(row.next);
-  json["change"] = OrNull(row.change);
-  json["interval"] = row.interval ? Json{row.interval->low, row.interval->high} : Json();
-  json["reason"] = row.reason;
-  json["better"] = row.metric.higher_is_better ? "higher" : "lower";
+  Json json = {{"name", row.name},
+               {"metric", row.metric.name},
+               {"status", NameOf(row.status)},
+               {"checked", row.checked},
+               {"base", OrNull(row.base)},
+               {"new", OrNull(row.next)},
+               {"change", OrNull(row.change)},
+               {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
+               {"reason", row.reason},
+               {"better", row.metric.better == Direction::kHigher ? "higher" : "lower"}};
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
   if (!row.rerun.empty()) json["rerun"] = row.rerun;
@@ -50,7 +45,7 @@ CaseVerdict CaseIn(const Json& json) {
   const std::optional<Status> status = StatusNamed(json.at("status").get<std::string>());
   if (!status) throw UsageError("unknown status " + JsonLine(json["status"]));
   CaseVerdict row{.name = json.at("name"),
-                  .metric = {json.at("metric"), json.value("better", "") == "higher"},
+                  .metric = Metric::Named(json.at("metric")),
                   .status = *status,
                   .reason = json.value("reason", ""),
                   .checked = json.value("checked", false),
@@ -61,6 +56,7 @@ CaseVerdict CaseIn(const Json& json) {
                   .device = json.value("device", ""),
                   .rerun = json.value("rerun", ""),
                   .accept = json.value("accept", "")};
+  row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};
   }
@@ -77,10 +73,11 @@ Verdict VerdictIn(const Json& json) {
                   .next = Setup::FromContext(json.value("new", Json::object())),
                   .method = json.value("method", ""),
                   .threshold = json.value("threshold", 0.0),
-                  .metrics = json.value("metrics", none),
                   .shard = Shard::Parse(json.value("shard", "1/1")),
                   .notes = json.value("notes", none),
                   .faults = json.value("faults", none)};
+  for (const std::string& name : json.value("metrics", none))
+    verdict.metrics.push_back(Metric::Named(name));
   for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row));
   if (json.at("verdict").get<std::string>() != VerdictName(verdict.Code())) {
     throw UsageError("its verdict does not follow from its cases");
@@ -98,20 +95,14 @@ std::string JsonText(const Verdict& verdict) {
                {"new", SideJson(verdict.next)},
                {"method", verdict.method},
                {"threshold", verdict.threshold},
-               {"metrics", verdict.metrics},
+               {"metrics", Json::array()},
                {"shard", verdict.shard.Text()},
                {"faults", verdict.faults},
                {"notes", verdict.notes},
                {"cases", Json::array()}};
-  std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace);
-  // The cases go in one by one: as one document, 100,000 of them would double the memory.
-  text.erase(text.rfind(']'));
-  for (const CaseVerdict& row : verdict.cases) {
-    const std::string object = CaseJson(row).dump(2, ' ', false, Json::error_handler_t::replace);
-    if (!text.ends_with('[')) text += ',';
-    for (const std::string_view line : Split(object, '\n')) text.append("\n    ").append(line);
-  }
-  return std::move(text) + (verdict.cases.empty() ? "]\n}\n" : "\n  ]\n}\n");
+  for (const Metric& metric : verdict.metrics) json["metrics"].push_back(metric.name);
+  for (const CaseVerdict& row : verdict.cases) json["cases"].push_back(CaseJson(row));
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Verdict ReadVerdict(const std::filesystem::path& path) {

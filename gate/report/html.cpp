@@ -141,7 +141,7 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
          {"title", TitleOf(row, verdict)},
          {"status", NameOf(row.status)},
          {"reason", row.reason},
-         {"unit", row.metric.IsTime() ? "ns" : ""},
+         {"unit", row.metric.unit == Unit::kNanoseconds ? "ns" : ""},
          {"base", or_null(row.base)},
          {"next", or_null(row.next)},
          {"change", or_null(row.change)},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "io/file.hpp"
 #include "io/json_text.hpp"
@@ -35,22 +36,35 @@ size_t NonFiniteLength(std::string_view text) {
   return 0;
 }
 
+// Google Benchmark escapes only the control characters that have a letter.
+void AppendString(std::string_view quoted, std::string& strict) {
+  for (const char letter : quoted) {
+    const auto byte = static_cast<unsigned char>(letter);
+    strict += byte < ' ' ? fmt::format("\\u{:04x}", byte) : std::string(1, letter);
+  }
+}
+
 // Moves the object that `text` starts with into `strict`. False when the text ends inside it.
 bool TakeObject(std::string_view& text, std::string& strict) {
-  int depth = 0;
+  std::vector<std::set<std::string_view>> keys;  // of each open object
   while (!text.empty()) {
     const char next = text.front();
-    const bool may_be_non_finite = std::string_view("-nNiI").find(next) != kNowhere;
-    if (const size_t length = may_be_non_finite ? NonFiniteLength(text) : 0; length > 0) {
-      strict += "null";
-      text.remove_prefix(length);
-      continue;
+    const size_t non_finite = NonFiniteLength(text);
+    const std::string_view token =
+        text.substr(0, next == '"' ? StringLength(text) : std::max<size_t>(non_finite, 1));
+    text.remove_prefix(token.size());
+    if (next != '"') {
+      strict += non_finite > 0 ? "null" : token;
+    } else {
+      AppendString(token, strict);
+      // A row's own fields come before its counters, and the parser would keep the last.
+      const bool is_repeated_key =
+          keys.size() > 1 && text.starts_with(':') && !keys.back().insert(token).second;
+      if (is_repeated_key) strict.insert(strict.size() - 1, " counter");
     }
-    const size_t length = next == '"' ? StringLength(text) : 1;
-    strict += text.substr(0, length);
-    text.remove_prefix(length);
-    if (next == '{') ++depth;
-    if (next == '}' && --depth == 0) return true;
+    if (next == '{') keys.emplace_back();
+    if (next == '}') keys.pop_back();
+    if (keys.empty()) return true;
   }
   return false;
 }
@@ -74,7 +88,9 @@ void RequireKnownSchema(const Json& context, const std::string& source) {
 }
 
 void RequireShape(Json& document, const std::string& source) {
-  if (!document.contains("context")) document["context"] = Json::object();
+  if (!document.contains("context")) {
+    document = {{"context", Json::object()}, {"benchmarks", std::move(document["benchmarks"])}};
+  }
   if (!document["context"].is_object() || !document["benchmarks"].is_array()) {
     throw UsageError(source + ": not a Google Benchmark result: it needs a \"benchmarks\" list");
   }
@@ -88,19 +104,6 @@ void RequireShape(Json& document, const std::string& source) {
 }
 
 }  // namespace
-
-std::optional<Json> ScanResult(std::string_view text, const std::string& source,
-                               const std::function<void(const Row&)>& on_row) {
-  RequireUtf8Text(text, source);
-  text.remove_prefix(std::min(FindResult(text), text.size()));
-  RequireWithinLimits(text, source);
-  const std::optional<std::string_view> context_text = ScanRows(text, on_row);
-  if (!context_text || FindResult(text) != kNowhere) return std::nullopt;
-  Json context = Json::parse(*context_text, nullptr, /*allow_exceptions=*/false);
-  if (!context.is_object()) return std::nullopt;
-  RequireKnownSchema(context, source);
-  return std::make_optional(std::move(context));
-}
 
 Json ParseResultJson(std::string_view text, const std::string& source) {
   RequireUtf8Text(text, source);

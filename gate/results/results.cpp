@@ -6,17 +6,18 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "gate/results/result_json.hpp"
 #include "gate/results/rows.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
+#include "io/quantile.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/exit_code.hpp"
-#include "protocol/quantile.hpp"
 
 namespace clgate {
 namespace {
 
-bool IsSelectedBy(const Selection& now, const CaseFacts& wanted,
+bool IsSelectedBy(const Selection& now, const CaseResult& wanted,
                   const std::vector<Selection>& earlier) {
   if (!now.Admits(wanted.name)) return false;
   for (const auto& [axis, values] : now.axes) {
@@ -39,7 +40,7 @@ void RequireOneSetup(const Setup& first, const Setup& next, const std::string& s
 }
 
 void AddProcess(CaseResult& known, CaseResult result) {
-  const bool both_ran = known.outcome == Outcome::kMeasured && result.outcome == Outcome::kMeasured;
+  const bool both_ran = known.is_measured() && result.is_measured();
   if (both_ran && known.fingerprint != result.fingerprint) {
     result.outcome = Outcome::kFailed;
     result.message = "its processes did different work";
@@ -56,22 +57,17 @@ void AddProcess(CaseResult& known, CaseResult result) {
 
 }  // namespace
 
-std::optional<double> Figures::Typical() const {
+std::optional<double> ProcessFigures::Typical() const {
   if (repetitions.empty()) return median ? median : mean;
   if (repetitions.size() == 1) return repetitions.front();
   const auto unordered = std::ranges::find_if(repetitions, [](double x) { return std::isnan(x); });
   return unordered != repetitions.end() ? *unordered : Median(repetitions);
 }
 
-void CaseResult::Rename(std::string new_name) {
-  name = std::move(new_name);
-  identity = CaseIdentity(name);
-}
-
 std::vector<double> CaseResult::Typicals(const std::string& metric) const {
   std::vector<double> typicals;
   if (const auto found = metrics.find(metric); found != metrics.end()) {
-    for (const Figures& figures : found->second) {
+    for (const ProcessFigures& figures : found->second) {
       if (const auto typical = figures.Typical()) typicals.push_back(*typical);
     }
   }
@@ -79,18 +75,25 @@ std::vector<double> CaseResult::Typicals(const std::string& metric) const {
 }
 
 std::optional<double> CaseResult::Figure(const std::string& metric) const {
-  const std::optional<double> figure = Figures{.repetitions = Typicals(metric)}.Typical();
+  const std::optional<double> figure = ProcessFigures{.repetitions = Typicals(metric)}.Typical();
   return figure && std::isfinite(*figure) ? figure : std::nullopt;
 }
 
-Results Results::Read(const std::filesystem::path& path, const std::vector<std::string>& metrics) {
+Observation CaseResult::Summary() const {
+  Observation summary{*this};
+  for (const auto& [metric, processes] : metrics) {
+    if (!Typicals(metric).empty()) summary.figures[metric] = Figure(metric).value_or(NAN);
+  }
+  return summary;
+}
+
+Results Results::Read(const std::filesystem::path& path) {
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(path, ignored);
   Results results;
-  for (const std::filesystem::path& file : is_folder ? JsonFilesIn(path) : std::vector{path}) {
-    ResultFile content = CasesByProcess(ReadText(file), file, metrics);
-    results.Add(std::move(content), file);
-  }
+  for (const std::filesystem::path& file : is_folder ? JsonFilesIn(path) : std::vector{path})
+    results.AddFile(ReadResultJson(file), file);
+  results.NameCases();
   if (!is_folder) return results;
   // A folder stands for all the shards, so the cases of a lost one are missing.
   for (Selection& selection : results.selections_) selection.shard = {};
@@ -99,13 +102,13 @@ Results Results::Read(const std::filesystem::path& path, const std::vector<std::
 
 Results Results::FromJson(const Json& document, const std::string& source) {
   Results results;
-  results.Add(CasesByProcess(ResultText(document.at("context"), document.at("benchmarks")), source),
-              source);
+  results.AddFile(document, source);
+  results.NameCases();
   return results;
 }
 
-void Results::Add(ResultFile file, const std::string& source) {
-  const Json& context = file.context;
+void Results::AddFile(const Json& document, const std::string& source) {
+  const Json& context = document.at("context");
   Setup setup;
   try {
     setup = Setup::FromContext(context);
@@ -117,37 +120,42 @@ void Results::Add(ResultFile file, const std::string& source) {
   }
   RequireOneSetup(setup_, setup, source);
   if (cases_.empty()) setup_ = setup;
-  const size_t first = cases_.size();
-  if (first == 0) cases_.swap(file.cases);
-  std::ranges::move(file.cases, std::back_inserter(cases_));
-  MergeFrom(first);
+  for (CaseResult& result : CasesByProcess(document.at("benchmarks"), source))
+    AddCase(std::move(result));
 }
 
-// In place, since the cases of a large file are most of the memory.
-void Results::MergeFrom(size_t first) {
-  if (first == 0) places_.reserve(cases_.size());
-  size_t end = first;
-  for (size_t i = first; i < cases_.size(); ++i) {
-    if (const CaseResult* known = FindIdentity(cases_[i].identity)) {
-      AddProcess(cases_[static_cast<size_t>(known - cases_.data())], std::move(cases_[i]));
-      continue;
-    }
-    places_.emplace(std::hash<std::string>()(cases_[i].identity), end);
-    if (end++ != i) cases_[end - 1] = std::move(cases_[i]);
+void Results::AddCase(CaseResult result) {
+  const auto [place, is_new] =
+      places_by_run_.try_emplace({FullIdentity(result.run_name), result.ordinal}, cases_.size());
+  if (is_new) return cases_.push_back(std::move(result));
+  AddProcess(cases_[place->second], std::move(result));
+}
+
+void Results::NameCases() {
+  std::map<std::string, size_t> spellings;
+  for (const CaseResult& result : cases_)
+    spellings[CaseIdentity(result.run_name)] += result.ordinal == 1 ? 1 : 0;
+  for (CaseResult& result : cases_) {
+    const bool needs_suffixes = spellings[CaseIdentity(result.run_name)] > 1;
+    result.name = needs_suffixes ? result.run_name : PlainName(result.run_name);
+    if (result.ordinal > 1) result.name += fmt::format(" #{}", result.ordinal);
+    places_by_name_.emplace(FullIdentity(result.name), &result - cases_.data());
   }
-  cases_.resize(end);
 }
 
 const CaseResult* Results::Find(std::string_view name) const {
-  return FindIdentity(CaseIdentity(name));
+  const auto found = places_by_name_.find(FullIdentity(name));
+  return found == places_by_name_.end() ? nullptr : &cases_[found->second];
 }
 
-const CaseResult* Results::FindIdentity(const std::string& identity) const {
-  for (auto [place, end] = places_.equal_range(std::hash<std::string>()(identity)); place != end;
-       ++place) {
-    if (cases_[place->second].identity == identity) return &cases_[place->second];
-  }
-  return nullptr;
+const CaseResult* Results::FindRun(std::string_view run_name, size_t ordinal) const {
+  const auto found = places_by_run_.find({FullIdentity(run_name), ordinal});
+  return found == places_by_run_.end() ? nullptr : &cases_[found->second];
+}
+
+const CaseResult* Results::CounterpartOf(const CaseResult& other) const {
+  const CaseResult* same_run = FindRun(other.run_name, other.ordinal);
+  return same_run != nullptr ? same_run : Find(other.name);
 }
 
 std::string Results::Fault() const {
@@ -160,7 +168,7 @@ std::string Results::Fault() const {
   return count(Outcome::kMeasured) == 0 ? "nothing was measured" : "";
 }
 
-bool Results::Selects(const CaseFacts& wanted, const Results& earlier) const {
+bool Results::Selects(const CaseResult& wanted, const Results& earlier) const {
   return selections_.empty() || std::ranges::any_of(selections_, [&](const Selection& selection) {
            return IsSelectedBy(selection, wanted, earlier.selections_);
          });
@@ -173,10 +181,11 @@ Results Results::Renamed(
   for (CaseResult result : cases_) {
     const std::optional<std::string> name = rename(result.name);
     if (!name) continue;
-    result.Rename(*name);
-    renamed.cases_.push_back(std::move(result));
+    result.run_name = *name;
+    result.ordinal = 1;
+    renamed.AddCase(std::move(result));
   }
-  renamed.MergeFrom(0);
+  renamed.NameCases();
   return renamed;
 }
 

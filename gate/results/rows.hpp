@@ -1,6 +1,5 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
@@ -8,15 +7,9 @@
 
 namespace clgate {
 
-struct ResultFile {
-  Json context;
-  std::vector<CaseResult> cases;  // one for each case in each process
-};
-
-// Groups a result file's rows: repetitions and aggregates go with their case, and benchmarks that
-// only share a name stay apart. It keeps the figures of `metrics`, or all when that is empty.
-// Throws a UsageError that starts with `source`.
-ResultFile CasesByProcess(std::string text, const std::string& source,
-                          const std::vector<std::string>& metrics = {});
+// Groups a result file's rows into one entry for each case in each process: repetitions and
+// aggregates go with their case, and benchmarks that only share a name stay apart. Throws a
+// UsageError that starts with `source`.
+std::vector<CaseResult> CasesByProcess(const Json& rows, const std::string& source);
 
 }  // namespace clgate

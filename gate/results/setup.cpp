@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "io/command_line.hpp"
+#include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
-#include "protocol/pattern.hpp"
-#include "protocol/worker.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -92,7 +92,7 @@ Setup Setup::FromContext(const Json& context) {
   setup.is_dirty =
       context.contains("dirty") && (context["dirty"] == true || context["dirty"] == "true");
   if (context.contains("clgate_schema")) {
-    setup.has_spacer = context.value(worker::kSpacer, false);
+    setup.has_spacer = context.value("spacer", false);
     setup.other_devices = context.value("other_devices", setup.other_devices);
     setup.arguments = context.value("arguments", setup.arguments);
     setup.environment = context.value("environment", setup.environment);

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <set>
 
-#include "protocol/quantile.hpp"
+#include "io/quantile.hpp"
 
 namespace clgate {
 namespace {

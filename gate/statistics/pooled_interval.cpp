@@ -2,7 +2,6 @@
 
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <map>
 
 namespace clgate {
 namespace {
@@ -10,15 +9,8 @@ namespace {
 // So that exactly 10% does not pass a threshold of 10% by a rounding error.
 constexpr double kRounding = 1e-12;
 
-// Remembered, since a suite asks for the same quantile once per case.
 double CriticalValue(size_t freedom, double alpha) {
-  thread_local std::map<std::pair<size_t, double>, double> known;
-  const auto [entry, is_new] = known.try_emplace({freedom, alpha});
-  if (is_new) {
-    const boost::math::students_t distribution(static_cast<double>(freedom));
-    entry->second = quantile(complement(distribution, alpha / 2));
-  }
-  return entry->second;
+  return quantile(complement(boost::math::students_t(static_cast<double>(freedom)), alpha / 2));
 }
 
 }  // namespace

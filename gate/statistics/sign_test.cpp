@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "protocol/quantile.hpp"
+#include "io/quantile.hpp"
 
 namespace clgate {
 

@@ -68,30 +68,30 @@ CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus)
     for (size_t place = 1; place < threads.size(); ++place) {
       if (!is_free(threads[place])) continue;
       HoldTo(threads[place], shared_);
-      helpers_.push_back({threads[place], place, RunNs(threads[place])});
+      driver_threads_.push_back({threads[place], place, RunNs(threads[place])});
     }
   }
 }
 
 CpuPins::~CpuPins() {
   for (const pid_t thread : main_threads_) HoldTo(thread, allowed_);
-  for (const Helper& helper : helpers_) HoldTo(helper.id, allowed_);
+  for (const DriverThread& thread : driver_threads_) HoldTo(thread.id, allowed_);
 }
 
-void CpuPins::SeatBusiest() const {
+void CpuPins::PinBusiestThreads() const {
   std::vector<uint64_t> run_ns;  // by place
-  for (const Helper& helper : helpers_) {
-    run_ns.resize(std::max(run_ns.size(), helper.place + 1));
+  for (const DriverThread& thread : driver_threads_) {
+    run_ns.resize(std::max(run_ns.size(), thread.place + 1));
     // A thread that has ended reads as 0.
-    run_ns[helper.place] +=
-        std::max(RunNs(helper.id), helper.earlier_run_ns) - helper.earlier_run_ns;
+    run_ns[thread.place] +=
+        std::max(RunNs(thread.id), thread.earlier_run_ns) - thread.earlier_run_ns;
   }
   std::vector<size_t> busiest(run_ns.size());
   std::iota(busiest.begin(), busiest.end(), 0);
   std::ranges::sort(busiest, std::greater(), [&](size_t place) { return run_ns[place]; });
-  for (size_t seat = 0; seat < std::min(busiest.size(), shared_.size()); ++seat) {
-    for (const Helper& helper : helpers_) {
-      if (helper.place == busiest[seat]) HoldTo(helper.id, std::span(shared_).subspan(seat, 1));
+  for (size_t rank = 0; rank < std::min(busiest.size(), shared_.size()); ++rank) {
+    for (const DriverThread& thread : driver_threads_) {
+      if (thread.place == busiest[rank]) HoldTo(thread.id, std::span(shared_).subspan(rank, 1));
     }
   }
 }

@@ -25,10 +25,10 @@ class CpuPins {
 
   // Deals the shared CPUs, one each, to the threads that have run longest since they were pinned.
   // The processes' threads are matched by the order in which they were made.
-  void SeatBusiest() const;
+  void PinBusiestThreads() const;
 
  private:
-  struct Helper {
+  struct DriverThread {
     pid_t id;
     size_t place;  // among its process's threads
     uint64_t earlier_run_ns;
@@ -37,7 +37,7 @@ class CpuPins {
   std::vector<size_t> allowed_ = AllowedCpus();
   std::vector<size_t> shared_;
   std::vector<pid_t> main_threads_;
-  std::vector<Helper> helpers_;
+  std::vector<DriverThread> driver_threads_;
 };
 
 }  // namespace clgate

@@ -16,7 +16,7 @@
 
 #include "gate/suites/interrupt.hpp"
 #include "io/text.hpp"
-#include "protocol/worker.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -49,15 +49,15 @@ int Require(int result, const char* call) {
 }
 
 // Kills a process group at SIGHUP, which it also gets when clgate dies, even of SIGKILL.
-pid_t StartKeeper(pid_t group) {
+pid_t StartGroupKiller(pid_t group) {
   const pid_t parent = getpid();
   sigset_t hang_up;
   sigset_t before;
   sigemptyset(&hang_up);
   sigaddset(&hang_up, SIGHUP);
   sigprocmask(SIG_BLOCK, &hang_up, &before);
-  const pid_t keeper = fork();
-  if (keeper == 0) {
+  const pid_t killer = fork();
+  if (killer == 0) {
     setpgid(0, 0);
     closefrom(0);
     prctl(PR_SET_PDEATHSIG, SIGHUP);
@@ -66,7 +66,7 @@ pid_t StartKeeper(pid_t group) {
     _exit(0);
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
-  return Require(keeper, "fork");
+  return Require(killer, "fork");
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ std::string Child::Descriptor::Content() const {
   }
 }
 
-Child::Child(const Command& command, Role role, Reach reach) : role_(role), reach_(reach) {
+Child::Child(const ChildCommand& command, Role role, Reach reach) : role_(role), reach_(reach) {
   DeferInterrupts();
   ThrowIfInterrupted();
   // Files and not pipes, so that a child that prints a lot never blocks.
@@ -117,11 +117,11 @@ Child::Child(const Command& command, Role role, Reach reach) : role_(role), reac
   }
   if (reach == Reach::kProcess) return;
   setpgid(id_, id_);  // on both sides, since either may run first
-  keeper_ = StartKeeper(id_);
+  killer_ = StartGroupKiller(id_);
 }
 
 // clgate has one thread, so the child may allocate before exec.
-void Child::Become(Command command, int far_socket) const {
+void Child::Become(ChildCommand command, int far_socket) const {
   if (reach_ == Reach::kDescendants) {
     setpgid(0, 0);
     std::signal(SIGTTOU, SIG_IGN);  // so that it may still write to the terminal
@@ -144,9 +144,9 @@ void Child::Become(Command command, int far_socket) const {
 
 Child::~Child() {
   KillAndWait();
-  if (keeper_ == 0) return;
-  kill(keeper_, SIGHUP);
-  waitpid(keeper_, nullptr, 0);
+  if (killer_ == 0) return;
+  kill(killer_, SIGHUP);
+  waitpid(killer_, nullptr, 0);
 }
 
 void Child::Stop() {

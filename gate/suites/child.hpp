@@ -16,7 +16,7 @@ namespace clgate {
 // Variables that are set on top of clgate's own.
 using Environment = std::map<std::string, std::string>;
 
-struct Command {
+struct ChildCommand {
   std::vector<std::string> words;
   Environment environment = {};
   std::filesystem::path folder = ".";
@@ -46,7 +46,7 @@ class Child {
   // a build may have to ask for a password.
   enum class Reach { kProcess, kDescendants };
 
-  Child(const Command& command, Role role, Reach reach = Reach::kProcess);
+  Child(const ChildCommand& command, Role role, Reach reach = Reach::kProcess);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -82,14 +82,14 @@ class Child {
     int number_ = -1;
   };
 
-  [[noreturn]] void Become(Command command, int far_socket) const;
+  [[noreturn]] void Become(ChildCommand command, int far_socket) const;
   void Signal(int number) const;
   void Reap(int options);
 
   Role role_;
   Reach reach_;
   pid_t id_ = 0;
-  pid_t keeper_ = 0;
+  pid_t killer_ = 0;
   std::optional<Ending> ending_;
   Descriptor output_, errors_, socket_;
 };

@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "io/file.hpp"
+#include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
-#include "protocol/pattern.hpp"
 
 namespace clgate {
 namespace {

@@ -6,10 +6,11 @@
 
 #include "gate/git/repository.hpp"
 #include "gate/suites/device_lock.hpp"
+#include "gate/suites/listing.hpp"
 #include "gate/suites/supervisor.hpp"
-#include "gate/suites/worker_process.hpp"
 #include "io/command_line.hpp"
 #include "io/file.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -24,8 +25,7 @@ constexpr Seconds kForeignCaseTimeout = std::chrono::minutes(30);
 // A failed case is not run again: it may have taken its whole time-out.
 void DropFailed(const Json& rows, std::vector<std::string>& names) {
   for (const Json& row : rows) {
-    if (row.contains("error_message"))
-      std::erase(names, row.value("run_name", row.value("name", "")));
+    if (row.contains("error_message")) std::erase(names, RunNameOf(row));
   }
 }
 
@@ -41,7 +41,7 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
   const int processes =
       wanted_processes.value_or(listing.setup().is_cpu() ? kProcessesOnCpu : kUsualProcesses);
   std::vector<std::string> names;
-  for (const Json& row : listing.document["benchmarks"]) names.push_back(row.at("name"));
+  for (const CaseResult& listed : listing.cases.cases()) names.push_back(listed.run_name);
   if (!destination.empty()) {
     RequireWritable(destination, names.size() * static_cast<size_t>(processes) * kBytesPerRow);
   }
@@ -68,7 +68,7 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
   if (commit && !joined["context"].contains("commit")) {
     joined["context"].update({{"commit", commit->id}, {"dirty", is_dirty}});
   }
-  if (!listing.is_worker) joined["context"].update(listing.document["context"]);
+  if (!listing.is_worker) joined["context"].update(listing.document->at("context"));
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});
   return joined;

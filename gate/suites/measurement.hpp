@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "gate/suites/suite.hpp"
-#include "protocol/pattern.hpp"
 #include "protocol/result_format.hpp"
+#include "protocol/selection.hpp"
 
 namespace clgate {
 
 // Runs the suite in fresh processes, one after another, and joins their rows in one result file.
-// It stops after a pass in which a case failed. `filter` only saves time: one among the suite's
+// A case that has failed is not run again. `filter` only saves time: one among the suite's
 // own arguments outranks it. It first makes sure that `destination` has room for the results.
 // Throws when the first process leaves none.
 Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter = {},

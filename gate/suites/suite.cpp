@@ -55,8 +55,15 @@ Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
       fs::exists(name, ignored) ? "it is not an executable file" : "there is no such file"));
 }
 
-Command Suite::With(std::vector<std::string> defaults,
-                    const std::vector<std::string>& overrides) const {
+Suite Suite::Found() const {
+  Suite found = Find(program, arguments);
+  found.environment = environment;
+  found.folder = folder;
+  return found;
+}
+
+ChildCommand Suite::With(std::vector<std::string> defaults,
+                         const std::vector<std::string>& overrides) const {
   std::vector<std::string> words = std::move(defaults);
   words.insert(words.begin(), program);
   for (const fs::path& workload : workloads) words.push_back("--workload=" + workload.string());

@@ -22,8 +22,12 @@ struct Suite {
   // Looks for a bare program name in the current folder, then on the PATH. Throws UsageError.
   static Suite Find(const std::string& name, std::vector<std::string> arguments);
 
+  // The same for one whose `program` is still such a name. It keeps its environment and folder.
+  Suite Found() const;
+
   // A later flag outranks an earlier one, so `defaults` yield to the user's and `overrides` do not.
-  Command With(std::vector<std::string> defaults, const std::vector<std::string>& overrides) const;
+  ChildCommand With(std::vector<std::string> defaults,
+                    const std::vector<std::string>& overrides) const;
 
   // Throws a UsageError if the suite's exit code says so, and otherwise a std::runtime_error.
   [[noreturn]] void Fail(const Ending& ending, const std::string& log) const;

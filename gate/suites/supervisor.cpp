@@ -9,9 +9,9 @@
 #include "gate/results/result_json.hpp"
 #include "gate/results/setup.hpp"
 #include "io/file.hpp"
+#include "io/pattern.hpp"
 #include "protocol/exit_code.hpp"
-#include "protocol/pattern.hpp"
-#include "protocol/worker.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -46,7 +46,7 @@ std::optional<std::string> Completed(const std::string& text) {
 
 std::set<std::string> NamesIn(const Json& rows) {
   std::set<std::string> names;
-  for (const Json& row : rows) names.insert(row.value("run_name", row.value("name", "")));
+  for (const Json& row : rows) names.insert(RunNameOf(row));
   return names;
 }
 
@@ -64,12 +64,12 @@ std::optional<Json> Supervisor::Run(std::vector<std::string> names, bool are_all
   Json rows = Json::array();
   for (bool takes_all = are_all; takes_all || !names.empty(); takes_all = false) {
     const auto [filter, batch] = takes_all ? std::pair{std::string(), names} : NextBatch(names);
-    const std::optional<Launch> launch = Start(filter);
-    if (!launch) return std::nullopt;
+    const std::optional<ProcessRun> run = Start(filter);
+    if (!run) return std::nullopt;
     const bool has_earlier_results = !context_.is_null();
     Json more;
     try {
-      more = RowsOf(*launch, batch);
+      more = RowsOf(*run, batch);
     } catch (const std::runtime_error& error) {
       if (!has_earlier_results) throw;
       for (const std::string& name : names) rows.push_back(FailedRow(name, error.what()));
@@ -77,7 +77,7 @@ std::optional<Json> Supervisor::Run(std::vector<std::string> names, bool are_all
     }
     std::set<std::string> done = NamesIn(more);
     const auto is_done = [&](const std::string& name) { return done.contains(name); };
-    if (launch->has_finished() || std::ranges::none_of(batch, is_done)) {
+    if (run->has_finished() || std::ranges::none_of(batch, is_done)) {
       done.insert(batch.begin(), batch.end());
     }
     std::erase_if(names, is_done);
@@ -86,7 +86,7 @@ std::optional<Json> Supervisor::Run(std::vector<std::string> names, bool are_all
   return rows;
 }
 
-std::optional<Supervisor::Launch> Supervisor::Start(const std::string& filter) const {
+std::optional<Supervisor::ProcessRun> Supervisor::Start(const std::string& filter) const {
   const TemporaryFolder folder;
   const std::filesystem::path file = folder.path() / "results.json";
   std::vector<std::string> flags = {"--benchmark_out=" + file.string(),
@@ -115,22 +115,22 @@ std::optional<Supervisor::Launch> Supervisor::Start(const std::string& filter) c
 }
 
 // Cases that the process did not reach get no row.
-Json Supervisor::RowsOf(const Launch& launch, const std::vector<std::string>& names) {
-  const Ending& ending = launch.ending;
+Json Supervisor::RowsOf(const ProcessRun& run, const std::vector<std::string>& names) {
+  const Ending& ending = run.ending;
   // With a cut-off file, the code is that of a driver which called exit.
-  if (ending.exit_code == static_cast<int>(ExitCode::kUsage) && !launch.was_cut_off) {
-    suite_.Fail(ending, launch.log);
+  if (ending.exit_code == static_cast<int>(ExitCode::kUsage) && !run.was_cut_off) {
+    suite_.Fail(ending, run.log);
   }
   Json document;
   try {
-    document = ParseResultJson(launch.results, suite_.program.string() + "'s results");
+    document = ParseResultJson(run.results, suite_.program.string() + "'s results");
   } catch (const UsageError& error) {
-    if (ending.exit_code != 0) suite_.Fail(ending, launch.log);
-    const std::string fate = ending.succeeded() ? "" : "; the suite " + launch.fate;
-    throw std::runtime_error(error.what() + fate + LogTail(launch.log));
+    if (ending.exit_code != 0) suite_.Fail(ending, run.log);
+    const std::string fate = ending.succeeded() ? "" : "; the suite " + run.fate;
+    throw std::runtime_error(error.what() + fate + LogTail(run.log));
   }
   RequireSameSetup(document["context"]);
-  const std::string during = "the suite " + launch.fate + " during this case" + LogTail(launch.log);
+  const std::string during = "the suite " + run.fate + " during this case" + LogTail(run.log);
   Json rows = Json::array();
   for (Json& row : document["benchmarks"]) {
     const std::string message = row.value("error_message", "");
@@ -140,13 +140,13 @@ Json Supervisor::RowsOf(const Launch& launch, const std::vector<std::string>& na
   const std::set<std::string> done = NamesIn(rows);
   const auto next =
       std::ranges::find_if(names, [&](const std::string& name) { return !done.contains(name); });
-  if (launch.was_cut_off && next != names.end()) rows.push_back(FailedRow(*next, during));
+  if (run.was_cut_off && next != names.end()) rows.push_back(FailedRow(*next, during));
   const auto has_failed = [](const Json& row) { return row.contains("error_message"); };
-  if (launch.has_finished() || std::ranges::any_of(rows, has_failed)) return rows;
+  if (run.has_finished() || std::ranges::any_of(rows, has_failed)) return rows;
   // A clgate suite exits so when it could run no case, and its rows say why.
   const auto is_skipped = [](const Json& row) { return row.contains("skip_message"); };
   if (ending.signal == 0 && !rows.empty() && std::ranges::all_of(rows, is_skipped)) return rows;
-  rows.push_back(FailedRow(kAfterTheLastCase, "the suite " + launch.fate + LogTail(launch.log)));
+  rows.push_back(FailedRow(kAfterTheLastCase, "the suite " + run.fate + LogTail(run.log)));
   return rows;
 }
 

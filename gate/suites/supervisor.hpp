@@ -35,7 +35,7 @@ class Supervisor {
   const Json& context() const { return context_; }
 
  private:
-  struct Launch {
+  struct ProcessRun {
     Ending ending;
     std::string fate;  // how it ended, to follow "the suite"
     std::string log;
@@ -45,8 +45,8 @@ class Supervisor {
     bool has_finished() const { return ending.succeeded() && !was_cut_off; }
   };
 
-  std::optional<Launch> Start(const std::string& filter) const;
-  Json RowsOf(const Launch& launch, const std::vector<std::string>& names);
+  std::optional<ProcessRun> Start(const std::string& filter) const;
+  Json RowsOf(const ProcessRun& run, const std::vector<std::string>& names);
   void RequireSameSetup(const Json& context);
 
   const Suite& suite_;

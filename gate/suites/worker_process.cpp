@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
+#include "gate/suites/first_dialect.hpp"
 #include "gate/suites/interrupt.hpp"
-#include "io/text.hpp"
 #include "protocol/exit_code.hpp"
-#include "protocol/selection.hpp"
 
 namespace clgate {
 namespace {
@@ -16,45 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr int kStepsPerRequest = 4;
 constexpr Seconds kTimeToExit{10};
 
-// The context that clgate adds to another program's results.
-Json ForeignContext(const Suite& suite) {
-  Selection selection;
-  constexpr std::string_view kFilterFlag = "--benchmark_filter=";
-  for (const std::string& word : suite.arguments) {
-    if (word.starts_with(kFilterFlag)) selection.filter = Filter(word.substr(kFilterFlag.size()));
-  }
-  return {{"clgate_schema", kResultSchema},
-          {"cpu_model", HostCpuModel()},
-          {"selection", selection.ToJson()}};
-}
-
-std::vector<std::filesystem::path> PathsIn(const Json& document, const char* key) {
-  const auto names = document.value(key, std::vector<std::string>{});
-  return {names.begin(), names.end()};
-}
-
 }  // namespace
-
-Listing Listing::Of(const Suite& suite) {
-  const Clock::time_point start = Clock::now();
-  WorkerProcess process(suite);
-  if (const std::optional<Json> hello = process.Hello())
-    return {*hello, true, Clock::now() - start};
-  Json rows = Json::array();
-  const std::string output = process.Output();
-  for (const std::string_view line : Split(output, '\n')) {
-    if (!Trim(line).empty()) rows.push_back({{"name", line}, {"family_index", rows.size()}});
-  }
-  return {{{"context", ForeignContext(suite)}, {"benchmarks", rows}}, false, Clock::now() - start};
-}
-
-std::vector<std::filesystem::path> Listing::Workloads() const {
-  return PathsIn(document, worker::kWorkloads);
-}
-
-std::vector<std::filesystem::path> Listing::Inputs() const {
-  return PathsIn(document, worker::kInputs);
-}
 
 // A clgate suite puts the channel before the flag. Any other program lists its cases and exits.
 WorkerProcess::WorkerProcess(const Suite& suite)
@@ -63,7 +26,7 @@ WorkerProcess::WorkerProcess(const Suite& suite)
              Child::Reach::kDescendants),
       channel_(child_.socket()) {}
 
-std::optional<Json> WorkerProcess::Hello() {
+std::optional<worker::Greeting> WorkerProcess::AwaitGreeting() {
   std::optional<Json> hello = Await();
   if (!hello) {
     const std::optional<Ending> ending = child_.WaitFor(kTimeToExit);
@@ -80,24 +43,26 @@ std::optional<Json> WorkerProcess::Hello() {
                                  suite_->program.string(), hello->at("protocol").dump(),
                                  worker::kVersion));
   }
-  patience_ = kStepsPerRequest * Seconds(hello->at("case_timeout_s").get<double>()) + kTimeToExit;
+  worker::Greeting greeting = first_dialect::IsSpokenIn(*hello) ? first_dialect::GreetingIn(*hello)
+                                                                : worker::GreetingIn(*hello);
+  patience_ = kStepsPerRequest * greeting.case_timeout + kTimeToExit;
   child_.Stop();
-  return hello;
+  return greeting;
 }
 
-void WorkerProcess::Send(const Json& request) {
-  channel_.Send(request);
+void WorkerProcess::Send(const worker::Request& request) {
+  channel_.Send(ToJson(request));
   child_.Continue();
 }
 
-Json WorkerProcess::Reply() {
-  if (std::optional<Json> reply = Await()) {
+worker::Reply WorkerProcess::Receive() {
+  if (const std::optional<Json> reply = Await()) {
     child_.Stop();
-    return std::move(*reply);
+    return worker::ReplyIn(*reply);
   }
   const std::optional<Ending> ending = child_.WaitFor(kTimeToExit);
   const std::string fate = ending ? ending->Text() : "stopped answering";
-  return FailedRow("", "the suite " + fate + LogTail(child_.Errors()));
+  return {{{Outcome::kFailed, "the suite " + fate + LogTail(child_.Errors())}}};
 }
 
 std::optional<Json> WorkerProcess::Await() {

@@ -12,9 +12,10 @@
 namespace clgate {
 namespace {
 
-void AddNew(std::vector<std::string>& lines, const std::vector<std::string>& more) {
-  for (const std::string& line : more) {
-    if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+template <typename Item>
+void AddNew(std::vector<Item>& items, const std::vector<Item>& more) {
+  for (const Item& item : more) {
+    if (std::ranges::count(items, item) == 0) items.push_back(item);
   }
 }
 

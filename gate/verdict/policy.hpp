@@ -6,7 +6,7 @@
 
 #include "gate/statistics/decision.hpp"
 #include "gate/verdict/verdict.hpp"
-#include "protocol/pattern.hpp"
+#include "io/pattern.hpp"
 
 namespace clgate {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gate/statistics/pooled_interval.hpp"
-#include "gate/verdict/pairing.hpp"
+#include "gate/verdict/case_rules.hpp"
 
 namespace clgate {
 namespace {
@@ -23,15 +23,15 @@ std::string MethodText(Basis basis) {
 }
 
 // One side's observations of one metric.
-struct Sample {
+struct SideValues {
   std::vector<double> values;
-  const Figures* aggregates = nullptr;  // when the values are only their mean
+  const ProcessFigures* aggregates = nullptr;  // when the values are only their mean
 
-  Sample(const CaseResult& result, const std::string& metric, bool by_process)
+  SideValues(const CaseResult& result, const std::string& metric, bool by_process)
       : values(result.Typicals(metric)) {
     if (by_process || values.empty()) return;
-    const Figures& figures = *std::ranges::find_if(
-        result.metrics.at(metric), [](const Figures& f) { return f.Typical().has_value(); });
+    const ProcessFigures& figures = *std::ranges::find_if(
+        result.metrics.at(metric), [](const ProcessFigures& f) { return f.Typical().has_value(); });
     if (!figures.repetitions.empty()) {
       values = figures.repetitions;
     } else if (figures.mean && std::isfinite(figures.stddev.value_or(NAN)) &&
@@ -63,8 +63,8 @@ class StoredJudge {
   CaseVerdict Judge(const Pairing& pairing, const Metric& metric) {
     const bool by_process = pairing.base->Typicals(metric.name).size() > 1 ||
                             pairing.next->Typicals(metric.name).size() > 1;
-    const Sample base(*pairing.base, metric.name, by_process);
-    const Sample next(*pairing.next, metric.name, by_process);
+    const SideValues base(*pairing.base, metric.name, by_process);
+    const SideValues next(*pairing.next, metric.name, by_process);
     CaseVerdict row{.name = pairing.name, .metric = metric, .checked = pairing.next->checked};
     if (JudgeWithoutRatio(base.values, next.values, row)) {
       row.base = pairing.base->Figure(metric.name);
@@ -75,7 +75,8 @@ class StoredJudge {
     const LogSummary before = base.Summary();
     const LogSummary after = next.Summary();
     std::optional<Interval> interval = PooledInterval(before, after, alpha_);
-    if (interval && metric.higher_is_better) interval = {-interval->high, -interval->low};
+    if (interval && metric.better == Direction::kHigher)
+      interval = {-interval->high, -interval->low};
     const Basis basis = by_process ? Basis::kProcesses : Basis::kRepetitions;
     weakest_basis_ = std::min(weakest_basis_, interval ? basis : Basis::kOneFigure);
     row.base = base.Centre();
@@ -98,13 +99,18 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
   Verdict verdict = StartVerdict(base.setup(), next.setup(), policy, allow_other_device);
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
-  verdict.cases.reserve(pairings.size());
+  const CaseRules rules(verdict);
+  const auto summary = [](const CaseResult* result) {
+    return result != nullptr ? CaseRules::Side(result->Summary()) : std::nullopt;
+  };
   for (const Pairing& pairing : pairings) {
     std::vector<CaseVerdict> rows;
-    if (auto row = JudgeFacts(pairing, verdict)) {
+    const CaseRules::Side before = summary(pairing.base);
+    const CaseRules::Side after = summary(pairing.next);
+    if (auto row = rules.JudgeFacts(pairing, before, after)) {
       rows.push_back(std::move(*row));
     } else {
-      for (const Metric& metric : MetricsOf(pairing, policy)) {
+      for (const Metric& metric : rules.MetricsOf(before, after)) {
         rows.push_back(judge.Judge(pairing, metric));
       }
     }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
 
 namespace clgate {
 namespace {
@@ -36,19 +35,6 @@ std::string_view VerdictName(ExitCode code) {
   return code == ExitCode::kUndecided ? "undecided" : "broken";
 }
 
-Metric Metric::Parse(std::string_view text) {
-  for (const std::string_view direction : {":higher", ":lower"}) {
-    if (!text.ends_with(direction)) continue;
-    text.remove_suffix(direction.size());
-    return {std::string(text), direction == ":higher"};
-  }
-  return {std::string(text), text.ends_with("_per_second")};
-}
-
-bool Metric::IsTime() const {
-  return name.ends_with("_ns") || name == "real_time" || name == "cpu_time";
-}
-
 double CaseVerdict::Slowdown() const { return metric.Sign() * std::log1p(change.value_or(0)); }
 
 ExitCode Verdict::Code() const {
@@ -58,17 +44,10 @@ ExitCode Verdict::Code() const {
 }
 
 void Verdict::SortWorstFirst() {
-  // By keys, since rows are large. A broken figure's slowdown may be no number.
-  std::vector<std::tuple<Status, double, size_t>> keys;
-  keys.reserve(cases.size());
-  for (const CaseVerdict& row : cases) {
-    keys.emplace_back(row.status, std::isnan(row.Slowdown()) ? 0 : -row.Slowdown(), keys.size());
-  }
-  std::ranges::sort(keys);
-  std::vector<CaseVerdict> sorted;
-  sorted.reserve(cases.size());
-  for (const auto& [status, speedup, place] : keys) sorted.push_back(std::move(cases[place]));
-  cases = std::move(sorted);
+  std::ranges::stable_sort(cases, {}, [](const CaseVerdict& row) {
+    // A broken figure's slowdown may be no number.
+    return std::pair{row.status, std::isnan(row.Slowdown()) ? 0 : -row.Slowdown()};
+  });
 }
 
 void Verdict::RequireSomethingCompared() {
@@ -96,22 +75,24 @@ void Verdict::RequireSomethingCompared() {
   if (metrics.empty() && !has_compared("")) {
     faults.emplace_back("Nothing was compared: no case has a figure on both sides.");
   }
-  for (const std::string& metric : metrics) {
-    if (has_compared(metric)) continue;
-    faults.push_back(
-        fmt::format("Nothing was compared on {}: no case has that figure on both sides.", metric));
+  for (const Metric& metric : metrics) {
+    if (has_compared(metric.name)) continue;
+    faults.push_back(fmt::format(
+        "Nothing was compared on {}: no case has that figure on both sides.", metric.name));
   }
 }
 
 void Verdict::FaultUnmatched(const std::string& expression) {
-  faults.push_back(fmt::format("No case matches '{}'.", expression));
+  faults.push_back(expression.empty() ? "No case is selected."
+                                      : fmt::format("No case matches '{}'.", expression));
 }
 
 std::optional<double> Verdict::GeomeanChange() const {
   double sum = 0;
   double count = 0;
   for (const CaseVerdict& next_case : cases) {
-    if (!next_case.change || (!metrics.empty() && next_case.metric.name != metrics[0])) continue;
+    if (!next_case.change || (!metrics.empty() && next_case.metric.name != metrics[0].name))
+      continue;
     sum += std::log1p(*next_case.change);
     ++count;
   }

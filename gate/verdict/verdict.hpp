@@ -7,6 +7,7 @@
 
 #include "gate/results/setup.hpp"
 #include "gate/statistics/decision.hpp"
+#include "gate/verdict/metric.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/selection.hpp"
 
@@ -34,18 +35,6 @@ ExitCode CountsAs(Status status);
 // "pass", "regression", "undecided" or "broken".
 std::string_view VerdictName(ExitCode code);
 
-struct Metric {
-  std::string name;
-  bool higher_is_better = false;
-
-  // NAME, NAME:higher or NAME:lower. A name that ends in _per_second is better when higher.
-  static Metric Parse(std::string_view text);
-
-  // Turns log(new / base) into a slowdown, and back.
-  double Sign() const { return higher_is_better ? -1 : 1; }
-  bool IsTime() const;
-};
-
 // One metric of one case.
 struct CaseVerdict {
   std::string name;
@@ -71,7 +60,7 @@ struct Verdict {
   Setup next;
   std::string method = {};  // how the cases were judged, and what that cannot promise
   double threshold = 0;
-  std::vector<std::string> metrics = {};  // those asked for; none means the default
+  std::vector<Metric> metrics = {};  // those asked for; none means the default
   Shard shard = {};
   std::vector<CaseVerdict> cases = {};
   std::vector<std::string> notes = {};

@@ -65,10 +65,11 @@ TEST_F(Config, MistakesAreNamedWithTheirPlace) {
   SlowOneCaseByATenth();
   for (const auto& [config, message] : std::map<std::string, std::string>{
            {R"({"treshold": "5%"})", "clgate.json: unknown key 'treshold'"},
-           {R"({"threshold": 5})", "must be a share in quotes"},
-           {R"({"threshold": "5"})", "'5' is not a share"},
+           {R"({"threshold": 5})", "must be a percentage in quotes"},
+           {R"({"threshold": "5"})", "'5' is not a percentage"},
+           {R"({"rules": [], "rules": []})", "the key \"rules\" occurs twice"},
            {R"({"schema": 2})", "it has schema 2"},
-           {R"({"rules": [{"case": "("}]})", "rules[0]: '(' is not a regular expression"},
+           {R"({"rules": [{"case": "("}]})", "rules[0].case: '(' is not a regular expression"},
            {R"({"accept": [{"case": "x"}]})", "accept[0]: it needs"},
            {"{\n\"rules\": [,\n}", "line 2"}}) {
     EXPECT_THAT(Run(config), Exits(2, message));

@@ -102,7 +102,7 @@ TEST_F(Pins, LeaveTheMainThreadAloneOnItsCpuAndThenFreeAll) {
 TEST_F(Pins, OnOneCpuHoldOnlyTheMainThread) {
   Sleeper other;
   const CpuPins pins(this_process_, std::vector{all_[1]});
-  pins.SeatBusiest();
+  pins.PinBusiestThreads();
   EXPECT_THAT(AllowedCpus(), ElementsAre(all_[1]));
   EXPECT_EQ(other.Cpus(), all_);
 }
@@ -135,14 +135,14 @@ TEST_F(Pins, GiveTheFirstSharedCpuToTheBusiestThread) {
   for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 10;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  pins.SeatBusiest();
+  pins.PinBusiestThreads();
   is_seated = true;
   EXPECT_THAT(busy.get(), ElementsAre(all_[1]));
   EXPECT_THAT(older.Cpus(), ::testing::Contains(all_[0]));
   EXPECT_THAT(younger.Cpus(), ::testing::Contains(all_[0]));
 }
 
-TEST_F(Pins, SeatTheSameThreadAlikeInEachProcess) {
+TEST_F(Pins, PinTheSameThreadAlikeInEachProcess) {
   if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "no scheduler statistics";
   const Twin idle(false);
   const Twin busy(true);
@@ -150,7 +150,7 @@ TEST_F(Pins, SeatTheSameThreadAlikeInEachProcess) {
   for (const uint64_t start = busy.YoungerRunNs(); busy.YoungerRunNs() < start + 50'000'000;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  pins.SeatBusiest();
+  pins.PinBusiestThreads();
   EXPECT_TRUE(idle.HoldsYoungerOnlyTo(all_[1]));
   EXPECT_TRUE(busy.HoldsYoungerOnlyTo(all_[1]));
 }

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/hash.hpp"
-#include "protocol/pattern.hpp"
+#include "protocol/selection.hpp"
 
 namespace clgate {
 namespace {

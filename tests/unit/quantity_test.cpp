@@ -19,10 +19,10 @@ TEST(Quantity, CountsTakeBinaryPrefixesAndNeverWrap) {
 TEST(Quantity, DurationsAndSharesNeedTheirUnit) {
   EXPECT_EQ(ParseDuration("200ms", "").count(), 0.2);
   EXPECT_EQ(ParseDuration("5m", "").count(), 300);
-  EXPECT_EQ(ParseShare("0.5%", ""), 0.005);
+  EXPECT_EQ(ParsePercentage("0.5%", ""), 0.005);
   for (const char* text : {"5", "0s", "-1s", "infs", "0%", "nan%"}) {
     EXPECT_THROW(ParseDuration(text, ""), UsageError) << text;
-    EXPECT_THROW(ParseShare(text, ""), UsageError) << text;
+    EXPECT_THROW(ParsePercentage(text, ""), UsageError) << text;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "protocol/ranking.hpp"
+#include "io/ranking.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "gate/suites/suite.hpp"
+#include "gate/verdict/config.hpp"
+
+namespace clgate {
+
+struct SaveOptions {
+  std::optional<int> processes;
+  std::optional<Filter> filter;      // replaces only its cases, where there is a baseline already
+  std::optional<ConfigText> config;  // goes with the figures, so that its acceptances expire
+};
+
+// Measures the suite, writes the baseline and keeps the suite beside it. Throws when a case fails.
+void SaveBaseline(Suite suite, const std::filesystem::path& path, const SaveOptions& options);
+
+// The config that a baseline was saved under. Nothing when there is no baseline.
+std::optional<ConfigText> SavedConfig(const std::filesystem::path& path);
+
+}  // namespace clgate

@@ -1,0 +1,135 @@
+#include "gate/commands/options.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "gate/outputs/outputs.hpp"
+#include "gate/report/report.hpp"
+#include "io/file.hpp"
+#include "io/progress.hpp"
+
+namespace clgate {
+
+void SuiteOption::Declare(CommandLine& line) {
+  line.AddText("SUITE!", "A workload file, a folder of them, or a Google Benchmark binary", name);
+  arguments = line.TakeSuiteArguments();
+}
+
+void PolicyOptions::DeclareForGate(CommandLine& line) {
+  line.Add("--threshold", "The slowdown that must fail (default: 5%)",
+           [this](const std::string& text) { threshold = ParsePercentage(text, "--threshold"); });
+  line.AddList("--metric", "A counter to judge, as NAME or NAME:higher; repeatable",
+               [this](const std::string& text) {
+                 const Metric metric = Metric::Parse(text);
+                 if (std::ranges::count(metrics, metric.name, &Metric::name) == 0)
+                   metrics.push_back(metric);
+               });
+  DeclareFilter(line, "Judge only");
+  DeclareConfig(line, "Rules and acceptances");
+}
+
+void PolicyOptions::DeclareForHistory(CommandLine& line) {
+  line.Add("--threshold", "The creep that is listed; steps count from 0.3 of it (default: 5%)",
+           [this](const std::string& text) { threshold = ParsePercentage(text, "--threshold"); });
+  DeclareConfig(line, "Rules and renames");
+}
+
+void PolicyOptions::DeclareConfig(CommandLine& line, const std::string& use) {
+  line.AddText("--config", use + " (default: ./clgate.json)", config);
+}
+
+void PolicyOptions::DeclareFilter(CommandLine& line, const std::string& use) {
+  line.Add("--filter", use + " the cases that match this regex",
+           [this](const std::string& text) { filter = Filter(text); });
+}
+
+void PolicyOptions::DeclareSides(CommandLine& line, bool& allow_other_device) {
+  line.AddText("--base-config", "The base's config, whose acceptances have expired", base_config);
+  line.AddFlag("--allow-other-device", "Compare two devices", allow_other_device);
+}
+
+std::optional<ConfigText> PolicyOptions::ReadConfig() const {
+  if (config.empty() && !std::filesystem::exists(ConfigPath())) return std::nullopt;
+  return {{ReadText(ConfigPath()), ConfigPath()}};
+}
+
+Policy PolicyOptions::Load(std::optional<ConfigText> found_base_config) const {
+  if (!base_config.empty()) found_base_config = {ReadText(base_config), base_config};
+  const std::optional<ConfigText> text = ReadConfig();
+  Policy policy = text ? ParseConfig(*text, found_base_config) : Policy();
+  policy.threshold = threshold.value_or(policy.threshold);
+  policy.metrics = metrics;
+  policy.filter = filter;
+  return policy;
+}
+
+void HistoryOptions::Declare(CommandLine& line, const std::string& machine_help) {
+  line.AddText("--history", "The folder (default: results/history)", folder);
+  if (machine_help.empty()) return;
+  line.Add("--machine", machine_help, [this](const std::string& name) {
+    if (name.empty()) throw UsageError("--machine needs a name");
+    machine = name;
+  });
+}
+
+void DeclareLiveOptions(CommandLine& line, GateOptions& options) {
+  line.AddFlag("--no-pin", "Hold no thread to a CPU", options.leaves_threads_free);
+  line.Add(
+      "--budget", "After this time, open cases are undecided (default: 5m)",
+      [&options](const std::string& text) { options.budget = ParseDuration(text, "--budget"); });
+}
+
+void DeclareProcesses(CommandLine& line, std::optional<int>& processes) {
+  line.AddCount("--processes", "How many fresh processes measure (default: 5, or 10 on a CPU)",
+                processes);
+}
+
+void DeclareEnvironment(CommandLine& line, const std::string& name, const std::string& help,
+                        Environment& environment) {
+  line.AddList(name, help + "; repeatable", [&environment](const std::string& setting) {
+    const size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw UsageError(fmt::format("'{}' is not a setting: write NAME=VALUE", setting));
+    environment[setting.substr(0, equals)] = setting.substr(equals + 1);
+  });
+}
+
+void VerdictOutputs::Declare(CommandLine& line) {
+  line.Add("--undecided", "fail, the default, or warn, which makes an undecided verdict exit 0",
+           [this](const std::string& text) {
+             if (text != "fail" && text != "warn")
+               throw UsageError(fmt::format("--undecided: '{}' is neither fail nor warn", text));
+             undecided_passes = text == "warn";
+           });
+  line.AddText("--json", "Write the verdict as JSON", json);
+  line.AddText("--markdown", "Write it as Markdown, for a pull request", markdown);
+  line.AddText("--junit", "Write it as JUnit XML", junit);
+  line.AddText("--html", "Write it as a page", html);
+}
+
+void VerdictOutputs::RequireWritable() const {
+  for (const std::string& path : {json, markdown, junit, html}) {
+    if (!path.empty()) clgate::RequireWritable(path);
+  }
+}
+
+void VerdictOutputs::Write(const Verdict& verdict) const {
+  if (!json.empty()) WriteFile(json, JsonText(verdict));
+  if (!markdown.empty()) WriteFile(markdown, MarkdownText(verdict));
+  if (!junit.empty()) WriteFile(junit, JunitText(verdict, undecided_passes));
+  if (!html.empty()) WriteFile(html, ReportHtml({verdict}));
+}
+
+ExitCode VerdictOutputs::Publish(Verdict verdict) const {
+  verdict.SortWorstFirst();
+  std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
+  Write(verdict);
+  if (verdict.Code() != ExitCode::kUndecided || !undecided_passes) return verdict.Code();
+  std::cerr << "warning: the verdict is undecided, and passes only by --undecided warn\n";
+  return ExitCode::kPass;
+}
+
+}  // namespace clgate

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/commands/command_line.hpp"
+#include "gate/live/live_gate.hpp"
+#include "gate/verdict/config.hpp"
+
+// Groups of options that several commands take. Each is filled in when its command line is parsed.
+namespace clgate {
+
+struct SuiteOption {
+  std::string name;
+  std::vector<std::string> arguments;
+
+  void Declare(CommandLine& line);
+  Suite Find() const { return Suite::Find(name, arguments); }
+};
+
+struct PolicyOptions {
+  std::optional<double> threshold;
+  std::vector<Metric> metrics;
+  Filter filter;
+  std::filesystem::path config;       // none for the default
+  std::filesystem::path base_config;  // outranks one that the command finds for itself
+
+  void DeclareForGate(CommandLine& line);
+  void DeclareForHistory(CommandLine& line);
+  void DeclareConfig(CommandLine& line, const std::string& use);
+  void DeclareFilter(CommandLine& line, const std::string& use);
+
+  // What a command needs to compare two sides that the user has named.
+  void DeclareSides(CommandLine& line, bool& allow_other_device);
+
+  // Whether or not the default one exists.
+  std::filesystem::path ConfigPath() const { return config.empty() ? kConfigName : config; }
+  std::optional<ConfigText> ReadConfig() const;
+
+  // The config's policy, with the flags on top.
+  Policy Load(std::optional<ConfigText> found_base_config = {}) const;
+};
+
+struct HistoryOptions {
+  std::string folder = "results/history";
+  std::optional<std::string> machine;
+
+  // With no `machine_help`, the command takes no --machine.
+  void Declare(CommandLine& line, const std::string& machine_help = "");
+};
+
+void DeclareLiveOptions(CommandLine& line, GateOptions& options);
+void DeclareProcesses(CommandLine& line, std::optional<int>& processes);
+void DeclareEnvironment(CommandLine& line, const std::string& name, const std::string& help,
+                        Environment& environment);
+
+// Where a verdict goes, besides the terminal.
+struct VerdictOutputs {
+  std::string json, markdown, junit, html;
+  bool undecided_passes = false;
+
+  void Declare(CommandLine& line);
+
+  // Fails now where writing would fail after the measuring.
+  void RequireWritable() const;
+
+  void Write(const Verdict& verdict) const;
+
+  // Prints and writes the verdict, and gives its exit code.
+  ExitCode Publish(Verdict verdict) const;
+};
+
+}  // namespace clgate

@@ -1,0 +1,66 @@
+#include "gate/live/process_rounds.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "gate/suites/supervisor.hpp"
+
+namespace clgate {
+namespace {
+
+// Google Benchmark's default is ten times as long, but rounds tell more than long runs do.
+// Version 1.7.1 refuses a unit.
+constexpr const char* kShortRuns = "--benchmark_min_time=0.05";
+
+// No case can pass in fewer than five rounds, so one that takes this much of the budget never will.
+constexpr double kHungShareOfBudget = 0.2;
+constexpr Seconds kShortestHang{5};
+
+std::optional<Observation> ObservationOf(const CaseResult* listed, const Results& results) {
+  const CaseResult* found =
+      listed == nullptr ? nullptr : results.FindRun(listed->run_name, listed->ordinal);
+  return found == nullptr ? std::nullopt : std::optional(found->Summary());
+}
+
+}  // namespace
+
+void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+                            const Receiver& receive) {
+  BothSides<Results> results;
+  for (const size_t index : order) {
+    std::optional<Results> finished = RunSide(index, cases);
+    if (!finished) return;
+    results.at(index) = std::move(*finished);
+  }
+  for (const Pairing* pairing : cases) {
+    receive(*pairing,
+            {ObservationOf(pairing->base, results[0]), ObservationOf(pairing->next, results[1])});
+  }
+}
+
+std::optional<Results> ProcessRounds::RunSide(size_t index,
+                                              std::span<const Pairing* const> cases) const {
+  // A hung case is known by its place, so the names go in the suite's own order.
+  std::set<const CaseResult*> listed;
+  for (const Pairing* pairing : cases) listed.insert(index == 0 ? pairing->base : pairing->next);
+  listed.erase(nullptr);
+  if (listed.empty()) return Results();
+  std::vector<std::string> names(listed.size());
+  std::ranges::transform(listed, names.begin(), &CaseResult::run_name);
+  const Suite& suite = side(index).suite;
+  Supervisor supervisor(suite, {Child::Role::kCaptured,
+                                {kShortRuns},
+                                std::max(kHungShareOfBudget * budget(), kShortestHang),
+                                TimeLeft()});
+  const std::optional<Json> rows = supervisor.Run(names, /*are_all=*/false);
+  if (!rows) return std::nullopt;
+  Results results =
+      Results::FromJson({{"context", supervisor.context()}, {"benchmarks", *rows}}, suite.program);
+  if (const CaseResult* end = results.Find(kAfterTheLastCase)) {
+    throw std::runtime_error(suite.program.string() + ": after its last case, " + end->message);
+  }
+  side(index).RequireSameSetup(results.setup());
+  return results;
+}
+
+}  // namespace clgate

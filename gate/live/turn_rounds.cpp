@@ -1,0 +1,121 @@
+#include "gate/live/turn_rounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gate/suites/affinity.hpp"
+#include "io/file.hpp"
+#include "io/quantile.hpp"
+#include "protocol/counters.hpp"
+
+namespace clgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Short, so that the machine's speed changes little within one turn.
+constexpr Seconds kSliceTime{0.0003};
+// A launch this long hides what the pause before it cost, and is too dear to throw away.
+constexpr double kLongLaunchNs = 1e6;
+
+}  // namespace
+
+void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+                         const Receiver& receive) {
+  const Clock::time_point start = Clock::now();
+  workers_ = std::make_unique<WorkerPair>(BothSides<const Side*>{&side(0), &side(1)}, order);
+  // A GPU's workers take long to start and to end, and the last few cases bear all of that.
+  const Seconds share_of_start = (Clock::now() - start) / cases.size();
+  for (const Pairing* pairing : cases) {
+    if (TimeLeft() > Seconds::zero()) receive(*pairing, MeasureCase(*pairing, share_of_start));
+  }
+  workers_->Kill();
+}
+
+CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start) {
+  const Clock::time_point start = Clock::now();
+  const Worker& base = workers_->base();
+  const Worker& next = workers_->next();
+  Traits& traits = traits_[&pairing];
+  // Not at first: the sides share the driver's kernel cache, and PoCL's fails builds that meet.
+  const bool at_once = traits.may_overlap;
+  workers_->Prepare(pairing, at_once);
+  traits.may_overlap |= base.prepared().may_overlap && next.prepared().may_overlap;
+  if (!pairing.policy.may_be_changed) CheckAgainstBase();
+
+  CaseRound round;
+  if (workers_->are_both_running() && !pairing.policy.is_ignored) {
+    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start), traits, round);
+  } else {
+    TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
+  }
+  worker::Finish finish;
+  for (const Metric& metric : metrics_) finish.metrics.push_back(metric.name);
+  // A workload's own counter may be timed on the host, at the finish.
+  const auto is_timed_already = [&](const Metric& metric) {
+    return round.log_ratios.contains(metric.name);
+  };
+  workers_->Ask({finish, finish}, at_once && std::ranges::all_of(metrics_, is_timed_already));
+  round.base = base.observation();
+  round.next = next.observation();
+  // The base's own check against a base cannot run, and still must not be dropped unnoticed.
+  if (round.base && round.base->needs_base && !pairing.policy.may_be_changed)
+    round.base->checked = true;
+  // A hang must not use up the other cases' time. Each case can fail only once.
+  if (round.next && round.next->outcome == Outcome::kFailed) ExtendBudget(Clock::now() - start);
+  return round;
+}
+
+// For a case whose right answer is whatever the base computes.
+void TurnRounds::CheckAgainstBase() {
+  Worker& base = workers_->base();
+  Worker& next = workers_->next();
+  if (!base.prepared().wanted_from_base || !next.prepared().needs_base ||
+      base.prepared().fingerprint != next.prepared().fingerprint) {
+    return;
+  }
+  const TemporaryFolder folder;
+  base.Ask(worker::Export{folder.path(), *next.prepared().wanted_from_base});
+  // A base that fails costs only the round, and this must not go unchecked so quietly.
+  if (!base.is_running())
+    throw std::runtime_error("the base could not give its output: " + base.observation()->message);
+  next.Ask(worker::Expect{folder.path()});
+}
+
+void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round) {
+  const Clock::time_point start = Clock::now();
+  std::map<std::string, std::vector<double>> turns;  // by metric, log(new / base) of each
+  // Drawn anew, so that no lucky or busy CPU decides every round.
+  std::ranges::shuffle(cpus_, random());
+  // Only for the turns: threads that a case starts would inherit them.
+  const CpuPins pins(BothSides<pid_t>{workers_->base().process_id(), workers_->next().process_id()},
+                     cpus_);
+  for (bool is_first = true;; is_first = false) {
+    // One or two by a coin: in a steady rhythm, every other launch might never be timed.
+    TakeOneTurn(traits.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
+    if (is_first) pins.PinBusiestThreads();
+    if (!workers_->are_both_running()) return;
+    const Observation& base = *workers_->base().observation();
+    const Observation& next = *workers_->next().observation();
+    for (const auto& [metric, figure] : base.figures) {
+      const double ratio = next.Figure(metric).value_or(0) / figure;
+      if (ratio > 0 && std::isfinite(ratio)) turns[metric].push_back(std::log(ratio));
+    }
+    traits.has_long_launches =
+        std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)) > kLongLaunchNs;
+    if (limit.IsReached(turns[counters::kMedian], Clock::now() - start) ||
+        TimeLeft() <= Seconds::zero()) {
+      break;
+    }
+  }
+  for (const auto& [metric, ratios] : turns) {
+    if (!ratios.empty()) round.log_ratios[metric] = Median(ratios);
+  }
+}
+
+void TurnRounds::TakeOneTurn(int discarded_launches) {
+  const worker::Slice slice{kSliceTime, discarded_launches};
+  workers_->Ask({slice, slice}, /*at_once=*/false);
+}
+
+}  // namespace clgate

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "gate/live/turn_limit.hpp"
+#include "gate/live/worker_pair.hpp"
+
+namespace clgate {
+
+// Rounds for clgate suites: two workers take turns of well under a millisecond.
+class TurnRounds : public SuiteRounds {
+ public:
+  // The turns are held to `cpus`. None leaves the threads free.
+  TurnRounds(BothSides<Side> sides, Seconds budget, std::vector<Metric> metrics,
+             std::vector<size_t> cpus)
+      : SuiteRounds(std::move(sides), budget),
+        metrics_(std::move(metrics)),
+        cpus_(std::move(cpus)) {}
+
+ private:
+  // What the earlier rounds have shown of a case.
+  struct Traits {
+    bool may_overlap = false;  // both sides can prepare it at once
+    bool has_long_launches = false;
+  };
+
+  void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+               const Receiver& receive) override;
+  CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start);
+  void CheckAgainstBase();
+  void TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round);
+  void TakeOneTurn(int discarded_launches);
+
+  std::vector<Metric> metrics_;
+  std::vector<size_t> cpus_;
+  std::map<const Pairing*, Traits> traits_;
+  std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
+};
+
+}  // namespace clgate

@@ -1,0 +1,28 @@
+#include "gate/verdict/metric.hpp"
+
+#include "io/error.hpp"
+#include "protocol/counters.hpp"
+
+namespace clgate {
+
+Metric Metric::Named(const std::string& name) {
+  if (name.ends_with("_ns") || name == counters::kMean || name == "cpu_time")
+    return {name, Unit::kNanoseconds};
+  if (name.ends_with("_per_second")) return {name, Unit::kPerSecond, Direction::kHigher};
+  return {name, Unit::kNone, name.ends_with("speedup") ? Direction::kHigher : Direction::kLower};
+}
+
+Metric Metric::Parse(std::string_view text) {
+  const bool has_direction = text.ends_with(":higher") || text.ends_with(":lower");
+  Metric metric = Named(std::string(has_direction ? text.substr(0, text.rfind(':')) : text));
+  if (metric.name.empty()) throw UsageError("--metric needs the name of a counter");
+  if (has_direction)
+    metric.better = text.ends_with(":higher") ? Direction::kHigher : Direction::kLower;
+  return metric;
+}
+
+Metric Metric::Default(bool has_median) {
+  return Named(has_median ? counters::kMedian : counters::kMean);
+}
+
+}  // namespace clgate

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/verdict/pairing.hpp"
+
+// The seam between measuring and judging.
+namespace clgate {
+
+// What one round found of one case. A side that does not have the case is absent.
+struct CaseRound {
+  std::optional<Observation> base = {};
+  std::optional<Observation> next = {};
+
+  // By metric, log(new / base), where the source has a better estimate than the two figures give.
+  std::map<std::string, double> log_ratios = {};
+};
+
+class RoundSource {
+ public:
+  using Receiver = std::function<void(const Pairing&, const CaseRound&)>;
+
+  virtual ~RoundSource() = default;
+
+  // Measures each of the cases once on both sides, in fresh processes, and hands it to `receive`.
+  // Returns false when the budget has ended, which may have cut the round short. Throws when no
+  // more rounds can be had.
+  virtual bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) = 0;
+};
+
+}  // namespace clgate

@@ -1,0 +1,69 @@
+#include "io/pattern.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <regex>
+#include <utility>
+
+#include "io/error.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
+
+namespace clgate {
+namespace {
+
+void RequireShort(std::string_view name) {
+  if (name.size() <= kLongestName) return;
+  throw UsageError(fmt::format("the name '{}...' is over the limit of {} bytes",
+                               Printable(name.substr(0, 60)), kLongestName));
+}
+
+}  // namespace
+
+struct Pattern::Compiled {
+  std::regex regex;
+};
+
+Pattern::Pattern(const std::string& expression) {
+  if (expression.size() > kLongestPattern ||
+      std::cmp_greater(std::ranges::count(expression, '('), kMostGroups)) {
+    throw UsageError(fmt::format("a regular expression is over the limit of {} bytes or {} groups",
+                                 kLongestPattern, kMostGroups));
+  }
+  try {
+    compiled_ = std::make_shared<Compiled>(Compiled{std::regex(expression)});
+  } catch (const std::regex_error& error) {
+    // libstdc++ blames a glob's leading star on parentheses.
+    const char* cause = expression.starts_with('*') ? "write .* for any text" : error.what();
+    throw UsageError(fmt::format("'{}' is not a regular expression: {}", expression, cause));
+  }
+}
+
+bool Pattern::IsFoundIn(std::string_view name) const {
+  RequireShort(name);
+  return std::regex_search(name.begin(), name.end(), compiled_->regex);
+}
+
+bool Pattern::MatchesWhole(std::string_view name) const {
+  RequireShort(name);
+  return std::regex_match(name.begin(), name.end(), compiled_->regex);
+}
+
+std::string Pattern::ReplacedIn(const std::string& name, const std::string& replacement) const {
+  RequireShort(name);
+  std::string literal;
+  for (const char letter : replacement) literal.append(letter == '$' ? 2 : 1, letter);
+  return std::regex_replace(name, compiled_->regex, literal);
+}
+
+std::string Pattern::Literal(std::string_view text) {
+  std::string literal;
+  for (const char letter : text) {
+    if (std::string_view(R"(\^$.|?*+()[{)").find(letter) != std::string_view::npos) literal += '\\';
+    literal += letter;
+  }
+  return literal;
+}
+
+}  // namespace clgate

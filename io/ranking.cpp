@@ -1,0 +1,62 @@
+#include "io/ranking.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/quantity.hpp"
+#include "io/text.hpp"
+
+namespace clgate {
+namespace {
+
+std::string GroupText(std::vector<RankedCase> group) {
+  std::ranges::stable_sort(group, {}, &RankedCase::median_ns);
+  const RankedCase& best = group.front();
+  const auto settings = [&](const RankedCase& chosen, bool are_shared) {
+    std::vector<std::string> parts;
+    for (size_t i = 1; i < chosen.parts.size(); ++i) {
+      const auto has_it = [&](const RankedCase& other) {
+        return std::ranges::count(other.parts, chosen.parts[i]) > 0;
+      };
+      if (std::ranges::all_of(group, has_it) == are_shared) parts.push_back(chosen.parts[i]);
+    }
+    return fmt::format("{}", fmt::join(parts, "/"));
+  };
+  const std::string size = settings(best, true);
+  std::string text = fmt::format("  {}{}{}: {} at {}", best.parts.front(), size.empty() ? "" : "/",
+                                 size, settings(best, false), FormatNanoseconds(best.median_ns));
+  for (size_t i = 1; i < group.size(); ++i) {
+    text += fmt::format("{} {} +{:.0f}%", i == 1 ? "; then" : ",", settings(group[i], false),
+                        100 * (group[i].median_ns / best.median_ns - 1));
+  }
+  return Wrapped(Printable(text));
+}
+
+}  // namespace
+
+RankedCase::RankedCase(std::string_view name, std::string work, double time_ns)
+    : fingerprint(std::move(work)), median_ns(time_ns) {
+  for (const std::string_view part : Split(name, '/')) parts.emplace_back(part);
+}
+
+std::string RankingText(const std::vector<RankedCase>& cases) {
+  std::vector<std::vector<RankedCase>> groups;
+  std::map<std::pair<std::string_view, std::string_view>, size_t> places;
+  for (const RankedCase& next : cases) {
+    if (next.fingerprint.empty() || next.median_ns <= 0) continue;
+    const auto [place, is_new] =
+        places.try_emplace({next.parts.front(), next.fingerprint}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(next);
+  }
+  std::string text;
+  for (const std::vector<RankedCase>& group : groups) {
+    if (group.size() > 1) text += GroupText(group);
+  }
+  return text.empty() ? "" : "\nThe best configuration for each size:\n" + text;
+}
+
+}  // namespace clgate

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clgate {
+
+struct RankedCase {
+  RankedCase(std::string_view name, std::string work, double time_ns);
+
+  std::vector<std::string> parts;  // of the name: the family, then its settings
+  std::string fingerprint;
+  double median_ns;
+};
+
+// Cases of one family with one fingerprint do the same work, so the axes in which they differ are
+// configurations. Gives the best of each such group and how far behind the others are; "" for none.
+std::string RankingText(const std::vector<RankedCase>& cases);
+
+}  // namespace clgate

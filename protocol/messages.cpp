@@ -1,0 +1,92 @@
+#include "protocol/messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace clgate::worker {
+namespace {
+
+const std::map<Capability, std::string>& CapabilityNames() {
+  static const std::map<Capability, std::string> kNames = {{Capability::kSpacer, "spacer"}};
+  return kNames;
+}
+
+Json RequestJson(const Prepare& request) { return {{"do", "prepare"}, {"case", request.run_name}}; }
+
+Json RequestJson(const Export& request) {
+  return {{"do", "export"}, {"folder", request.folder}, {"buffers", request.buffers}};
+}
+
+Json RequestJson(const Expect& request) { return {{"do", "expect"}, {"folder", request.folder}}; }
+
+Json RequestJson(const Slice& request) {
+  return {{"do", "slice"},
+          {"seconds", request.length.count()},
+          {"discard_first", request.discarded_launches > 0},
+          {"discard_second", request.discarded_launches > 1}};
+}
+
+Json RequestJson(const Finish& request) { return {{"do", "finish"}, {"metrics", request.metrics}}; }
+
+}  // namespace
+
+Json ToJson(const Greeting& greeting) {
+  Json message = {{"protocol", kVersion},
+                  {"capabilities", Json::array()},
+                  {"case_timeout_s", greeting.case_timeout.count()},
+                  {"workloads", greeting.workloads},
+                  {"inputs", greeting.inputs}};
+  for (const Capability capability : greeting.capabilities)
+    message["capabilities"].push_back(CapabilityNames().at(capability));
+  message.update(*greeting.document);
+  return message;
+}
+
+Greeting GreetingIn(const Json& message) {
+  const std::vector<std::filesystem::path> none;
+  Greeting greeting{.capabilities = {},
+                    .case_timeout = Seconds(message.at("case_timeout_s").get<double>()),
+                    .document = std::make_shared<Json>(message),
+                    .workloads = message.value("workloads", none),
+                    .inputs = message.value("inputs", none)};
+  const auto names = message.value("capabilities", std::set<std::string>());
+  for (const auto& [capability, name] : CapabilityNames()) {
+    if (names.contains(name)) greeting.capabilities.insert(capability);
+  }
+  return greeting;
+}
+
+Json ToJson(const Request& request) {
+  return std::visit([](const auto& chosen) { return RequestJson(chosen); }, request);
+}
+
+Request RequestIn(const Json& message) {
+  const std::string task = message.at("do");
+  if (task == "prepare") return Prepare{message.at("case")};
+  if (task == "export") return Export{message.at("folder"), message.at("buffers")};
+  if (task == "expect") return Expect{message.at("folder")};
+  if (task == "finish") return Finish{message.at("metrics")};
+  if (task != "slice") throw std::runtime_error("this suite does not know the request " + task);
+  const auto count = [&](const char* key) { return message.value(key, false) ? 1 : 0; };
+  return Slice{Seconds(message.at("seconds").get<double>()),
+               count("discard_first") + count("discard_second")};
+}
+
+Json ToJson(const Reply& reply) {
+  Json message = reply.figures;
+  if (!reply.is_measured() || !reply.fingerprint.empty()) reply.WriteTo(message);
+  if (reply.may_overlap) message["may_overlap"] = true;
+  if (reply.wanted_from_base) message["wanted_from_base"] = *reply.wanted_from_base;
+  return message;
+}
+
+Reply ReplyIn(const Json& message) {
+  Reply reply{{CaseFacts::FromRow(message)}, message.value("may_overlap", false)};
+  if (message.contains("wanted_from_base"))
+    message["wanted_from_base"].get_to(reply.wanted_from_base.emplace());
+  for (const auto& [key, value] : message.items()) {
+    if (value.is_number() && reply.is_measured()) reply.figures[key] = value;
+  }
+  return reply;
+}
+
+}  // namespace clgate::worker

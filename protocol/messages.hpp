@@ -1,0 +1,81 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/quantity.hpp"
+#include "protocol/case_facts.hpp"
+
+// What clgate and a worker say to each other; docs/worker-protocol.md shows each message whole. The
+// base of a gate is an older build, so keys and capabilities may be added, but a change of meaning
+// needs a new version beside the old one.
+namespace clgate::worker {
+
+inline constexpr int kVersion = 1;
+
+enum class Capability {
+  kSpacer,  // a small fill follows each restoring copy, unless kNoSpacerVariable is set
+};
+
+struct Greeting {
+  std::set<Capability> capabilities;
+  Seconds case_timeout{0};
+  std::shared_ptr<const Json> document;  // a result file whose rows have only names and presets
+
+  // From a suite that runs workload files: those, and all the files that they read.
+  std::vector<std::filesystem::path> workloads = {};
+  std::vector<std::filesystem::path> inputs = {};
+};
+
+struct Prepare {
+  std::string run_name;
+};
+
+// To the base: write what these buffers hold into the folder.
+struct Export {
+  std::filesystem::path folder;
+  std::vector<std::string> buffers;
+};
+
+// To the new side: check this launch and all later ones against what the base has exported.
+struct Expect {
+  std::filesystem::path folder;
+};
+
+struct Slice {
+  Seconds length{0};
+  int discarded_launches = 0;  // up to 2, before the timed ones
+};
+
+struct Finish {
+  std::vector<std::string> metrics;
+};
+
+using Request = std::variant<Prepare, Export, Expect, Slice, Finish>;
+
+// The reply to a Slice has only figures, and that to a Finish has facts and figures. The others
+// have only facts. Any may be a failure.
+struct Reply : Observation {
+  // In the reply to a Prepare: later processes may prepare and check it beside the other side.
+  bool may_overlap = false;
+  // In the reply to a Prepare, from a case that can Export: the buffers that it would Expect.
+  std::optional<std::vector<std::string>> wanted_from_base = {};
+};
+
+Json ToJson(const Greeting& greeting);
+Json ToJson(const Request& request);
+Json ToJson(const Reply& reply);
+
+// Each throws for a message of another shape. Keys and capabilities that it does not know are
+// passed over.
+Greeting GreetingIn(const Json& message);
+Request RequestIn(const Json& message);
+Reply ReplyIn(const Json& message);
+
+}  // namespace clgate::worker

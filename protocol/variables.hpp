@@ -1,0 +1,23 @@
+#pragma once
+
+// The environment variables that clgate sets for a suite.
+namespace clgate::worker {
+
+// Holds the descriptor of the channel. Other programs ignore a variable, where they would refuse a
+// flag.
+inline constexpr const char* kChannelVariable = "CLGATE_WORKER_FD";
+
+// Names a folder in which the processes of one run, or of one side of a gate, share built programs.
+// No driver caches a link, and PoCL takes 0.1 s to find a source in its cache.
+inline constexpr const char* kProgramFolderVariable = "CLGATE_PROGRAM_FOLDER";
+
+// Names the folder that stands for "/" to a kept workload file.
+inline constexpr const char* kFileRootVariable = "CLGATE_FILE_ROOT";
+
+// A suite's --case-timeout. clgate enforces it on programs that have no such flag.
+inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
+
+// Makes a suite launch right after a restoring copy, as one with no spacer does.
+inline constexpr const char* kNoSpacerVariable = "CLGATE_NO_SPACER";
+
+}  // namespace clgate::worker
