@@ -24,9 +24,11 @@ add_library(clgate_gate STATIC
   history/history.cpp
   history/run.cpp
   history/run_file.cpp
+  live/buffer_names.cpp
   live/live_gate.cpp
   live/pinning.cpp
   live/process_rounds.cpp
+  live/renamed_cases.cpp
   live/suite_rounds.cpp
   live/turn_limit.cpp
   live/turn_rounds.cpp
@@ -68,7 +70,8 @@ add_library(clgate_gate STATIC
   verdict/pairing.cpp
   verdict/policy.cpp
   verdict/stored.cpp
-  verdict/verdict.cpp)
+  verdict/verdict.cpp
+  verdict/work.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
 

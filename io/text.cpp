@@ -40,6 +40,14 @@ std::string Counted(size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+std::string FirstFew(const std::vector<std::string>& items) {
+  const size_t shown = std::min<size_t>(items.size(), 5);
+  std::string text;
+  for (size_t i = 0; i < shown; ++i) text += (i == 0 ? "" : ", ") + items[i];
+  return shown == items.size() ? text
+                               : text + " and " + std::to_string(items.size() - shown) + " more";
+}
+
 std::string CsvCell(std::string_view text) {
   std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);

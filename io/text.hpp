@@ -22,6 +22,9 @@ std::string Printable(std::string_view text);
 // "1 run", "2 runs".
 std::string Counted(size_t count, std::string_view noun);
 
+// "a, b, c, d, e and 7 more".
+std::string FirstFew(const std::vector<std::string>& items);
+
 // In quotes, and with an apostrophe before what a spreadsheet would run as a formula.
 std::string CsvCell(std::string_view text);
 

@@ -1,5 +1,6 @@
 #include "protocol/case_facts.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace clgate {
@@ -12,19 +13,46 @@ void ReadFact(const Json& row, const char* key, Value& fact) {
   if (found != row.end() && !found->is_number() && !found->is_null()) found->get_to(fact);
 }
 
+constexpr std::array kTexts = {std::pair{"output_hash", &CaseFacts::output_hash},
+                               std::pair{"warning", &CaseFacts::warning},
+                               std::pair{"check_change", &CaseFacts::check_change}};
+
+Json WorkJson(const WorkFacts& work) {
+  Json inputs = Json::array();
+  for (const auto& [bytes, hash] : work.inputs) inputs.push_back({bytes, hash});
+  return {{"amounts", work.amounts}, {"inputs", inputs}, {"outputs", work.outputs}};
+}
+
+WorkFacts WorkIn(const Json& json) {
+  WorkFacts work{.amounts = json.at("amounts"), .outputs = json.at("outputs")};
+  for (const Json& input : json.at("inputs")) work.inputs.push_back({input.at(0), input.at(1)});
+  return work;
+}
+
 }  // namespace
 
 void CaseFacts::WriteTo(Json& row) const {
+  if (fails_base_check) row["fails_base_check"] = true;
   if (outcome == Outcome::kFailed)
     return row.update({{"error_occurred", true}, {"error_message", message}});
   if (outcome == Outcome::kSkipped)
     return row.update({{"skipped", true}, {"skip_message", message}});
   row.update({{"timed_by", timed_by}, {"checked", checked}, {"fingerprint", fingerprint}});
   if (needs_base) row["needs_base"] = true;
+  if (!work.amounts.empty()) row["work"] = WorkJson(work);
+  if (check.elements > 0)
+    row["check"] = {{"elements", check.elements}, {"tolerance", check.tolerance}};
+  for (const auto& [key, text] : kTexts) {
+    if (!(this->*text).empty()) row[key] = this->*text;
+  }
 }
 
 CaseFacts CaseFacts::FromRow(const Json& row) {
   const auto is_true = [&](const char* key) { return row.contains(key) && row[key] == true; };
+  // Another program has no fingerprints, and its own uses for such words.
+  const auto is_object = [&](const char* key) {
+    return row.contains("fingerprint") && row.contains(key) && row[key].is_object();
+  };
   CaseFacts facts;
   if (is_true("error_occurred")) {
     facts.outcome = Outcome::kFailed;
@@ -37,6 +65,10 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   ReadFact(row, "needs_base", facts.needs_base);
   ReadFact(row, "fingerprint", facts.fingerprint);
   ReadFact(row, "timed_by", facts.timed_by);
+  ReadFact(row, "fails_base_check", facts.fails_base_check);
+  for (const auto& [key, text] : kTexts) ReadFact(row, key, facts.*text);
+  if (is_object("work")) facts.work = WorkIn(row["work"]);
+  if (is_object("check")) facts.check = {row["check"].at("elements"), row["check"].at("tolerance")};
   return facts;
 }
 

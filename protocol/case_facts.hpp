@@ -1,15 +1,41 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/json_text.hpp"
 
 namespace clgate {
 
+// Starts the message of a case that ran and left something wrong.
+inline constexpr const char* kWrongResult = "wrong result: ";
+
 // In the order in which one process's outcome outranks another's.
 enum class Outcome { kMeasured, kSkipped, kFailed };
+
+// The parts of a fingerprint, so that two cases can be seen to do the same work although one has a
+// buffer more, or other names.
+struct WorkFacts {
+  struct Input {
+    uint64_t bytes = 0;
+    std::string hash;  // of its content, or of the rule for random content
+
+    auto operator<=>(const Input&) const = default;
+  };
+
+  std::vector<double> amounts = {};  // the declared bytes, items and flops; none where unknown
+  std::vector<Input> inputs = {};
+  std::vector<uint64_t> outputs = {};  // in bytes
+};
+
+// How much a fixture in C++ asks of its output.
+struct CheckExtent {
+  uint64_t elements = 0;
+  double tolerance = 0;  // the widest
+};
 
 // What a suite says of a case that it has run, other than its figures. A row of a result file and a
 // worker's reply spell it alike.
@@ -20,8 +46,20 @@ struct CaseFacts {
   bool needs_base = false;  // only a live gate can check its output
   std::string fingerprint = {};
   std::string timed_by = {};
+  WorkFacts work = {};
+  CheckExtent check = {};
+  std::string output_hash = {};  // where it needs a base
+  // Why its check proves nothing. Where it needs a base, no check against it can be trusted to
+  // pass.
+  std::string warning = {};
+
+  // These two come only from the new side of a live gate.
+  std::string check_change = {};  // how its check asks less than the base's
+  bool fails_base_check = false;
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }
+
+  bool has_wrong_output() const { return message.starts_with(kWrongResult); }
 
   void WriteTo(Json& row) const;
 

@@ -11,6 +11,7 @@ inline constexpr const char* kKernel = "kernel_ns";
 inline constexpr const char* kTransfer = "transfer_ns";
 inline constexpr const char* kQueue = "queue_ns";
 inline constexpr const char* kWall = "wall_ns";
+inline constexpr const char* kTick = "tick_ns";
 inline constexpr const char* kBytesRate = "bytes_per_second";
 inline constexpr const char* kItemsRate = "items_per_second";
 inline constexpr const char* kFlopsRate = "flops_per_second";

@@ -6,11 +6,14 @@ namespace clgate::worker {
 namespace {
 
 const std::map<Capability, std::string>& CapabilityNames() {
-  static const std::map<Capability, std::string> kNames = {{Capability::kSpacer, "spacer"}};
+  static const std::map<Capability, std::string> kNames = {{Capability::kSpacer, "spacer"},
+                                                           {Capability::kOwnCheck, "own_check"}};
   return kNames;
 }
 
-Json RequestJson(const Prepare& request) { return {{"do", "prepare"}, {"case", request.run_name}}; }
+Json RequestJson(const Prepare& request) {
+  return {{"do", "prepare"}, {"case", request.run_name}, {"base_names", request.base_names}};
+}
 
 Json RequestJson(const Export& request) {
   return {{"do", "export"}, {"folder", request.folder}, {"buffers", request.buffers}};
@@ -25,16 +28,26 @@ Json RequestJson(const Slice& request) {
           {"discard_second", request.discarded_launches > 1}};
 }
 
-Json RequestJson(const Finish& request) { return {{"do", "finish"}, {"metrics", request.metrics}}; }
+Json RequestJson(const Finish& request) {
+  return {{"do", "finish"},
+          {"metrics", request.metrics},
+          {"check_seconds", request.check_time.count()}};
+}
 
 }  // namespace
+
+std::string BaseNameOf(const std::string& buffer, const BaseNames& names) {
+  return names.contains(buffer) ? names.at(buffer) : buffer;
+}
 
 Json ToJson(const Greeting& greeting) {
   Json message = {{"protocol", kVersion},
                   {"capabilities", Json::array()},
                   {"case_timeout_s", greeting.case_timeout.count()},
                   {"workloads", greeting.workloads},
-                  {"inputs", greeting.inputs}};
+                  {"inputs", greeting.inputs},
+                  {"absent_inputs", greeting.absent_inputs},
+                  {"left_out", greeting.left_out}};
   for (const Capability capability : greeting.capabilities)
     message["capabilities"].push_back(CapabilityNames().at(capability));
   message.update(*greeting.document);
@@ -47,7 +60,9 @@ Greeting GreetingIn(const Json& message) {
                     .case_timeout = Seconds(message.at("case_timeout_s").get<double>()),
                     .document = std::make_shared<Json>(message),
                     .workloads = message.value("workloads", none),
-                    .inputs = message.value("inputs", none)};
+                    .inputs = message.value("inputs", none),
+                    .absent_inputs = message.value("absent_inputs", none),
+                    .left_out = message.value("left_out", std::vector<std::string>())};
   const auto names = message.value("capabilities", std::set<std::string>());
   for (const auto& [capability, name] : CapabilityNames()) {
     if (names.contains(name)) greeting.capabilities.insert(capability);
@@ -61,10 +76,12 @@ Json ToJson(const Request& request) {
 
 Request RequestIn(const Json& message) {
   const std::string task = message.at("do");
-  if (task == "prepare") return Prepare{message.at("case")};
+  if (task == "prepare")
+    return Prepare{message.at("case"), message.value("base_names", BaseNames())};
   if (task == "export") return Export{message.at("folder"), message.at("buffers")};
   if (task == "expect") return Expect{message.at("folder")};
-  if (task == "finish") return Finish{message.at("metrics")};
+  if (task == "finish")
+    return Finish{message.at("metrics"), Seconds(message.value("check_seconds", 0.0))};
   if (task != "slice") throw std::runtime_error("this suite does not know the request " + task);
   const auto count = [&](const char* key) { return message.value(key, false) ? 1 : 0; };
   return Slice{Seconds(message.at("seconds").get<double>()),
@@ -76,6 +93,9 @@ Json ToJson(const Reply& reply) {
   if (!reply.is_measured() || !reply.fingerprint.empty()) reply.WriteTo(message);
   if (reply.may_overlap) message["may_overlap"] = true;
   if (reply.wanted_from_base) message["wanted_from_base"] = *reply.wanted_from_base;
+  for (const auto& [name, shape, is_checked] : reply.buffers)
+    message["buffers"].push_back({{"name", name}, {"shape", shape}, {"checked", is_checked}});
+  if (reply.samples > 1) message["samples"] = reply.samples;
   return message;
 }
 
@@ -86,6 +106,11 @@ Reply ReplyIn(const Json& message) {
   for (const auto& [key, value] : message.items()) {
     if (value.is_number() && reply.is_measured()) reply.figures[key] = value;
   }
+  for (const Json& buffer : message.value("buffers", Json::array()))
+    reply.buffers.push_back({buffer.at("name"), buffer.at("shape"), buffer.at("checked")});
+  // A finish may have a workload's own counter of that name.
+  if (reply.fingerprint.empty() && reply.figures.erase("samples") > 0)
+    reply.samples = message["samples"];
   return reply;
 }
 

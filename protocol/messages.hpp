@@ -20,7 +20,8 @@ namespace clgate::worker {
 inline constexpr int kVersion = 1;
 
 enum class Capability {
-  kSpacer,  // a small fill follows each restoring copy, unless kNoSpacerVariable is set
+  kSpacer,    // a small fill follows each restoring copy, unless kNoSpacerVariable is set
+  kOwnCheck,  // an Export includes the check, and an Expect applies it
 };
 
 struct Greeting {
@@ -31,13 +32,28 @@ struct Greeting {
   // From a suite that runs workload files: those, and all the files that they read.
   std::vector<std::filesystem::path> workloads = {};
   std::vector<std::filesystem::path> inputs = {};
+  std::vector<std::filesystem::path> absent_inputs = {};  // where a header was sought in vain
+  std::vector<std::string> left_out = {};                 // of a folder, each with the reason
 };
+
+// A named buffer of a case, for finding its counterpart on the other side.
+struct BufferFacts {
+  std::string name;
+  std::string shape = {};  // a hash of its type, size and fill
+  bool is_checked = false;
+};
+
+// For each buffer that the base calls otherwise, the base's name.
+using BaseNames = std::map<std::string, std::string>;
+
+std::string BaseNameOf(const std::string& buffer, const BaseNames& names);
 
 struct Prepare {
   std::string run_name;
+  BaseNames base_names = {};  // random values follow a buffer's name, and must be the base's
 };
 
-// To the base: write what these buffers hold into the folder.
+// To the base: write what these buffers hold into the folder, and its own check beside them.
 struct Export {
   std::filesystem::path folder;
   std::vector<std::string> buffers;
@@ -55,6 +71,7 @@ struct Slice {
 
 struct Finish {
   std::vector<std::string> metrics;
+  Seconds check_time{0};  // for checking further launches, beyond the one that is always checked
 };
 
 using Request = std::variant<Prepare, Export, Expect, Slice, Finish>;
@@ -66,6 +83,10 @@ struct Reply : Observation {
   bool may_overlap = false;
   // In the reply to a Prepare, from a case that can Export: the buffers that it would Expect.
   std::optional<std::vector<std::string>> wanted_from_base = {};
+  // In the same reply: all its buffers, in the order of their first use.
+  std::vector<BufferFacts> buffers = {};
+  // In the reply to a Slice: how many iterations it timed.
+  size_t samples = 1;
 };
 
 Json ToJson(const Greeting& greeting);

@@ -50,9 +50,11 @@ add_executable(clgate_tests
   unit/trend_test.cpp
   unit/turn_limit_test.cpp
   workload_files/answers_test.cpp
+  workload_files/base_check_test.cpp
   workload_files/gates_test.cpp
   workload_files/kernels_test.cpp
-  workload_files/mistakes_test.cpp)
+  workload_files/mistakes_test.cpp
+  workload_files/refactors_test.cpp)
 target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
 

@@ -24,15 +24,6 @@ namespace {
 // In turns, a shorter launch is slower than in a run of its own, since each slice wakes the driver.
 constexpr double kLongEnoughNs = 100'000;
 
-// The user asked for a check of the output, and did not choose to go without a live base.
-void WithholdPassIfUnchecked(const Results& fresh, CaseVerdict& row) {
-  const CaseResult* result = fresh.Find(row.name);
-  if (result == nullptr || !result->needs_base) return;
-  if (row.status != Status::kSame && row.status != Status::kFaster) return;
-  row.status = Status::kUndecided;
-  row.reason = "there is no base to check its output against; --stored judges its time alone";
-}
-
 class Check {
  public:
   Check(const Suite& suite, const Json& baseline, const std::string& source, const Policy& policy,
@@ -62,7 +53,6 @@ class Check {
     if (!bases.empty()) return Live(builds, bases);
     const Results fresh = Measured();
     Verdict verdict = ByStoredFigures(fresh);
-    for (CaseVerdict& row : verdict.cases) WithholdPassIfUnchecked(fresh, row);
     verdict.notes.push_back(obstacle + ", so this check is not live. " +
                             (IsScript(suite_.program)
                                  ? "A script is never kept: judge it live with `clgate gate`."
@@ -72,7 +62,8 @@ class Check {
 
  private:
   Verdict ByStoredFigures(const Results& fresh) const {
-    return CompareStored(stored_, fresh, policy_, options_.gate.allow_other_device);
+    return CompareStored(stored_, fresh, policy_,
+                         {options_.gate.allow_other_device, /*demands_base=*/true});
   }
 
   Results Measured() const {
@@ -154,7 +145,6 @@ class Check {
           fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
       row = *second;
       row.reason += (row.reason.empty() ? "" : "; ") + why;
-      WithholdPassIfUnchecked(fresh, row);
     }
     if (HasDriverChanged()) {
       verdict.notes.emplace_back(

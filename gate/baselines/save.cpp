@@ -12,6 +12,7 @@
 #include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace clgate {
 namespace {
@@ -25,6 +26,12 @@ void RequireSound(const Json& document) {
   std::cout << SummaryText(results);
   if (const std::string fault = results.Fault(); !fault.empty()) {
     throw std::runtime_error(fault + ", so no baseline was saved");
+  }
+  for (const CaseResult& result : results.cases()) {
+    if (!result.needs_base || result.warning.empty()) continue;
+    throw std::runtime_error(
+        Printable(fmt::format("no baseline was saved, since no later check could pass {}: {}",
+                              result.name, result.warning)));
   }
 }
 

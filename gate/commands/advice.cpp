@@ -11,7 +11,11 @@
 namespace clgate {
 namespace {
 
-std::string OnlyCase(const CaseVerdict& row) { return "^" + Pattern::Literal(row.name) + "$"; }
+// With its other name, so that saving it replaces the one by the other.
+std::string OnlyCase(const CaseVerdict& row) {
+  if (row.was.empty()) return "^" + Pattern::Literal(row.name) + "$";
+  return fmt::format("^({}|{})$", Pattern::Literal(row.name), Pattern::Literal(row.was));
+}
 
 std::string Filtered(std::vector<std::string> words, const std::string& filter,
                      const Invocation& typed) {
@@ -27,25 +31,31 @@ std::string SameCommand(const CaseVerdict& row, const Invocation& typed) {
                   OnlyCase(row), typed);
 }
 
-bool CanBeAccepted(Status status) {
-  return status == Status::kSlower || status == Status::kMissing || status == Status::kChanged;
+bool CanBeAccepted(const CaseVerdict& row) {
+  return row.status == Status::kSlower || row.status == Status::kMissing || row.acceptance.changed;
 }
 
-std::string ConfigEntry(const CaseVerdict& row, double threshold, const std::string& config) {
-  if (!CanBeAccepted(row.status)) return "";
-  std::string allowance =
-      row.status == Status::kMissing ? R"("removed": true)" : R"("changed": true)";
-  if (row.status == Status::kSlower) {
-    // The interval's worse end and a threshold more, so that the next run passes too.
-    CaseVerdict worst = row;
-    if (row.interval)
-      worst.change =
-          row.metric.better == Direction::kHigher ? row.interval->low : row.interval->high;
-    allowance = fmt::format(R"("slower": "{:.0f}%")",
-                            std::ceil(100 * std::expm1(worst.Slowdown() + std::log1p(threshold))));
+// The interval's worse end and a threshold more, so that the next run passes too.
+double SlowdownToAccept(CaseVerdict row) {
+  if (row.interval)
+    row.change = row.metric.better == Direction::kHigher ? row.interval->low : row.interval->high;
+  return std::ceil(100 * std::expm1(row.Slowdown() + std::log1p(row.threshold)));
+}
+
+std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
+  if (!CanBeAccepted(row)) return "";
+  const auto quoted = [](const std::string& name) { return JsonLine(Pattern::Literal(name)); };
+  const auto& [is_changed, successor] = row.acceptance;
+  std::string keys = R"("case": )" + quoted(successor.empty() ? row.name : successor);
+  if (!successor.empty()) {
+    keys += R"(, "was": )" + quoted(row.was.empty() ? row.name : row.was);
+  } else if (row.status == Status::kMissing) {
+    keys += R"(, "removed": true)";
   }
-  return fmt::format(R"(add {{"case": {}, {}}} to "accept" in {})",
-                     JsonLine(Pattern::Literal(row.name)), allowance, config);
+  if (is_changed) keys += R"(, "changed": true)";
+  if (row.status == Status::kSlower)
+    keys += fmt::format(R"(, "slower": "{:.0f}%")", SlowdownToAccept(row));
+  return fmt::format(R"(add {{{}}} to "accept" in {})", keys, config);
 }
 
 }  // namespace
@@ -54,7 +64,7 @@ void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::strin
   for (CaseVerdict& row : verdict.cases) {
     if (CountsAs(row.status) == ExitCode::kPass) continue;
     row.rerun = SameCommand(row, typed);
-    row.accept = ConfigEntry(row, verdict.threshold, config);
+    row.accept = ConfigEntry(row, config);
   }
 }
 
@@ -69,10 +79,11 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
   const bool can_mix = SetupNotes(verdict.base, verdict.next).empty() &&
                        MethodDifference(verdict.base, verdict.next).empty();
   for (CaseVerdict& row : verdict.cases) {
-    if (CanBeAccepted(row.status))
+    // Saving it under its likely new name would compare nothing.
+    if (CanBeAccepted(row) && row.acceptance.successor.empty())
       row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed);
   }
-  if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted, &CaseVerdict::status) > 1)
+  if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted) > 1)
     verdict.notes.emplace_back("To accept every case at once, save with --filter all.");
 }
 

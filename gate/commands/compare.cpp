@@ -46,7 +46,7 @@ ExitCode Compare(CommandLine& line) {
     base = FamilyIn(base, families[0], label);
     next = FamilyIn(next, families[1], label);
   }
-  Verdict verdict = CompareStored(base, next, policy, allow_other_device);
+  Verdict verdict = CompareStored(base, next, policy, {allow_other_device});
   for (size_t side = 0; side < families.size(); ++side) {
     if ((side == 0 ? base : next).cases().empty()) verdict.FaultUnmatched(families[side]);
   }

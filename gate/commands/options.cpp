@@ -127,7 +127,7 @@ ExitCode VerdictOutputs::Publish(Verdict verdict) const {
   verdict.SortWorstFirst();
   std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
   Write(verdict);
-  if (verdict.Code() != ExitCode::kUndecided || !undecided_passes) return verdict.Code();
+  if (!undecided_passes || !verdict.IsOnlyUndecidedInTime()) return verdict.Code();
   std::cerr << "warning: the verdict is undecided, and passes only by --undecided warn\n";
   return ExitCode::kPass;
 }

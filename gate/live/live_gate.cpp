@@ -7,6 +7,7 @@
 
 #include "gate/live/pinning.hpp"
 #include "gate/live/process_rounds.hpp"
+#include "gate/live/renamed_cases.hpp"
 #include "gate/live/turn_rounds.hpp"
 #include "gate/statistics/sign_test.hpp"
 #include "gate/suites/device_lock.hpp"
@@ -14,6 +15,7 @@
 #include "gate/suites/listing.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate {
@@ -30,11 +32,11 @@ using Clock = std::chrono::steady_clock;
 }
 
 // A spacer costs a little time, so a side keeps its own only if the other has one too.
-void AgreeOnSpacer(const BothSides<Listing>& listings, BothSides<Side>& sides) {
-  const auto has_spacer = [](const Listing& listing) {
-    return listing.capabilities.contains(worker::Capability::kSpacer);
+void AgreeOnSpacer(BothSides<Side>& sides) {
+  const auto has_spacer = [](const Side& side) {
+    return side.capabilities.contains(worker::Capability::kSpacer);
   };
-  if (has_spacer(listings[0]) == has_spacer(listings[1])) return;
+  if (has_spacer(sides[0]) == has_spacer(sides[1])) return;
   for (Side& side : sides) {
     side.suite.environment[worker::kNoSpacerVariable] = "1";
     side.setup.has_spacer = false;
@@ -68,9 +70,10 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   const BothSides<TemporaryFolder> program_folders;
   base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
   next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
-  const BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
-  BothSides<Side> sides = {Side{base, listings[0].setup()}, Side{next, listings[1].setup()}};
-  AgreeOnSpacer(listings, sides);
+  BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
+  BothSides<Side> sides = {Side{base, listings[0].setup(), listings[0].capabilities},
+                           Side{next, listings[1].setup(), listings[1].capabilities}};
+  AgreeOnSpacer(sides);
   GateOutcome outcome{
       StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device)};
   Verdict& verdict = outcome.verdict;
@@ -79,18 +82,21 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   const std::vector<size_t> cpus =
       options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
 
-  std::vector<Pairing> pairings = PairCases(listings[0].cases, listings[1].cases, policy);
+  if (!listings[1].left_out.empty())
+    verdict.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
+
+  const DeviceLock lock({verdict.base, verdict.next});
+  std::vector<Pairing> pairings = PairListedCases(sides, listings, policy);
   if (pairings.empty()) verdict.FaultUnmatched(policy.filter.text());
   // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
   verdict.shard = listings[1].cases.selections().at(0).shard;
-  outcome.tests = CountTests(pairings, policy) * verdict.shard.count;
+  outcome.tests = std::max(CountTests(pairings, policy), options.least_tests) * verdict.shard.count;
   const size_t needed = FewestRoundsToFail(outcome.tests);
   // The quicker start is the better guess: the other may have met a cold disk.
   const Seconds start_up = std::min(listings[0].start_up_time, listings[1].start_up_time);
   if (options.budget < start_up * needed) RefuseBudget(options.budget, needed, start_up);
   std::erase_if(pairings, [&](const Pairing& pairing) { return !options.holds(pairing.name); });
 
-  const DeviceLock lock({verdict.base, verdict.next});
   const auto spent = [&] { return Clock::now() - start - lock.waited(); };
   outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
   std::unique_ptr<RoundSource> source;

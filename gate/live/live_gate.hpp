@@ -15,6 +15,9 @@ struct GateOptions {
   bool allow_other_device = false;
   bool leaves_threads_free = false;
 
+  // Where several gates make one verdict, the cases and metrics of them all.
+  size_t least_tests = 0;
+
   // The part of the suite that this gate judges. The other cases still count towards the promise.
   std::function<bool(const std::string& name)> holds = [](const std::string&) { return true; };
 };

@@ -3,11 +3,13 @@
 #include <array>
 #include <chrono>
 #include <random>
+#include <set>
 #include <span>
 
 #include "gate/suites/suite.hpp"
 #include "gate/verdict/round_source.hpp"
 #include "io/progress.hpp"
+#include "protocol/messages.hpp"
 
 namespace clgate {
 
@@ -15,6 +17,7 @@ namespace clgate {
 struct Side {
   Suite suite;
   Setup setup;
+  std::set<worker::Capability> capabilities = {};
 
   // When a GPU dies during a gate, later processes find the CPU in its place.
   void RequireSameSetup(const Setup& found) const;

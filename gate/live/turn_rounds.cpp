@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gate/live/buffer_names.hpp"
 #include "gate/suites/affinity.hpp"
+#include "gate/verdict/work.hpp"
 #include "io/file.hpp"
 #include "io/quantile.hpp"
 #include "protocol/counters.hpp"
@@ -17,6 +19,10 @@ using Clock = std::chrono::steady_clock;
 constexpr Seconds kSliceTime{0.0003};
 // A launch this long hides what the pause before it cost, and is too dear to throw away.
 constexpr double kLongLaunchNs = 1e6;
+// A ninth more for checking further launches makes a tenth of the whole.
+constexpr double kCheckTimePerOtherTime = 1.0 / 9;
+// To learn whether the base passes its own check, when the new side has failed that.
+constexpr Seconds kTimeToDoubtBase{0.3};
 
 }  // namespace
 
@@ -37,11 +43,9 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   const Worker& base = workers_->base();
   const Worker& next = workers_->next();
   Traits& traits = traits_[&pairing];
-  // Not at first: the sides share the driver's kernel cache, and PoCL's fails builds that meet.
-  const bool at_once = traits.may_overlap;
-  workers_->Prepare(pairing, at_once);
-  traits.may_overlap |= base.prepared().may_overlap && next.prepared().may_overlap;
-  if (!pairing.policy.may_be_changed) CheckAgainstBase();
+  const bool may_overlap = traits.may_overlap;
+  PrepareAlike(pairing, traits);
+  if (!pairing.policy.may_be_changed) CheckAgainstBase(traits.base_names);
 
   CaseRound round;
   if (workers_->are_both_running() && !pairing.policy.is_ignored) {
@@ -49,37 +53,69 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   } else {
     TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
   }
-  worker::Finish finish;
-  for (const Metric& metric : metrics_) finish.metrics.push_back(metric.name);
-  // A workload's own counter may be timed on the host, at the finish.
-  const auto is_timed_already = [&](const Metric& metric) {
-    return round.log_ratios.contains(metric.name);
-  };
-  workers_->Ask({finish, finish}, at_once && std::ranges::all_of(metrics_, is_timed_already));
+  Finish(round, kCheckTimePerOtherTime * (Clock::now() - start + share_of_start), may_overlap);
+  if (next.observation() && next.observation()->fails_base_check) RecheckBase(pairing);
   round.base = base.observation();
   round.next = next.observation();
-  // The base's own check against a base cannot run, and still must not be dropped unnoticed.
-  if (round.base && round.base->needs_base && !pairing.policy.may_be_changed)
-    round.base->checked = true;
   // A hang must not use up the other cases' time. Each case can fail only once.
   if (round.next && round.next->outcome == Outcome::kFailed) ExtendBudget(Clock::now() - start);
   return round;
 }
 
-// For a case whose right answer is whatever the base computes.
-void TurnRounds::CheckAgainstBase() {
+void TurnRounds::PrepareAlike(const Pairing& pairing, Traits& traits) {
+  const Worker& base = workers_->base();
+  Worker& next = workers_->next();
+  // Not at once at first: the sides share the driver's kernel cache, and PoCL's fails builds that
+  // meet.
+  workers_->Prepare(pairing, traits.base_names, traits.may_overlap);
+  if (!workers_->are_both_running()) return;
+  traits.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
+  worker::BaseNames names = MatchBuffers(base.prepared().buffers, next.prepared().buffers);
+  if (names == traits.base_names) return;
+  traits.base_names = std::move(names);
+  next.Ask(worker::Prepare{pairing.next->run_name, traits.base_names});
+}
+
+void TurnRounds::CheckAgainstBase(const worker::BaseNames& base_names) {
   Worker& base = workers_->base();
   Worker& next = workers_->next();
-  if (!base.prepared().wanted_from_base || !next.prepared().needs_base ||
-      base.prepared().fingerprint != next.prepared().fingerprint) {
+  if (!workers_->are_both_running() || !base.prepared().wanted_from_base ||
+      !next.prepared().wanted_from_base || !HasSameInputs(base.prepared(), next.prepared())) {
     return;
   }
   const TemporaryFolder folder;
-  base.Ask(worker::Export{folder.path(), *next.prepared().wanted_from_base});
+  worker::Export request{folder.path(), {}};
+  for (const std::string& buffer : *next.prepared().wanted_from_base)
+    request.buffers.push_back(worker::BaseNameOf(buffer, base_names));
+  const auto exchanges_checks = [&](size_t index) {
+    return side(index).capabilities.contains(worker::Capability::kOwnCheck);
+  };
+  if (request.buffers.empty() && !(exchanges_checks(0) && exchanges_checks(1))) return;
+  base.Ask(request);
   // A base that fails costs only the round, and this must not go unchecked so quietly.
   if (!base.is_running())
     throw std::runtime_error("the base could not give its output: " + base.observation()->message);
   next.Ask(worker::Expect{folder.path()});
+}
+
+void TurnRounds::Finish(const CaseRound& round, Seconds check_time, bool may_overlap) {
+  worker::Finish for_base;
+  for (const Metric& metric : metrics_) for_base.metrics.push_back(metric.name);
+  const worker::Finish for_next{for_base.metrics, check_time};
+  // A workload's own counter may be timed on the host, at the finish.
+  const auto is_timed_already = [&](const Metric& metric) {
+    return round.log_ratios.contains(metric.name);
+  };
+  workers_->Ask({for_base, for_next},
+                may_overlap && std::ranges::all_of(metrics_, is_timed_already));
+}
+
+// The new side has failed the base's check. The fault may be that the base's output varies.
+void TurnRounds::RecheckBase(const Pairing& pairing) {
+  Worker& base = workers_->base();
+  base.Ask(worker::Prepare{pairing.base->run_name});
+  base.Ask(worker::Slice{kSliceTime});
+  base.Ask(worker::Finish{{}, kTimeToDoubtBase});
 }
 
 void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round) {

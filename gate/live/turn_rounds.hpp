@@ -24,12 +24,16 @@ class TurnRounds : public SuiteRounds {
   struct Traits {
     bool may_overlap = false;  // both sides can prepare it at once
     bool has_long_launches = false;
+    worker::BaseNames base_names;
   };
 
   void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                const Receiver& receive) override;
   CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start);
-  void CheckAgainstBase();
+  void PrepareAlike(const Pairing& pairing, Traits& traits);
+  void CheckAgainstBase(const worker::BaseNames& base_names);
+  void Finish(const CaseRound& round, Seconds check_time, bool may_overlap);
+  void RecheckBase(const Pairing& pairing);
   void TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round);
   void TakeOneTurn(int discarded_launches);
 

@@ -19,6 +19,7 @@ void Worker::Receive(const worker::Request& request) {
   if (std::holds_alternative<worker::Prepare>(request)) prepared_ = reply;
   if (std::holds_alternative<worker::Slice>(request) && reply.is_measured()) {
     observation_->figures = reply.figures;
+    samples_ += reply.samples;
   } else {
     observation_ = reply;
   }
@@ -29,17 +30,20 @@ WorkerPair::WorkerPair(BothSides<const Side*> sides, BothSides<size_t> order)
   StartWorkers();
 }
 
-void WorkerPair::Prepare(const Pairing& pairing, bool at_once) {
+void WorkerPair::Prepare(const Pairing& pairing, const worker::BaseNames& base_names,
+                         bool at_once) {
   StartWorkers();
   BothSides<worker::Request> requests;
   for (const size_t index : order_) {
     const CaseResult* listed = index == 0 ? pairing.base : pairing.next;
     Worker& worker = workers_.at(index);
     worker.prepared_ = {};
+    worker.samples_ = 0;
     worker.observation_.reset();
     if (listed == nullptr) continue;
     worker.observation_.emplace();
-    requests.at(index) = worker::Prepare{listed->run_name};
+    requests.at(index) =
+        worker::Prepare{listed->run_name, index == 0 ? worker::BaseNames() : base_names};
   }
   Ask(requests, at_once);
 }

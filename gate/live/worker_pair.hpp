@@ -14,6 +14,7 @@ class Worker {
   // Nothing when this side does not have the case.
   const std::optional<Observation>& observation() const { return observation_; }
   const worker::Reply& prepared() const { return prepared_; }
+  size_t samples() const { return samples_; }  // of its slices so far
   pid_t process_id() const { return process_->id(); }
 
   // False once the case has failed or been skipped. Requests then do nothing.
@@ -30,6 +31,7 @@ class Worker {
   std::unique_ptr<WorkerProcess> process_;
   std::optional<Observation> observation_;
   worker::Reply prepared_;
+  size_t samples_ = 0;
 };
 
 // The two workers of one round.
@@ -42,7 +44,7 @@ class WorkerPair {
   bool are_both_running() const { return workers_[0].is_running() && workers_[1].is_running(); }
 
   // A worker in which a case has failed is replaced first, since its driver may be in any state.
-  void Prepare(const Pairing& pairing, bool at_once);
+  void Prepare(const Pairing& pairing, const worker::BaseNames& base_names, bool at_once);
 
   // Asks the workers in the round's order, and lets them work at once or one after the other.
   void Ask(const BothSides<worker::Request>& requests, bool at_once);

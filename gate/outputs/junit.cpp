@@ -31,7 +31,7 @@ std::string MessageOf(const CaseVerdict& row, const Cells& cells) {
   std::string message(NameOf(row.status));
   if (row.change) message += fmt::format(": {} to {}, {}", cells.base, cells.next, cells.change);
   if (row.interval) message += fmt::format(" ({})", cells.interval);
-  return row.reason.empty() ? message : message + ": " + row.reason;
+  return cells.reason.empty() ? message : message + ": " + cells.reason;
 }
 
 Element& AddTest(Element& suite, std::string_view family, std::string_view name) {
@@ -54,7 +54,7 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
   for (const CaseVerdict& row : verdict.cases) {
     const Cells cells(row, verdict);
     Element& test = AddTest(suite, FamilyOf(row.name), cells.name);
-    const std::string mark = MarkOf(row.status, undecided_passes);
+    const std::string mark = MarkOf(row.status, undecided_passes && !row.needs_base);
     if (mark.empty()) {
       test.put("system-out", XmlText(MessageOf(row, cells)));
       continue;

@@ -58,7 +58,7 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
     table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
                          NameOf(rows[i]->status), Code(cells.name, true), cells.base, cells.next,
-                         cells.change, cells.interval, Code(Shortened(rows[i]->reason), true));
+                         cells.change, cells.interval, Code(Shortened(cells.reason), true));
   }
   return table;
 }

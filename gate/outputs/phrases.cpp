@@ -7,7 +7,6 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <unordered_set>
 
 #include "io/quantity.hpp"
 #include "io/text.hpp"
@@ -76,6 +75,12 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
     : name(TitleOf(row, verdict)),
       base(FigureText(row.base, row.metric)),
       next(FigureText(row.next, row.metric)) {
+  std::vector<std::string> remarks;
+  if (!row.was.empty()) remarks.push_back("it was " + row.was);
+  if (row.threshold != verdict.threshold)
+    remarks.push_back(fmt::format("threshold {:g}%", 100 * row.threshold));
+  if (!row.reason.empty()) remarks.push_back(row.reason);
+  reason = fmt::format("{}", fmt::join(remarks, "; "));
   if (row.change) change = ChangeText(*row.change);
   if (row.interval)
     interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
@@ -110,10 +115,10 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
   }
   remarks.insert(remarks.end(), verdict.notes.begin(), verdict.notes.end());
   std::set<std::string_view> metrics;
-  std::unordered_set<std::string_view> unchecked;
+  std::set<std::string_view> unchecked;
   for (const CaseVerdict& row : verdict.cases) {
     if (row.change) metrics.insert(row.metric.name);
-    if (row.change && !row.checked) unchecked.insert(row.name);
+    if ((row.change || row.next) && !row.checked) unchecked.insert(row.name);
   }
   if (!unchecked.empty()) {
     remarks.push_back(fmt::format("The output of {} of the cases is unchecked.", unchecked.size()));

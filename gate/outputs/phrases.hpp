@@ -18,6 +18,7 @@ std::string TitleOf(const CaseVerdict& row, const Verdict& verdict);
 // One row's cells. A figure that is absent gives an empty cell.
 struct Cells {
   std::string name, base, next, change, interval;
+  std::string reason;  // with its former name, and a threshold other than the verdict's
 
   Cells(const CaseVerdict& row, const Verdict& verdict);
 };

@@ -65,7 +65,7 @@ std::string TerminalText(const Verdict& verdict, bool color) {
     text += Painted(Line(NameOf(row.status), cells.name, width,
                          Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);
-    if (!row.reason.empty()) text += Paragraph(row.reason, kStatusWidth + 2);
+    text += Paragraph(cells.reason, kStatusWidth + 2);
   }
   text += '\n';
   for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);
@@ -101,6 +101,7 @@ std::string SummaryText(const Results& results) {
       ranked.emplace_back(result.name, result.fingerprint, *median);
     }
     text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
+    if (!result.warning.empty()) text += Paragraph("warning: " + result.warning, kStatusWidth + 2);
   }
   return text + RankingText(ranked);
 }

@@ -34,6 +34,9 @@ Json CaseJson(const CaseVerdict& row) {
                {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
                {"reason", row.reason},
                {"better", row.metric.better == Direction::kHigher ? "higher" : "lower"}};
+  json["threshold"] = row.threshold;
+  if (!row.was.empty()) json["was"] = row.was;
+  if (row.needs_base) json["needs_base"] = true;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
   if (!row.rerun.empty()) json["rerun"] = row.rerun;
@@ -41,7 +44,7 @@ Json CaseJson(const CaseVerdict& row) {
   return json;
 }
 
-CaseVerdict CaseIn(const Json& json) {
+CaseVerdict CaseIn(const Json& json, double usual_threshold) {
   const std::optional<Status> status = StatusNamed(json.at("status").get<std::string>());
   if (!status) throw UsageError("unknown status " + JsonLine(json["status"]));
   CaseVerdict row{.name = json.at("name"),
@@ -55,7 +58,10 @@ CaseVerdict CaseIn(const Json& json) {
                   .rounds = json.value("rounds", size_t{0}),
                   .device = json.value("device", ""),
                   .rerun = json.value("rerun", ""),
-                  .accept = json.value("accept", "")};
+                  .accept = json.value("accept", ""),
+                  .threshold = json.value("threshold", usual_threshold),
+                  .was = json.value("was", ""),
+                  .needs_base = json.value("needs_base", false)};
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};
@@ -78,7 +84,7 @@ Verdict VerdictIn(const Json& json) {
                   .faults = json.value("faults", none)};
   for (const std::string& name : json.value("metrics", none))
     verdict.metrics.push_back(Metric::Named(name));
-  for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row));
+  for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row, verdict.threshold));
   if (json.at("verdict").get<std::string>() != VerdictName(verdict.Code())) {
     throw UsageError("its verdict does not follow from its cases");
   }

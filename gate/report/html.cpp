@@ -140,7 +140,7 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
         {{"name", row.name},
          {"title", TitleOf(row, verdict)},
          {"status", NameOf(row.status)},
-         {"reason", row.reason},
+         {"reason", Cells(row, verdict).reason},
          {"unit", row.metric.unit == Unit::kNanoseconds ? "ns" : ""},
          {"base", or_null(row.base)},
          {"next", or_null(row.next)},

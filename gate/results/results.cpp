@@ -50,6 +50,7 @@ void AddProcess(CaseResult& known, CaseResult result) {
     known.message = result.message;
   }
   known.checked = known.checked && result.checked;
+  if (known.warning.empty()) known.warning = result.warning;
   for (auto& [metric, processes] : result.metrics) {
     std::ranges::move(processes, std::back_inserter(known.metrics[metric]));
   }
@@ -156,6 +157,10 @@ const CaseResult* Results::FindRun(std::string_view run_name, size_t ordinal) co
 const CaseResult* Results::CounterpartOf(const CaseResult& other) const {
   const CaseResult* same_run = FindRun(other.run_name, other.ordinal);
   return same_run != nullptr ? same_run : Find(other.name);
+}
+
+void Results::SetFacts(const CaseResult& known, const CaseFacts& facts) {
+  static_cast<CaseFacts&>(cases_.at(static_cast<size_t>(&known - cases_.data()))) = facts;
 }
 
 std::string Results::Fault() const {

@@ -60,6 +60,9 @@ class Results {
   // The same benchmark as one from other results. Its suffixes may have changed.
   const CaseResult* CounterpartOf(const CaseResult& other) const;
 
+  // For a listed case, once it has been prepared.
+  void SetFacts(const CaseResult& known, const CaseFacts& facts);
+
   // Why this is no sound measurement, or "".
   std::string Fault() const;
 

@@ -10,6 +10,10 @@
 namespace clgate {
 namespace {
 
+// A base that fails, or a figure that gives no ratio, costs its round alone. It becomes the verdict
+// only when it has happened this often, and the case has never been compared.
+constexpr size_t kRoundsWithoutComparison = 3;
+
 std::vector<double> FigureOrNone(const Observation& side, const Metric& metric) {
   const std::optional<double> figure = side.Figure(metric.name);
   return figure ? std::vector{*figure} : std::vector<double>();
@@ -20,20 +24,15 @@ std::vector<double> FigureOrNone(const Observation& side, const Metric& metric) 
 bool CaseJudge::is_open() const {
   if (finding_) return false;
   if (metrics_.empty()) return true;
-  return !pairing_->policy.is_ignored &&
-         std::ranges::any_of(metrics_, [](const MetricRounds& rounds) {
-           return rounds.has_ratio && rounds.test.is_open();
-         });
+  return !pairing_->policy.is_ignored && std::ranges::any_of(metrics_, &MetricRounds::is_open);
 }
 
 void CaseJudge::Add(const CaseRound& round) {
   if (std::optional<CaseVerdict> finding = rules_->JudgeFacts(*pairing_, round.base, round.next)) {
-    // A base that drops out now and then must not let a case pass unmeasured. So that costs only
-    // the round, unless the base has never run the case and drops out twice.
     const bool base_dropped_out = pairing_->base != nullptr &&
                                   CountsAs(finding->status) == ExitCode::kPass &&
                                   !(round.base && round.base->is_measured());
-    if (base_dropped_out && (!base_failure_ || !metrics_.empty())) {
+    if (base_dropped_out && (++base_failures_ < kRoundsWithoutComparison || !metrics_.empty())) {
       base_failure_ = round.base ? round.base->message : "";
     } else {
       finding_ = std::move(finding);
@@ -42,21 +41,27 @@ void CaseJudge::Add(const CaseRound& round) {
   }
   if (metrics_.empty()) {
     for (const Metric& metric : rules_->MetricsOf(round.base, round.next)) {
-      metrics_.push_back(
-          {{.name = pairing_->name, .metric = metric, .checked = round.next->checked},
-           SignTest(pairing_->policy.limits(), tests_)});
+      metrics_.push_back({{.name = pairing_->name, .metric = metric},
+                          SignTest(pairing_->policy.limits(), tests_)});
     }
   }
-  for (MetricRounds& rounds : metrics_) AddFigures(round, rounds);
+  base_ = *round.base;
+  next_ = *round.next;
+  for (MetricRounds& rounds : metrics_) {
+    if (rounds.is_open()) AddFigures(round, rounds);
+  }
 }
 
-void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) {
-  if (!rounds.has_ratio || !rounds.test.is_open()) return;
+void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
   const Metric& metric = rounds.row.metric;
   const std::vector<double> base = FigureOrNone(*round.base, metric);
   const std::vector<double> next = FigureOrNone(*round.next, metric);
-  rounds.has_ratio = !JudgeWithoutRatio(base, next, rounds.row);
-  if (!rounds.has_ratio) return;
+  if (JudgeWithoutRatio(base, next, rounds.row)) {
+    rounds.is_settled_without_ratio =
+        CountsAs(rounds.row.status) == ExitCode::kBroken ||
+        (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
+    return;
+  }
   rounds.base.push_back(base.front());
   const auto paired = round.log_ratios.find(metric.name);
   rounds.test.Add(metric.Sign() * (paired != round.log_ratios.end()
@@ -67,7 +72,11 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) {
 std::vector<CaseVerdict> CaseJudge::Rows() const {
   if (finding_) return {*finding_};
   std::vector<CaseVerdict> rows(metrics_.size());
-  std::ranges::transform(metrics_, rows.begin(), [&](const auto& rounds) { return RowOf(rounds); });
+  std::ranges::transform(metrics_, rows.begin(), [&](const auto& rounds) {
+    CaseVerdict row = RowOf(rounds);
+    rules_->JudgeOutput(*pairing_, base_, next_, row);
+    return row;
+  });
   if (rows.empty()) {
     rows.push_back({.name = pairing_->name,
                     .metric = rules_->MetricsOf({}, {}).front(),
@@ -75,8 +84,8 @@ std::vector<CaseVerdict> CaseJudge::Rows() const {
                     .reason = "the gate ended before it was measured"});
   }
   for (CaseVerdict& row : rows) {
-    if (row.status == Status::kUndecided && base_failure_) {
-      row.reason += "; the base dropped out: " + *base_failure_;
+    if (row.status == Status::kUndecided && base_failures_ > 0) {
+      row.reason += "; the base dropped out: " + base_failure_;
     }
   }
   return rows;
@@ -88,7 +97,12 @@ std::vector<double> CaseJudge::Slowdowns() const {
 
 CaseVerdict CaseJudge::RowOf(const MetricRounds& rounds) const {
   CaseVerdict row = rounds.row;
-  if (!rounds.has_ratio) return row;
+  if (rounds.is_settled_without_ratio) return row;
+  if (rounds.base.empty()) {
+    row.status = Status::kUndecided;
+    return row;
+  }
+  row.reason.clear();
   const SignTest& test = rounds.test;
   Conclude(test.decision(), Median(test.slowdowns()), test.MedianInterval(), pairing_->policy, row);
   row.rounds = test.slowdowns().size();

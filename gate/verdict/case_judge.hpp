@@ -31,10 +31,13 @@ class CaseJudge {
     CaseVerdict row;
     SignTest test;
     std::vector<double> base = {};  // one figure for each round
-    bool has_ratio = true;
+    size_t without_ratio = 0;       // rounds; `row` has what the last of them found
+    bool is_settled_without_ratio = false;
+
+    bool is_open() const { return !is_settled_without_ratio && test.is_open(); }
   };
 
-  static void AddFigures(const CaseRound& round, MetricRounds& rounds);
+  void AddFigures(const CaseRound& round, MetricRounds& rounds) const;
   CaseVerdict RowOf(const MetricRounds& rounds) const;
 
   const Pairing* pairing_;
@@ -42,7 +45,9 @@ class CaseJudge {
   size_t tests_;
   std::vector<MetricRounds> metrics_;
   std::optional<CaseVerdict> finding_;  // which needs no more rounds
-  std::optional<std::string> base_failure_;
+  Observation base_, next_;             // of the last round that measured both
+  size_t base_failures_ = 0;
+  std::string base_failure_;
 };
 
 }  // namespace clgate

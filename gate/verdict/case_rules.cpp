@@ -6,43 +6,46 @@
 #include <cmath>
 #include <set>
 
+#include "gate/verdict/work.hpp"
+#include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
 namespace {
 
-struct Finding {
-  Status status;
-  std::string reason;
-};
-
-std::string WorkDifference(const CaseFacts& base, const CaseFacts& next) {
-  if (base.fingerprint.empty() || next.fingerprint.empty()) return "";
-  if (base.fingerprint != next.fingerprint) return "its buffers, inputs or declared work differ";
-  if (base.timed_by != next.timed_by) {
-    return fmt::format("it was timed by {} and is now by {}", base.timed_by, next.timed_by);
-  }
-  return base.checked && !next.checked ? "its output is no longer checked" : "";
+void AddReason(const std::string& reason, CaseVerdict& row) {
+  if (!reason.empty()) row.reason += (row.reason.empty() ? "" : "; ") + reason;
 }
 
-std::optional<Finding> Examine(const CaseRules::Side& base, const CaseRules::Side& next,
-                               const std::string& method_difference) {
-  if (next && next->outcome == Outcome::kFailed) return {{Status::kBroken, next->message}};
+void WithholdPassForWantOfBase(const std::string& reason, CaseVerdict& row) {
+  row.status = std::min(row.status, Status::kUndecided);
+  row.needs_base = row.acceptance.changed = true;
+  AddReason(reason, row);
+}
+
+// For a case that a side has not measured.
+std::pair<Status, std::string> StatusOfUnpaired(const CaseRules::Side& base,
+                                                const CaseRules::Side& next) {
   const bool ran_in_base = base && base->outcome != Outcome::kSkipped;
   if (!next) {
-    if (ran_in_base) return {{Status::kMissing, "it ran in the base, and is absent now"}};
-    return {{Status::kSkipped, base ? base->message : ""}};
+    if (ran_in_base) return {Status::kMissing, "it ran in the base, and is absent now"};
+    return {Status::kSkipped, base ? base->message : ""};
+  }
+  if (next->outcome == Outcome::kFailed) {
+    const bool blames_base =
+        next->fails_base_check && base && base->needs_base && !base->warning.empty();
+    if (blames_base)
+      return {Status::kBroken,
+              next->message + "\nThe base cannot pass this check either, as " + base->warning};
+    return {Status::kBroken, next->message};
   }
   if (next->outcome == Outcome::kSkipped) {
-    if (!ran_in_base) return {{Status::kSkipped, next->message}};
-    return {{Status::kMissing, "it ran in the base, and is skipped now: " + next->message}};
+    if (!ran_in_base) return {Status::kSkipped, next->message};
+    return {Status::kMissing, "it ran in the base, and is skipped now: " + next->message};
   }
-  if (!ran_in_base) return {{Status::kAdded, ""}};
-  if (base->outcome == Outcome::kFailed) return {{Status::kFixed, "in the base: " + base->message}};
-  for (std::string difference : {method_difference, WorkDifference(*base, *next)}) {
-    if (!difference.empty()) return {{Status::kChanged, std::move(difference)}};
-  }
-  return std::nullopt;
+  if (!base) return {Status::kAdded, next->checked ? "" : "its output is unchecked"};
+  return {Status::kFixed,
+          (ran_in_base ? "in the base: " : "the base skipped it: ") + base->message};
 }
 
 std::optional<double> FigureOf(const CaseRules::Side& side, const Metric& metric) {
@@ -63,6 +66,7 @@ Verdict StartVerdict(const Setup& base, const Setup& next, const Policy& policy,
   Verdict verdict{
       .base = base, .next = next, .threshold = policy.threshold, .metrics = policy.metrics};
   verdict.notes = SetupNotes(base, next);
+  std::ranges::copy(policy.notes, std::back_inserter(verdict.notes));
   if (const std::string& fault = (next.clock_fault.empty() ? base : next).clock_fault;
       !fault.empty()) {
     verdict.notes.push_back(fmt::format("The host's clock stands in for the driver's: {}.", fault));
@@ -70,25 +74,67 @@ Verdict StartVerdict(const Setup& base, const Setup& next, const Policy& policy,
   return verdict;
 }
 
-CaseRules::CaseRules(const Verdict& verdict)
-    : method_difference_(MethodDifference(verdict.base, verdict.next)), metrics_(verdict.metrics) {}
+CaseRules::CaseRules(const Verdict& verdict, bool demands_base)
+    : method_difference_(MethodDifference(verdict.base, verdict.next)),
+      metrics_(verdict.metrics),
+      demands_base_(demands_base) {}
+
+std::string CaseRules::ChangeBetween(const CaseFacts& base, const CaseFacts& next) const {
+  return method_difference_.empty() ? ChangeOfWork(base, next) : method_difference_;
+}
 
 std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const Side& base,
                                                  const Side& next) const {
-  std::optional<Finding> finding = Examine(base, next, method_difference_);
-  if (!finding) return std::nullopt;
-  if ((finding->status == Status::kMissing && pairing.policy.may_be_removed) ||
-      (finding->status == Status::kChanged && pairing.policy.may_be_changed)) {
-    finding->status = Status::kAccepted;
-  }
+  const bool is_paired = base && next && base->is_measured() && next->is_measured();
+  const std::string change = is_paired ? ChangeBetween(*base, *next) : "";
+  if (is_paired && change.empty()) return std::nullopt;
   const Metric metric = MetricsOf(base, next).front();
-  return CaseVerdict{.name = pairing.name,
-                     .metric = metric,
-                     .status = finding->status,
-                     .reason = finding->reason,
-                     .checked = next && next->checked,
-                     .base = FigureOf(base, metric),
-                     .next = FigureOf(next, metric)};
+  CaseVerdict row{.name = pairing.name,
+                  .metric = metric,
+                  .checked = next && next->checked,
+                  .base = FigureOf(base, metric),
+                  .next = FigureOf(next, metric)};
+  if (!is_paired) {
+    std::tie(row.status, row.reason) = StatusOfUnpaired(base, next);
+    if (row.status == Status::kMissing && pairing.policy.may_be_removed)
+      row.status = Status::kAccepted;
+    row.acceptance.changed = next && next->fails_base_check;
+    return row;
+  }
+  row.reason = change;
+  if (!pairing.policy.may_be_changed) {
+    row.status = Status::kChanged;
+    row.acceptance.changed = true;
+    return row;
+  }
+  const bool has_same_method = method_difference_.empty() && base->timed_by == next->timed_by;
+  if (has_same_method && HasSameAmountOfWork(*base, *next)) return std::nullopt;
+  row.status = Status::kAccepted;
+  AddReason(has_same_method ? "its amount of work changed, so its time is not judged"
+                            : "its time is not judged",
+            row);
+  if (row.base > 0 && row.next > 0) row.change = *row.next / *row.base - 1;
+  return row;
+}
+
+void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
+                            const Observation& next, CaseVerdict& row) const {
+  const std::string change = ChangeBetween(base, next);
+  if (!change.empty() && CountsAs(row.status) == ExitCode::kPass) row.status = Status::kAccepted;
+  AddReason(change, row);
+  if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
+  const bool has_hashes = !base.output_hash.empty() && !next.output_hash.empty();
+  row.checked =
+      next.checked || (has_hashes && base.output_hash == next.output_hash && next.warning.empty());
+  if (row.checked || !next.needs_base || pairing.policy.may_be_changed) return;
+  if (has_hashes) {
+    WithholdPassForWantOfBase(
+        "its output is not the base's to the last bit, and only a live gate can tell how far off "
+        "it is",
+        row);
+  } else if (demands_base_) {
+    WithholdPassForWantOfBase("there is no base to check its output against", row);
+  }
 }
 
 std::vector<Metric> CaseRules::MetricsOf(const Side& base, const Side& next) const {
@@ -146,6 +192,21 @@ void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Verdict& ver
   }
   for (CaseVerdict& row : rows) {
     if (pairing.policy.is_ignored && row.status != Status::kBroken) continue;
+    row.threshold = pairing.policy.threshold;
+    if (pairing.base != nullptr && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
+      row.was = pairing.base->name;
+    if (row.status == Status::kFixed && !row.checked) {
+      if (pairing.policy.may_be_changed) {
+        row.status = Status::kAccepted;
+      } else {
+        WithholdPassForWantOfBase("it runs now, but nothing has checked its output", row);
+      }
+    }
+    if (const CaseResult* successor = pairing.likely_successor;
+        row.status == Status::kMissing && successor != nullptr) {
+      row.acceptance = {!ChangeOfWork(*pairing.base, *successor).empty(), successor->name};
+      AddReason(fmt::format("it may be {} now", successor->name), row);
+    }
     verdict.cases.push_back(std::move(row));
   }
 }

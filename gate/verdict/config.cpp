@@ -51,12 +51,15 @@ bool IsInBase(const Json& base, const char* list, const Node& entry) {
 }
 
 void AddAcceptance(const Node& entry, Policy& policy) {
-  if (entry.Find("family") || entry.Find("was")) {
-    if (entry.json().size() > 2) entry.Fail("a rename takes 'family' and 'was' alone");
+  if (entry.Find("family")) {
+    if (entry.json().size() > 2) entry.Fail("a family's rename takes 'family' and 'was' alone");
     policy.renames.push_back({entry["family"].Text(), entry["was"].Text()});
     return;
   }
-  if (entry.json().size() < 2) entry.Fail("it needs 'case', and 'removed', 'changed' or 'slower'");
+  if (entry.Find("was"))
+    policy.case_renames.push_back({PatternIn(entry["case"]), PatternIn(entry["was"])});
+  if (entry.json().size() < 2)
+    entry.Fail("it needs 'case', and 'removed', 'changed', 'slower' or 'was'");
   policy.rules.push_back({.cases = PatternIn(entry["case"]),
                           .removed = FlagIn(entry, "removed").value_or(false),
                           .changed = FlagIn(entry, "changed").value_or(false),
@@ -76,7 +79,12 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
                          kConfigSchema));
   }
   Policy policy{.threshold = PercentageIn(top, "threshold").value_or(kDefaultThreshold)};
+  std::vector<std::string> new_rules;
+  if (base_config && json.contains("threshold") &&
+      !(base.contains("threshold") && base["threshold"] == json["threshold"]))
+    new_rules.push_back(R"("threshold": )" + JsonLine(json["threshold"]));
   for (const Node& rule : top.ItemsOf("rules")) {
+    if (!IsInBase(base, "rules", rule)) new_rules.push_back(JsonLine(rule.json()));
     rule.AllowKeys({"case", "threshold", "ignore"});
     policy.rules.push_back(
         {PatternIn(rule["case"]), PercentageIn(rule, "threshold"), FlagIn(rule, "ignore")});
@@ -84,6 +92,11 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
   for (const Node& entry : top.ItemsOf("accept")) {
     entry.AllowKeys({"case", "removed", "changed", "slower", "family", "was"});
     if (!IsInBase(base, "accept", entry)) AddAcceptance(entry, policy);
+  }
+  for (const std::string& rule : new_rules) {
+    policy.notes.push_back(
+        fmt::format("{} has a rule {}: {}", config.source,
+                    base_config ? "that the base lacks" : "that the base may lack", rule));
   }
   return policy;
 }

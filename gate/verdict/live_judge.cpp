@@ -8,7 +8,7 @@ namespace clgate {
 
 RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings, size_t tests,
                       Verdict& verdict) {
-  const CaseRules rules(verdict);
+  const CaseRules rules(verdict, /*demands_base=*/true);
   std::map<const Pairing*, CaseJudge> judges;
   for (const Pairing& pairing : pairings) judges.try_emplace(&pairing, pairing, rules, tests);
   const auto receive = [&](const Pairing& pairing, const CaseRound& round) {

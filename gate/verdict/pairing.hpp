@@ -15,9 +15,14 @@ struct Pairing {
   CasePolicy policy;
   const CaseResult* base = nullptr;
   const CaseResult* next = nullptr;
+
+  // For a case that the new side lacks: a new one that may be the same under another name.
+  const CaseResult* likely_successor = nullptr;
 };
 
-// The cases that the filter admits, and that the new side has or was asked for.
+// The cases that the filter admits, and that the new side has or was asked for. They are paired by
+// name, then as the config says, and then by their work, where the results tell it and leave no
+// doubt.
 std::vector<Pairing> PairCases(const Results& base, const Results& next, const Policy& policy);
 
 // How many tests could raise a false alarm: at least 1.

@@ -38,12 +38,18 @@ struct Policy {
     std::string family;
     std::string was;
   };
+  struct CaseRename {
+    Pattern now;
+    Pattern was;
+  };
 
   double threshold = kDefaultThreshold;
   std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
   Filter filter = {};
   std::vector<Rule> rules = {};
   std::vector<Rename> renames = {};
+  std::vector<CaseRename> case_renames = {};
+  std::vector<std::string> notes = {};  // on what the config asks that the base's does not
 
   CasePolicy For(const std::string& name) const;
 

@@ -95,11 +95,11 @@ class StoredJudge {
 }  // namespace
 
 Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
-                      bool allow_other_device) {
-  Verdict verdict = StartVerdict(base.setup(), next.setup(), policy, allow_other_device);
+                      StoredOptions options) {
+  Verdict verdict = StartVerdict(base.setup(), next.setup(), policy, options.allow_other_device);
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
-  const CaseRules rules(verdict);
+  const CaseRules rules(verdict, options.demands_base);
   const auto summary = [](const CaseResult* result) {
     return result != nullptr ? CaseRules::Side(result->Summary()) : std::nullopt;
   };
@@ -112,6 +112,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     } else {
       for (const Metric& metric : rules.MetricsOf(before, after)) {
         rows.push_back(judge.Judge(pairing, metric));
+        rules.JudgeOutput(pairing, *before, *after, rows.back());
       }
     }
     AddCase(pairing, std::move(rows), verdict);

@@ -6,8 +6,13 @@
 
 namespace clgate {
 
+struct StoredOptions {
+  bool allow_other_device = false;
+  bool demands_base = false;  // an output that needs a base must have the base's hash
+};
+
 // Judges results that were measured apart. Throws UsageError for another device, unless allowed.
 Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
-                      bool allow_other_device);
+                      StoredOptions options = {});
 
 }  // namespace clgate

@@ -43,6 +43,10 @@ ExitCode Verdict::Code() const {
   return worst == cases.end() ? ExitCode::kPass : CountsAs(worst->status);
 }
 
+bool Verdict::IsOnlyUndecidedInTime() const {
+  return Code() == ExitCode::kUndecided && std::ranges::none_of(cases, &CaseVerdict::needs_base);
+}
+
 void Verdict::SortWorstFirst() {
   std::ranges::stable_sort(cases, {}, [](const CaseVerdict& row) {
     // A broken figure's slowdown may be no number.
@@ -53,28 +57,29 @@ void Verdict::SortWorstFirst() {
 void Verdict::RequireSomethingCompared() {
   // A fault already says why there is no case.
   if (cases.empty() && !faults.empty()) return;
+  // The verdict is no pass already, and its cases say why.
+  const auto is_broken = [](const CaseVerdict& row) {
+    return CountsAs(row.status) == ExitCode::kBroken;
+  };
+  if (!cases.empty() && std::ranges::all_of(cases, is_broken)) return;
+  // These have an answer without a comparison, whatever the metric.
+  const bool has_answer = std::ranges::any_of(cases, [](const CaseVerdict& row) {
+    return row.status == Status::kFixed || row.status == Status::kAccepted || row.needs_base;
+  });
   const auto has_compared = [&](std::string_view metric) {
-    return std::ranges::any_of(cases, [&](const CaseVerdict& next_case) {
-      if (!metric.empty() && next_case.metric.name != metric) return false;
-      return next_case.change || next_case.status == Status::kFixed ||
-             next_case.status == Status::kUndecided;
+    return std::ranges::any_of(cases, [&](const CaseVerdict& row) {
+      return (metric.empty() || row.metric.name == metric) &&
+             (row.change || row.status == Status::kUndecided);
     });
   };
-  const auto is_timed = [](const CaseVerdict& row) {
-    return row.change || row.status == Status::kUndecided;
-  };
-  if (has_compared("") && std::ranges::none_of(cases, is_timed)) {
-    notes.emplace_back("Warning: the base is broken, so no case was timed against it.");
-  }
-  // The verdict is broken already, and its cases say why.
-  if (!cases.empty() && std::ranges::all_of(cases, [](const CaseVerdict& row) {
-        return row.status == Status::kBroken;
-      })) {
+  if (has_answer && !has_compared("")) {
+    const bool is_fixed = std::ranges::count(cases, Status::kFixed, &CaseVerdict::status) > 0;
+    notes.emplace_back(is_fixed ? "Warning: the base is broken, so no case was timed against it."
+                                : "Warning: no case was timed against the base.");
     return;
   }
-  if (metrics.empty() && !has_compared("")) {
+  if (metrics.empty() && !has_compared(""))
     faults.emplace_back("Nothing was compared: no case has a figure on both sides.");
-  }
   for (const Metric& metric : metrics) {
     if (has_compared(metric.name)) continue;
     faults.push_back(fmt::format(

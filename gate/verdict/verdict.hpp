@@ -50,6 +50,15 @@ struct CaseVerdict {
   std::string device = {};                // where a verdict is merged from several
   std::string rerun = {};                 // a command, for a case that did not pass
   std::string accept = {};                // how to let it pass
+  double threshold = 0;                   // that applied to it
+  std::string was = {};                   // its name in the base, where that is another
+  bool needs_base = false;                // its output went unchecked for want of a base
+
+  // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
+  struct Acceptance {
+    bool changed = false;
+    std::string successor = {};  // that may be this case, which is missing, under a new name
+  } acceptance = {};
 
   // The change as a logarithm that is above 0 when the case got worse.
   double Slowdown() const;
@@ -67,6 +76,10 @@ struct Verdict {
   std::vector<std::string> faults = {};  // of no single case; any one makes the verdict broken
 
   ExitCode Code() const;
+
+  // Whether --undecided warn may pass it: that excuses a noisy machine, and no unchecked output.
+  bool IsOnlyUndecidedInTime() const;
+
   void SortWorstFirst();
 
   // Adds a fault when no case was compared, or none on a metric that was asked for.

@@ -27,6 +27,19 @@ TEST_F(Config, SetsThresholdsAndIgnoresCases) {
   EXPECT_THAT(Run(R"({"rules": [{"case": ".*", "ignore": true}]})"), Exits(3));
 }
 
+TEST_F(Config, ARuleThatTheBaseLacksIsNamedAndItsRowShowsTheThreshold) {
+  SlowOneCaseByATenth();
+  const std::string config = R"({"rules": [{"case": "blur/.*", "threshold": "20%"}]})";
+  Write("none.json", "{}");
+  Write("merged.json", config);
+  EXPECT_THAT(Run(config, "--base-config none.json"),
+              AllOf(Exits(0, R"(a rule that the base lacks: {"case":"blur/.*")"),
+                    Says("+10.0% threshold 20%")));
+  EXPECT_EQ(Judged("blur/n:1")["threshold"], 0.2);
+  EXPECT_EQ(Judged("sum")["threshold"], 0.05);
+  EXPECT_THAT(Run(config, "--base-config merged.json"), Not(Says("a rule that")));
+}
+
 TEST_F(Config, AcceptsASlowdownUpToItsSizeUntilItIsMerged) {
   SlowOneCaseByATenth();
   const std::string config = R"({"accept": [{"case": "blur/.*", "slower": "15%"}]})";

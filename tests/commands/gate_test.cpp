@@ -56,6 +56,12 @@ TEST_F(LiveGate, TellsMissingChangedAndFixedCasesApart) {
               AllOf(Exits(0, "1 fixed"), Says("Warning: the base is broken")));
 }
 
+TEST_F(LiveGate, PairsAFixtureWithAnInputMoreButNotOneThatChecksLess) {
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=table"), Exits(0, "1 same"));
+  EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=lax"),
+              Exits(3, "it checks 1 elements, and the base 16"));
+}
+
 TEST_F(LiveGate, BlamesNothingElseWhenEveryCaseIsBroken) {
   EXPECT_THAT(Toys("--filter beta --new-env TOY_FAULT=wrong"),
               AllOf(Exits(3, "1 broken"), Not(Says("Nothing was compared"))));

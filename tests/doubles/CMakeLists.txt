@@ -6,9 +6,12 @@ target_link_libraries(altered_driver PUBLIC OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_definitions(altered_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(altered_driver PUBLIC ${PROJECT_SOURCE_DIR})
 
-add_library(fault-layer MODULE fault_layer.cpp)
-target_link_libraries(fault-layer PRIVATE OpenCL::OpenCL)
-target_compile_definitions(fault-layer PRIVATE CL_TARGET_OPENCL_VERSION=120)
+foreach(kind fault timer)
+  add_library(${kind}-layer MODULE ${kind}_layer.cpp layer.cpp)
+  target_link_libraries(${kind}-layer PRIVATE OpenCL::OpenCL)
+  target_compile_definitions(${kind}-layer PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_include_directories(${kind}-layer PRIVATE ${PROJECT_SOURCE_DIR})
+endforeach()
 
 add_executable(altered-bench)
 target_link_libraries(altered-bench PRIVATE altered_driver clgate_workloads clgate_bench_main)
@@ -39,5 +42,5 @@ add_executable(plain-benchmark plain_benchmark.cpp)
 target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
 
 add_custom_target(test_doubles
-  DEPENDS altered-bench fault-layer library-suite pace2
+  DEPENDS altered-bench fault-layer timer-layer library-suite pace2
     toy-enable-new-dtags toy-disable-new-dtags plain-benchmark)

@@ -14,10 +14,8 @@
 //   no-link-log                 clLinkProgram fails, and gives no program
 //   foreign-binary              the first binary is refused
 
-#include <CL/cl_layer.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -27,13 +25,13 @@
 #include <tuple>
 #include <type_traits>
 
+#include "tests/doubles/layer.hpp"
+
 namespace {
 
 constexpr size_t kDoomedItems = 128;
 constexpr size_t kMemoryBytes = size_t{64} << 20U;
 
-cl_icd_dispatch driver;
-cl_icd_dispatch layer;
 const char* fault = "";
 cl_event doomed_event = nullptr;
 auto* const bad_platform = reinterpret_cast<cl_platform_id>(&layer);
@@ -220,17 +218,7 @@ void InstallBadPlatform() {
 
 }  // namespace
 
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t /*param_value_size*/, void* param_value,
-                      size_t* param_value_size_ret) {
-  if (param_name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
-  return Answer(cl_layer_api_version{CL_LAYER_API_VERSION_100}, param_value, param_value_size_ret);
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
-                   cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
-  *num_entries_ret = std::min<cl_uint>(num_entries, sizeof(driver) / sizeof(void*));
-  std::memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void*));
-  layer = driver;
+void InstallLayer() {
   if (const char* wish = std::getenv("FAULT")) fault = wish;
   InstallClockFaults();
   InstallLaunchFaults();
@@ -238,6 +226,4 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   InstallBuildFaults();
   if (std::string_view(fault).ends_with("-platform")) InstallBadPlatform();
   InstallFailures();
-  *layer_dispatch_ret = &layer;
-  return CL_SUCCESS;
 }

@@ -1,5 +1,6 @@
 // A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
-// TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize or print.
+// TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize, print, or
+// lax, which checks one element. TOY_FAULT=table gives it one more input.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
 // TOY_FAULT=spacer doubles its time unless it is told to leave the spacer out.
 // TOY_FAULT=limp makes every other launch five times slower, and too long to share a slice.
@@ -49,6 +50,7 @@ class Toy : public Fixture {
     if (fault_ == "shy") std::ofstream("met", std::ios::app) << !HoldTheFolderAlone();
     in_ = device().template RandomInput<uint32_t>(Count("size") + (fault_ == "resize" ? 1 : 0));
     out_ = device().template Output<uint32_t>(in_.size());
+    if (fault_ == "table") device().Input(std::vector{1, 2, 3});
     Declare({.bytes = 1000});
     const bool is_slow =
         fault_ == "slow" || (fault_ == "spacer" && Variable("CLGATE_NO_SPACER", "").empty());
@@ -74,7 +76,9 @@ class Toy : public Fixture {
   }
 
   void Check() override {
-    ExpectEqual("out", device().Download(out_), [&](size_t i) { return in_[i]; });
+    const std::span<const uint32_t> out = device().Download(out_);
+    ExpectEqual("out", out.first(fault_ == "lax" ? 1 : out.size()),
+                [&](size_t i) { return in_[i]; });
   }
 
   std::string fault_ = kMayFail ? Variable("TOY_FAULT", "") : "";

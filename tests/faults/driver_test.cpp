@@ -9,7 +9,7 @@ TEST_F(BadDriver, AFailedAllocationSkipsTheCaseWithItsSize) {
   WriteWorkload(
       R"({"axes": {"n": [64, "17Mi"]}, "buffers": {"in": {"fill": 1}}, "check": {"expect": {"out": 2}}})");
   for (const std::string fault : {"no-memory", "no-memory-later"}) {
-    EXPECT_THAT(WithFault(fault, kRun), AllOf(Exits(0, "out of memory, with 69.0 MiB asked of"),
+    EXPECT_THAT(WithFault(fault, kRun), AllOf(Exits(0, "out of memory, with 69.1 MiB asked of"),
                                               Says("CL_MEM_OBJECT_ALLOCATION_FAILURE")));
     EXPECT_THAT(Outcomes(), ElementsAre("measured", "skipped"));
     EXPECT_THAT(WithFault(fault, kRun + "--axis n=17Mi"), Exits(3, "nothing was measured"));

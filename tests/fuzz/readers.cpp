@@ -33,7 +33,7 @@ void WriteEveryWay(Verdict verdict) {
 void ResultFile(const fs::path& file) {
   const Results results = Results::Read(file);
   SummaryText(results);
-  const Verdict verdict = CompareStored(results, results, {}, false);
+  const Verdict verdict = CompareStored(results, results, {});
   if (verdict.Code() == ExitCode::kRegression) std::abort();
   WriteEveryWay(verdict);
   HistoryRun::Of(results, {});

@@ -32,6 +32,10 @@ std::ostream& operator<<(std::ostream& stream, const Finished& finished);
 ::testing::Matcher<const Finished&> Says(const std::string& text);
 ::testing::Matcher<const Finished&> Exits(int code, const std::string& text);
 
+// Starts a line whose kernels take 100 us, or twice that when their source holds "SLOW".
+inline const std::string kScriptedTimes =
+    "export OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" TIMER_SLOW_IF=SLOW; ";
+
 // Runs the programs as a user does: from a shell, in a folder of the test's own.
 class Sandbox : public ::testing::Test {
  protected:

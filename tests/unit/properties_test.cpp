@@ -107,10 +107,9 @@ TEST_F(Property, ANameAsAPatternMatchesOnlyItself) {
 TEST_F(Property, ResultsNeverRegressAgainstThemselvesAndTheChangeIsTheirRatio) {
   for (int trial = 0; trial < kTrials; ++trial) {
     const auto times = Suite();
-    EXPECT_NE(CompareStored(ResultsOf(times), ResultsOf(times), {}, false).Code(),
-              ExitCode::kRegression);
+    EXPECT_NE(CompareStored(ResultsOf(times), ResultsOf(times), {}).Code(), ExitCode::kRegression);
     const double factor = 1.06 + static_cast<double>(Below(100)) / 50;
-    const Verdict verdict = CompareStored(ResultsOf(times), ResultsOf(times, factor), {}, false);
+    const Verdict verdict = CompareStored(ResultsOf(times), ResultsOf(times, factor), {});
     ASSERT_EQ(verdict.cases.size(), times.size());
     for (const CaseVerdict& row : verdict.cases) {
       EXPECT_TRUE(times.contains(row.name)) << row.name;
@@ -158,7 +157,7 @@ TEST_F(Property, AVerdictIsReadAsItWasWritten) {
     auto times = Suite();
     const Results base = ResultsOf(times);
     times.merge(Suite());
-    const std::string text = JsonText(CompareStored(base, ResultsOf(times, 1.1), {}, false));
+    const std::string text = JsonText(CompareStored(base, ResultsOf(times, 1.1), {}));
     WriteFile(folder_.path() / "v.json", text);
     EXPECT_EQ(JsonText(ReadVerdict(folder_.path() / "v.json")), text);
   }

@@ -3,14 +3,7 @@
 namespace clgate::test {
 namespace {
 
-class FileChecks : public WorkloadSandbox {
- protected:
-  static std::string Kernel(const std::string& body, const std::string& name = "twice",
-                            const std::string& type = "float") {
-    return "kernel void " + name + "(global " + type + "* in, global " + type +
-           "* out, int n) { int i = get_global_id(0); " + body + " }\n";
-  }
-};
+using FileChecks = WorkloadSandbox;
 
 constexpr const char* kByReference = R"({"check": {"expect": null, "buffers": ["out"],
     "steps": [{"kernel": "plain", "args": ["in", "out", {"int": "n"}], "global": "n"}]})";
@@ -64,6 +57,44 @@ TEST_F(FileChecks, CatchAWritePastTheEndEvenWithoutACheck) {
   EXPECT_THAT(Run(R"({"check": null})", Kernel("out[i] = in[i];")),
               Exits(3, "wrote past the end of buffer 'out': at out[100]"));
   EXPECT_THAT(Run(R"({"check": null})"), Exits(0, "(unchecked)"));
+}
+
+TEST_F(FileChecks, CatchAWriteBeforeTheStart) {
+  EXPECT_THAT(Run("{}", Kernel("if (i < n) out[i] = 2 * in[i]; if (i == 0) out[-3] = 0;")),
+              Exits(3, "wrote before the start of buffer 'out': at out[-3]"));
+}
+
+TEST_F(FileChecks, CountTheBadElementsAndGiveAToleranceThatPasses) {
+  const std::string off =
+      Kernel("if (i < n) out[i] = 2 * in[i] + (i == 3) * 0.25f + (i == 9) * 2;");
+  EXPECT_THAT(Run("{}", off),
+              AllOf(Exits(3, "out[3] is 8.25"), Says("2 of 100 values are wrong"),
+                    Says("the worst: out[9] is 22"), Says(R"({"rel": 0.028} would pass)")));
+  EXPECT_THAT(Run(R"({"check": {"tolerance": {"rel": 0.028}}})", off), PassesChecked());
+  EXPECT_THAT(Run(R"({"check": {"tolerance": {"rel": 0.027}}})", off), Exits(3));
+}
+
+TEST_F(FileChecks, PassANanThatTheAnswerHasButNeverPoison) {
+  const auto both = [&](const std::string& body, const std::string& plain) {
+    return Run(kByReference + std::string("}"), Kernel(body) + Kernel(plain, "plain"));
+  };
+  const std::string with_nan = "if (i < n) out[i] = i == 5 ? NAN : in[i];";
+  EXPECT_THAT(both(with_nan, with_nan), PassesChecked());
+  EXPECT_THAT(both(with_nan, "out[i] = in[i];"), Exits(3, "out[5] is NaN, expected 6"));
+  EXPECT_THAT(both("if (i < n && i != 5) out[i] = in[i];", with_nan), Exits(3, "still poison"));
+}
+
+TEST_F(FileChecks, CanIgnoreTheOrder) {
+  const std::string any_order = R"({"check": {"order": "any"}})";
+  EXPECT_THAT(Run(any_order, Kernel("if (i < n) out[n - 1 - i] = 2 * in[i];")), PassesChecked());
+  EXPECT_THAT(Run(any_order, Kernel("if (i < n) out[n - 1 - i] = 2 * in[i / 2];")),
+              Exits(3, "sorted out[1] is 2, expected 4"));
+}
+
+TEST_F(FileChecks, OfALaunchThatWritesNothingProveNothing) {
+  EXPECT_THAT(
+      Run(R"({"buffers": {"out": {"fill": 7}}, "check": {"expect": {"out": 7}}})", Kernel("")),
+      AllOf(Exits(0, "(unchecked)"), Says("warning: its steps leave the checked buffers")));
 }
 
 }  // namespace

@@ -59,10 +59,16 @@ TEST_F(FileGate, DoesNotPassAnOutputThatHasLostItsBase) {
   WriteAgainstBase();
   ASSERT_THAT(Shell("clgate baseline save --processes 1 suite && rm -r results/baselines/.kept"),
               Exits(0));
+  const std::string check =
+      "clgate baseline check --processes 1 --threshold 99999% suite --json v.json";
+  EXPECT_THAT(Shell(check), Exits(0, "this check is not live"));
+  EXPECT_EQ(Judged("w/n:100")["checked"], true) << "by the hash of its output";
   Write("inc/factor.h", "#define FACTOR 3");
-  const std::string check = "clgate baseline check --processes 1 --threshold 99999% suite";
+  for (const char* flags : {"", " --stored", " --undecided warn"})
+    EXPECT_THAT(Shell(check + flags), Exits(4, "its output is not the base's")) << flags;
+  ASSERT_THAT(Shell("sed -i 's/\"output_hash\"/\"unknown\"/' results/baselines/*.json"), Exits(0));
   EXPECT_THAT(Shell(check), Exits(4, "no base to check its output against"));
-  EXPECT_THAT(Shell(check + " --stored"), Exits(0, "1 of the cases is unchecked"));
+  EXPECT_THAT(Shell("clgate merge v.json --undecided warn"), Exits(4));
 }
 
 TEST_F(FileGate, StaysLiveAfterAPartialSaveInAMovedCheckout) {
@@ -108,8 +114,8 @@ TEST_F(FileGate, FindsTheSameWorkInAFixtureAndItsFile) {
 TEST_F(FileGate, FollowsTheTutorial) {
   const Finished finished = Shell(
       "sed -n '/^```sh/,/^```$/{/^```/d; s/^\\(.*\\)  # exits \\(.\\)$/code=0; \\1 || code=$?; [ "
-      "$code = \\2 ]/; p}' '" SOURCE_FOLDER
-      "/docs/tutorial.md' > tutorial.sh && sh -e tutorial.sh");
+      "$code = \\2 ]/; p}' '" SOURCE_FOLDER "/docs/tutorial.md' > tutorial.sh; " +
+      kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
   EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
                               Says("pass: 4 same")));
 }

@@ -11,6 +11,12 @@ class WorkloadSandbox : public Sandbox {
       "kernel void twice(global const float* in, global float* out, int n) {\n"
       "  int i = get_global_id(0); if (i < n) out[i] = 2 * in[i]; }\n";
 
+  static std::string Kernel(const std::string& body, const std::string& name = "twice",
+                            const std::string& type = "float") {
+    return "kernel void " + name + "(global " + type + "* in, global " + type +
+           "* out, int n) { int i = get_global_id(0); " + body + " }\n";
+  }
+
   // `patch` is a JSON merge patch: null removes a key.
   void WriteWorkload(const std::string& patch = "{}", const std::string& source = kTwice) const {
     auto file = nlohmann::json::parse(R"json({

@@ -1,0 +1,106 @@
+// An OpenCL layer that scripts the time of every kernel but the clock's test, which frees a verdict
+// on workload files from the machine's noise.
+//
+//   TIMER_NS          a kernel's time; the default is 100 us
+//   TIMER_SLOW_IF     a kernel whose source holds this text takes TIMER_FACTOR times as long, or
+//   twice TIMER_TICK        the stamps are multiples of this, and launches start at random within a
+//   tick TIMER_IN_STEP     launches start right at a tick TIMER_REPORTS     the resolution that the
+//   device reports TIMER_LEAP        every fifth kernel seems to take a minute
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <random>
+#include <set>
+#include <string>
+
+#include "tests/doubles/layer.hpp"
+
+namespace {
+
+std::set<cl_program> slow_programs;
+std::map<cl_event, std::pair<cl_ulong, cl_ulong>> stamps;
+
+double Setting(const char* name, double fallback) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stod(text) : fallback;
+}
+
+void Stamp(cl_kernel kernel, cl_event event) {
+  static std::mt19937_64 random(1);
+  static double now = 0;
+  static int launches = 0;
+  std::array<char, 256> name{};
+  cl_program program = nullptr;
+  driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
+  if (std::strcmp(name.data(), "spin") == 0) return;
+  const double tick = Setting("TIMER_TICK", 1);
+  double length = Setting("TIMER_NS", 100'000) *
+                  (slow_programs.contains(program) ? Setting("TIMER_FACTOR", 2) : 1);
+  if (Setting("TIMER_LEAP", 0) != 0 && ++launches % 5 == 0) length = 60e9;
+  const bool is_in_step = tick == 1 || Setting("TIMER_IN_STEP", 0) != 0;
+  now += tick * static_cast<double>(1000 + random() % 1000);
+  const double start = now + (is_in_step ? 0 : std::uniform_real_distribution(0.0, tick)(random));
+  const auto read = [&](double time) {
+    return static_cast<cl_ulong>(std::floor(time / tick + 1e-6) * tick);
+  };
+  stamps[event] = {read(start), read(start + length)};
+}
+
+void InstallTimer() {
+  layer.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                    const size_t* offset, const size_t* global, const size_t* local,
+                                    cl_uint waits, const cl_event* wait_list, cl_event* event) {
+    const cl_int status = driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                        local, waits, wait_list, event);
+    if (status == CL_SUCCESS && event != nullptr) Stamp(kernel, *event);
+    return status;
+  };
+  layer.clReleaseEvent = [](cl_event event) {
+    stamps.erase(event);
+    return driver.clReleaseEvent(event);
+  };
+  layer.clGetEventProfilingInfo = [](cl_event event, cl_profiling_info name, size_t size,
+                                     void* value, size_t* size_ret) {
+    const cl_int status = driver.clGetEventProfilingInfo(event, name, size, value, size_ret);
+    if (stamps.contains(event))
+      *static_cast<cl_ulong*>(value) =
+          name == CL_PROFILING_COMMAND_END ? stamps[event].second : stamps[event].first;
+    return status;
+  };
+  layer.clGetDeviceInfo = [](cl_device_id device, cl_device_info name, size_t size, void* value,
+                             size_t* size_ret) {
+    const cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_ret);
+    if (name == CL_DEVICE_PROFILING_TIMER_RESOLUTION && value != nullptr)
+      *static_cast<size_t*>(value) = static_cast<size_t>(Setting("TIMER_REPORTS", 1));
+    return status;
+  };
+}
+
+void InstallSourceWatch() {
+  layer.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** strings,
+                                       const size_t* lengths, cl_int* status) {
+    cl_program program = driver.clCreateProgramWithSource(context, count, strings, lengths, status);
+    const char* mark = std::getenv("TIMER_SLOW_IF");
+    slow_programs.erase(program);
+    if (mark != nullptr && std::strstr(strings[0], mark) != nullptr) slow_programs.insert(program);
+    return program;
+  };
+  // clgate keeps no binary of a program with many kernels, so every process shows its source.
+  layer.clGetProgramInfo = [](cl_program program, cl_program_info name, size_t size, void* value,
+                              size_t* size_ret) {
+    const cl_int status = driver.clGetProgramInfo(program, name, size, value, size_ret);
+    if (name == CL_PROGRAM_NUM_KERNELS && value != nullptr) *static_cast<size_t*>(value) = 99;
+    return status;
+  };
+}
+
+}  // namespace
+
+void InstallLayer() {
+  InstallTimer();
+  InstallSourceWatch();
+}
