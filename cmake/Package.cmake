@@ -20,7 +20,7 @@ install(FILES README.md TYPE DOC)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgate)
 install(EXPORT clgateTargets NAMESPACE clgate:: DESTINATION ${package_folder})
 write_basic_package_version_file(clgateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clgateConfig.cmake cmake/EmbedKernels.cmake cmake/Suites.cmake
+install(FILES cmake/BuildBase.cmake cmake/clgateConfig.cmake cmake/EmbedKernels.cmake cmake/Suites.cmake
   ${PROJECT_BINARY_DIR}/clgateConfigVersion.cmake DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -15,35 +15,70 @@ function(clgate_add_suite name)
   add_test(NAME ${name}.check COMMAND ${name} --preset smoke --benchmark_dry_run)
 endfunction()
 
-# clgate_add_gate(SUITE [BASELINES folder] [OPTIONS flag...] [SUITE_OPTIONS flag...])
+# clgate_add_gate(SUITE [BASELINES folder | BASE_REV revision | MERGE_BASE branch]
+#                 [OPTIONS flag...] [SUITE_OPTIONS flag...])
 #
 # SUITE is a target, a workload file or a folder of them. Adds the test NAME.gate, which checks it
-# against this machine's baseline, and the target NAME-accept, which saves that baseline.
+# against this machine's baseline, and the target NAME-accept, which saves that baseline. With a
+# revision or a branch, the test gates against that, and there is no baseline.
 function(clgate_add_gate suite)
-  cmake_parse_arguments(PARSE_ARGV 1 gate "" "BASELINES" "OPTIONS;SUITE_OPTIONS")
-  if(gate_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR
-      "Write: clgate_add_gate(SUITE [BASELINES folder] [OPTIONS ...] [SUITE_OPTIONS ...])")
+  cmake_parse_arguments(PARSE_ARGV 1 gate "" "BASELINES;BASE_REV;MERGE_BASE" "OPTIONS;SUITE_OPTIONS")
+  if(gate_UNPARSED_ARGUMENTS OR gate_KEYWORDS_MISSING_VALUES MATCHES "BASE_REV|MERGE_BASE"
+      OR (gate_BASELINES AND (DEFINED gate_BASE_REV OR DEFINED gate_MERGE_BASE)))
+    message(FATAL_ERROR "Write: clgate_add_gate(SUITE "
+      "[BASELINES folder | BASE_REV revision | MERGE_BASE branch] [OPTIONS ...] [SUITE_OPTIONS ...])")
   endif()
+  set(base_build "")
   if(TARGET ${suite})
     set(name ${suite})
     set(suite $<TARGET_FILE:${suite}>)
+    _clgate_base_build(${name} base_build)
   else()
     cmake_path(GET suite STEM name)
     cmake_path(ABSOLUTE_PATH suite)
   endif()
-  if(NOT gate_BASELINES)
-    set(gate_BASELINES results/baselines/${name}) # a folder holds one suite's
-  endif()
-  set(words "${suite}" --baselines "${gate_BASELINES}")
 
+  if(DEFINED gate_BASE_REV)
+    set(words gate --base-rev "${gate_BASE_REV}" --suite "${suite}")
+  elseif(DEFINED gate_MERGE_BASE)
+    set(words gate --merge-base "${gate_MERGE_BASE}" --suite "${suite}")
+  else()
+    if(NOT gate_BASELINES)
+      set(gate_BASELINES results/baselines/${name}) # a folder holds one suite's
+    endif()
+    set(words baseline check "${suite}" --baselines "${gate_BASELINES}")
+    add_custom_target(${name}-accept WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+      COMMAND $<TARGET_FILE:clgate::clgate> baseline save "${suite}" --baselines "${gate_BASELINES}"
+        -- ${gate_SUITE_OPTIONS}
+      USES_TERMINAL VERBATIM)
+  endif()
   add_test(NAME ${name}.gate WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMAND $<TARGET_FILE:clgate::clgate> baseline check ${words} ${gate_OPTIONS} -- ${gate_SUITE_OPTIONS})
-  set_tests_properties(${name}.gate PROPERTIES LABELS perf RUN_SERIAL ON SKIP_RETURN_CODE 4)
-  add_custom_target(${name}-accept WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMAND $<TARGET_FILE:clgate::clgate> baseline save ${words} -- ${gate_SUITE_OPTIONS}
-    USES_TERMINAL VERBATIM)
+    COMMAND $<TARGET_FILE:clgate::clgate> ${words} ${base_build} ${gate_OPTIONS} -- ${gate_SUITE_OPTIONS})
+  # Undecided fails, unless --undecided warn lets it pass, and then it is no green test either.
+  set_tests_properties(${name}.gate PROPERTIES LABELS perf RUN_SERIAL ON
+    SKIP_REGULAR_EXPRESSION "(^|\n)warning: the verdict is undecided, and passes only")
   if(TARGET clgate)
     set_target_properties(clgate PROPERTIES EXCLUDE_FROM_ALL OFF)
   endif()
+endfunction()
+
+# Sets `flags` to those with which clgate builds `target` in a base's checkout.
+function(_clgate_base_build target flags)
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}-base-$<CONFIG>.cmake")
+  file(RELATIVE_PATH top "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}")
+  file(GENERATE OUTPUT "${script}" CONTENT "\
+set(target [[${target}]])
+set(config [[$<CONFIG>]])
+set(program [[$<TARGET_FILE:${target}>]])
+set(source_folder [[${CMAKE_SOURCE_DIR}]])
+set(build_folder [[${CMAKE_BINARY_DIR}]])
+set(generator [[${CMAKE_GENERATOR}]])
+set(fetched_clgate [[${clgate_SOURCE_DIR}]])
+cmake_path(SET base_source NORMALIZE \"\${CMAKE_CURRENT_SOURCE_DIR}/${top}\")
+include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/BuildBase.cmake]])
+")
+  string(REPLACE "'" "'\\''" quoted_script "${script}")
+  string(REPLACE "'" "'\\''" quoted_cmake "${CMAKE_COMMAND}")
+  set(${flags} --base-build "'${quoted_cmake}' -P '${quoted_script}'"
+    --base-suite .clgate-base/suite/${target} PARENT_SCOPE)
 endfunction()

@@ -1,14 +1,19 @@
 add_library(clgate_gate STATIC
   baselines/baseline_file.cpp
+  baselines/bases.cpp
   baselines/check.cpp
   baselines/kept_suite.cpp
+  baselines/origin.cpp
+  baselines/recovery.cpp
   baselines/save.cpp
   commands/advice.cpp
   commands/baseline.cpp
   commands/bisect.cpp
   commands/calibrate.cpp
+  commands/check.cpp
   commands/command_line.cpp
   commands/compare.cpp
+  commands/filing.cpp
   commands/gate.cpp
   commands/history.cpp
   commands/merge.cpp
@@ -16,6 +21,7 @@ add_library(clgate_gate STATIC
   commands/report.cpp
   commands/run.cpp
   git/repository.cpp
+  git/source_state.cpp
   git/submodules.cpp
   git/worktree.cpp
   history/action_data.cpp
@@ -57,7 +63,9 @@ add_library(clgate_gate STATIC
   suites/interrupt.cpp
   suites/libraries.cpp
   suites/listing.cpp
+  suites/loaded_files.cpp
   suites/measurement.cpp
+  suites/preload.cpp
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp
@@ -78,6 +86,13 @@ target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION
 include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_compile_options(clgate_gate PRIVATE -Wno-overlength-strings)
+
+# clgate carries the library that it preloads, so that no installation can lose it.
+add_subdirectory(preload)
+add_dependencies(clgate_gate clgate_file_log)
+set(file_log ${CMAKE_CURRENT_BINARY_DIR}/preload/clgate_file_log.so)
+set_source_files_properties(suites/preload.cpp PROPERTIES
+  COMPILE_DEFINITIONS FILE_LOG_LIBRARY="${file_log}" COMPILE_OPTIONS -fno-lto OBJECT_DEPENDS ${file_log})
 
 # It links no OpenCL, so that it runs on any machine and outlives a crashing driver.
 add_executable(clgate commands/main.cpp)

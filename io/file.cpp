@@ -127,6 +127,11 @@ std::vector<fs::path> JsonFilesIn(const fs::path& folder, bool may_be_none) {
   return files;
 }
 
+bool IsInside(const fs::path& path, const fs::path& folder) {
+  const fs::path below = path.lexically_relative(folder);
+  return !below.empty() && *below.begin() != "..";
+}
+
 void CreateFolder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

@@ -27,6 +27,9 @@ void RequireWritable(const std::filesystem::path& path, size_t bytes = 1);
 std::vector<std::filesystem::path> JsonFilesIn(const std::filesystem::path& folder,
                                                bool may_be_none = false);
 
+// By the paths alone, which must be normal. A folder is inside itself, and nothing is inside "".
+bool IsInside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 void CreateFolder(const std::filesystem::path& path);
 
 // Whether a second WriteFile would append, as to a pipe or /dev/stdout, and not replace.

@@ -16,7 +16,9 @@ add_executable(clgate_tests
   commands/config_test.cpp
   commands/foreign_files_test.cpp
   commands/formats_test.cpp
+  commands/fresh_clone_test.cpp
   commands/gate_test.cpp
+  commands/loaded_files_test.cpp
   commands/outputs_test.cpp
   commands/revisions_test.cpp
   commands/run_test.cpp
@@ -95,5 +97,6 @@ endif()
 
 # It measures, so plain ctest leaves it out: ctest --preset perf.
 add_test(NAME baseline CONFIGURATIONS Perf WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  COMMAND clgate baseline check $<TARGET_FILE:clgate-bench> -- --preset quick)
-set_tests_properties(baseline PROPERTIES LABELS perf RUN_SERIAL ON SKIP_RETURN_CODE 4)
+  COMMAND clgate baseline check $<TARGET_FILE:clgate-bench> --base-build "scripts/build clgate-bench"
+    --base-suite build/bin/clgate-bench -- --preset quick)
+set_tests_properties(baseline PROPERTIES LABELS perf RUN_SERIAL ON)

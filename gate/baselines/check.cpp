@@ -6,16 +6,15 @@
 #include <cmath>
 
 #include "gate/baselines/baseline_file.hpp"
-#include "gate/baselines/kept_suite.hpp"
+#include "gate/baselines/bases.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
-#include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/merge.hpp"
 #include "gate/verdict/stored.hpp"
 #include "io/command_line.hpp"
-#include "io/json_text.hpp"
+#include "io/text.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -24,84 +23,140 @@ namespace {
 // In turns, a shorter launch is slower than in a run of its own, since each slice wakes the driver.
 constexpr double kLongEnoughNs = 100'000;
 
-class Check {
+std::vector<Origin> OriginsOf(const Json& baseline, const std::string& source) {
+  try {
+    return OriginsIn(baseline.at("context"));
+  } catch (const std::exception& error) {
+    throw UsageError(fmt::format("{}: context: origins: {}", source, JsonFault(error)));
+  }
+}
+
+class BaselineCheck {
  public:
-  Check(const Suite& suite, const Json& baseline, const std::string& source, const Policy& policy,
-        const CheckOptions& options)
-      : stored_(Results::FromJson(baseline, source)),
+  BaselineCheck(const Suite& suite, const Json& baseline, std::filesystem::path path,
+                const Policy& policy, const CheckOptions& options)
+      : path_(std::move(path)),
+        stored_(Results::FromJson(baseline, path_)),
+        origins_(OriginsOf(baseline, path_)),
         suite_(AsRecorded(suite, baseline)),
+        listing_(Listing::Of(suite_)),
         policy_(policy),
         options_(options),
-        today_(StartVerdict(stored_.setup(), Listing::Of(suite_).setup(), policy,
+        today_(StartVerdict(stored_.setup(), listing_.setup(), policy,
                             options.gate.allow_other_device)) {}
 
-  Verdict Run(const std::filesystem::path& baseline) const {
-    if (options_.stored_only) return ByStoredFigures(Measured());
-    std::vector<KeptBuild> builds;
-    std::vector<Suite> bases;
-    std::string obstacle = "No suite is kept with this baseline";
-    try {
-      builds = KeptBuildsOf(baseline);
-      for (const KeptBuild& build : builds) {
-        bases.push_back(build.InPlaceOf(suite_));
-        Listing::Of(bases.back());
-      }
-    } catch (const std::exception& error) {
-      bases.clear();
-      obstacle = fmt::format("The kept suite cannot be used ({})", JsonFault(error));
-    }
-    if (!bases.empty()) return Live(builds, bases);
-    const Results fresh = Measured();
-    Verdict verdict = ByStoredFigures(fresh);
-    verdict.notes.push_back(obstacle + ", so this check is not live. " +
-                            (IsScript(suite_.program)
-                                 ? "A script is never kept: judge it live with `clgate gate`."
-                                 : "`baseline save` keeps one."));
+  Verdict Run() {
+    Verdict verdict = Judge();
+    verdict.notes.push_back(Provenance());
     return verdict;
   }
 
  private:
-  Verdict ByStoredFigures(const Results& fresh) const {
-    return CompareStored(stored_, fresh, policy_,
-                         {options_.gate.allow_other_device, /*demands_base=*/true});
-  }
-
-  Results Measured() const {
-    return Results::FromJson(Measure(suite_, options_.processes, policy_.filter), suite_.program);
-  }
-
-  Verdict Live(const std::vector<KeptBuild>& builds, const std::vector<Suite>& bases) const {
-    GateOutcome total{.verdict = today_, .is_same_code = true};
-    // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
-    for (size_t i = builds.size(); i-- > 0;) {
-      GateOptions part = options_.gate;
-      part.budget = (options_.gate.budget - total.time) / (i + 1);
-      part.holds = [&](const std::string& name) {
-        size_t owner = builds.size() - 1;
-        while (owner > 0 && !builds[owner].cases.contains(name)) --owner;
-        return owner == i;
-      };
-      const GateOutcome outcome = GateLive(bases[i], suite_, policy_, part);
-      Absorb(total.verdict, outcome.verdict);
-      total.verdict.shard = outcome.verdict.shard;
-      total.record.rounds += outcome.record.rounds;
-      total.time += outcome.time;
-      total.in_turns = outcome.in_turns;
-      total.is_same_code &= outcome.is_same_code || outcome.verdict.cases.empty();
+  Verdict Judge() {
+    if (options_.stored_only) return ByStoredFigures();
+    std::vector<Base> bases;
+    try {
+      bases = FindBases(path_, origins_, suite_, options_.base_build);
+    } catch (const NotRecovered& error) {
+      Verdict verdict = ByStoredFigures();
+      verdict.notes.emplace_back(error.what());
+      if (IsScript(suite_.program))
+        verdict.notes.emplace_back(
+            "A script is never kept: give --build, or judge it live with `clgate gate`.");
+      return verdict;
     }
-    Verdict verdict = total.Described();
-    verdict.method = "Against the kept suite. " + verdict.method;
-    ExplainDrift(verdict);
+    Verdict verdict = Live(bases);
+    NoteDrift(verdict);
     ConsultStoredFigures(verdict);
     verdict.RequireSomethingCompared();
     return verdict;
   }
 
-  void ExplainDrift(Verdict& verdict) const {
+  std::string Provenance() const {
+    std::vector<std::string> commits;
+    for (const Origin& origin : origins_) {
+      if (origin.commit.empty()) continue;
+      commits.push_back(
+          fmt::format("{:.10}{}", origin.commit, origin.is_dirty ? " with edits" : ""));
+    }
+    return fmt::format("The baseline is {}, saved on {:.10} at {}.", path_.string(),
+                       stored_.setup().date,
+                       commits.empty() ? "no commit" : "commit " + FirstFew(commits));
+  }
+
+  Verdict ByStoredFigures() const {
+    const Results fresh = Results::FromJson(
+        MeasureAndLog(suite_, options_.processes, policy_.filter).document, suite_.program);
+    return CompareStored(stored_, fresh, policy_,
+                         {options_.gate.allow_other_device, /*demands_base=*/true});
+  }
+
+  Verdict Live(const std::vector<Base>& bases) {
+    GateOutcome total{.verdict = today_, .is_same_code = true};
+    std::vector<LoadedFiles> loaded(bases.size());
+    GateOptions part = options_.gate;
+    // The builds share one chance of a false alarm.
+    if (bases.size() > 1)
+      part.least_tests = CountTests(PairCases(listing_.cases, listing_.cases, policy_), policy_);
+    // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
+    for (size_t i = bases.size(); i-- > 0;) {
+      part.budget = (options_.gate.budget - total.time) / (i + 1);
+      part.holds = [&](const std::string& name) {
+        size_t owner = bases.size() - 1;
+        while (owner > 0 && !bases[owner].cases.contains(name)) --owner;
+        return owner == i;
+      };
+      const GateOutcome outcome = GateLive(bases[i].suite, suite_, policy_, part);
+      total.Add(outcome);
+      loaded[i] = outcome.loaded[0];
+      NoteWhatBothSidesLoad(bases[i], outcome, total.verdict);
+    }
+    KeepRecovered(bases, loaded, path_);
+    const bool is_kept =
+        std::ranges::all_of(bases, [](const Base& base) { return base.kept.has_value(); });
+    Verdict verdict = total.Described();
+    verdict.method =
+        (is_kept ? "Against the kept suite. " : "Against the baseline's code from git. ") +
+        verdict.method;
+    return verdict;
+  }
+
+  // A live gate cannot see a change in that.
+  void NoteWhatBothSidesLoad(const Base& base, const GateOutcome& outcome, Verdict& verdict) {
+    const LoadedFiles& loaded = outcome.loaded[0];
+    Setup base_today = today_.next;
+    if (!stored_.setup().libraries.empty()) base_today.libraries = loaded.LibraryHashes();
+    const std::vector<std::string> libraries = ChangedLibraries(stored_.setup(), base_today);
+    if (DriversDiffer(today_.base, today_.next) ||
+        today_.base.environment != today_.next.environment) {
+      shared_change_ = "A driver slows both builds alike";
+    } else if (!libraries.empty()) {
+      shared_change_ = fmt::format(
+          "Both builds load {}, which changed since the baseline was saved", FirstFew(libraries));
+    }
+    if (base.recovered) {
+      base.recovered->worktree->RequireOwnFiles(loaded, outcome.loaded[1], outcome.HasBaseFailed());
+      is_base_doubtful_ |= !base.recovered->is_confirmed;
+      verdict.notes.push_back(
+          fmt::format("Its code was recovered from commit {:.10}{}.", base.recovered->commit,
+                      base.recovered->is_confirmed
+                          ? ""
+                          : ", which brought the baseline. That cannot be confirmed, so a case "
+                            "that is slower by the stored figures fails too"));
+      return;
+    }
+    for (const std::filesystem::path& file : loaded.data) {
+      if (!IsInside(file, std::filesystem::canonical(base.kept->folder)))
+        shared_change_ = fmt::format(
+            "The kept build reads {} as it is today, having no copy of its own", file.string());
+    }
+  }
+
+  void NoteDrift(Verdict& verdict) const {
     double sum = 0;
     double count = 0;
     for (const CaseVerdict& row : verdict.cases) {
-      const CaseResult* saved = stored_.Find(row.name);
+      const CaseResult* saved = stored_.Find(row.was.empty() ? row.name : row.was);
       const double then = saved == nullptr ? 0 : saved->Figure(row.metric.name).value_or(0);
       if (!row.change || !row.base || then <= 0) continue;
       if (saved->Figure(counters::kMedian).value_or(kLongEnoughNs) < kLongEnoughNs) continue;
@@ -109,64 +164,63 @@ class Check {
       ++count;
     }
     if (count == 0 || sum / count <= std::log1p(policy_.threshold)) return;
-    verdict.notes.push_back(fmt::format(
-        "The kept build is itself {:.0f}% slower today than its stored figures: that much is the "
-        "{}, not the build.",
-        100 * std::expm1(sum / count), HasDriverChanged() ? "driver or the machine" : "machine"));
+    verdict.notes.push_back(
+        fmt::format("The kept build is itself {:.0f}% slower today than its stored figures. A live "
+                    "gate cannot see what slows both builds alike.",
+                    100 * std::expm1(sum / count)));
   }
 
-  bool HasDriverChanged() const {
-    return DriversDiffer(today_.base, today_.next) ||
-           today_.base.environment != today_.next.environment;
-  }
-
-  // A case that the baseline measured, and that the kept build cannot run today.
+  // A case that the baseline measured, and that its code cannot run today.
   bool HasLostItsBase(const CaseVerdict& row) const {
     const CaseResult* saved = stored_.Find(row.name);
-    return row.status >= Status::kFixed && saved != nullptr && saved->Figure(row.metric.name);
+    const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.needs_base);
+    return ran_without_base && saved != nullptr && saved->Figure(row.metric.name);
   }
 
   void ConsultStoredFigures(Verdict& verdict) const {
     const auto needs_them = [&](const CaseVerdict& row) {
-      return HasDriverChanged() || HasLostItsBase(row);
+      return !shared_change_.empty() || is_base_doubtful_ || HasLostItsBase(row);
     };
     if (std::ranges::none_of(verdict.cases, needs_them)) return;
-    const Results fresh = Measured();
-    const Verdict stored = ByStoredFigures(fresh);
+    const Verdict stored = ByStoredFigures();
     for (CaseVerdict& row : verdict.cases) {
       const auto second = std::ranges::find_if(stored.cases, [&](const CaseVerdict& other) {
         return other.name == row.name && other.metric.name == row.metric.name;
       });
       if (second == stored.cases.end() || !needs_them(row)) continue;
-      const bool is_worse =
-          second->status < row.status && CountsAs(second->status) != ExitCode::kPass;
-      if (!is_worse && !HasLostItsBase(row)) continue;
+      const bool counts = second->status == Status::kSlower ||
+                          (!shared_change_.empty() && CountsAs(second->status) != ExitCode::kPass);
+      if (!(counts && second->status < row.status) && !HasLostItsBase(row)) continue;
       const std::string why =
           fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
       row = *second;
       row.reason += (row.reason.empty() ? "" : "; ") + why;
     }
-    if (HasDriverChanged()) {
-      verdict.notes.emplace_back(
-          "A driver slows both builds alike, so the stored figures count too.");
-    }
+    if (!shared_change_.empty())
+      verdict.notes.push_back(
+          shared_change_ +
+          ", so the stored figures count too. Saving the baseline again ends that.");
   }
 
+  std::filesystem::path path_;
   Results stored_;
+  std::vector<Origin> origins_;
   Suite suite_;
+  Listing listing_;
   const Policy& policy_;
   const CheckOptions& options_;
   Verdict today_;  // the two setups, with no cases
+  std::string shared_change_;
+  bool is_base_doubtful_ = false;
 };
 
 }  // namespace
 
 Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
                       const Policy& policy, const CheckOptions& options) {
-  const Json stored = ReadResultJson(baseline);
-  Verdict verdict = Check(suite, stored, baseline, policy, options).Run(baseline);
+  Verdict verdict = BaselineCheck(suite, ReadResultJson(baseline), baseline, policy, options).Run();
   const std::vector<std::string>& recorded = verdict.base.arguments;
-  if (WithoutFlags(recorded, {"--benchmark_filter", "--shard"}) != recorded) {
+  if (HasFlag(recorded, "--benchmark_filter") || HasFlag(recorded, "--shard")) {
     verdict.notes.push_back(fmt::format(
         "The baseline covers part of the suite: it was saved with {}. Delete it to start anew.",
         ShellLine(recorded)));

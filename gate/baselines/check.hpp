@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "gate/baselines/recovery.hpp"
 #include "gate/live/live_gate.hpp"
 
 namespace clgate {
@@ -11,10 +12,12 @@ struct CheckOptions {
   GateOptions gate;
   std::optional<int> processes;
   bool stored_only = false;
+  BaseBuild base_build;
 };
 
-// Gates live against the kept builds where there are any. The stored figures judge whatever those
-// cannot: everything when there are none, or when the driver has changed, which slows both alike.
+// Gates live against the baseline's code, which is kept or comes from git. The stored figures judge
+// what that cannot: everything when it is not to be had, or when something has changed that both
+// sides load.
 Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
                       const Policy& policy, const CheckOptions& options);
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "gate/preload/file_log.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
+#include "gate/suites/preload.hpp"
 #include "io/command_line.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
@@ -52,10 +54,16 @@ void CopyProgram(const fs::path& from, const fs::path& to) {
   fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
 }
 
-KeptBuild CopySuite(const Suite& suite, const fs::path& parent) {
+KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::path& parent) {
   const Listing listing = Listing::Of(suite);
+  std::vector<fs::path> inputs = listing.inputs;
   KeptBuild kept;
-  kept.folder = parent / CodeHash(suite, listing.inputs);
+  if (inputs.empty() && !loaded.data.empty()) {
+    const std::set<std::string> in_order(loaded.data.begin(), loaded.data.end());
+    inputs.assign(in_order.begin(), in_order.end());
+    kept.ran_in = fs::canonical(suite.folder);
+  }
+  kept.folder = parent / CodeHash(suite, inputs);
   if (suite.workloads.empty()) {
     kept.program = kept.folder / "bin" / suite.program.filename();
     CopyProgram(suite.program, kept.program);
@@ -68,7 +76,8 @@ KeptBuild CopySuite(const Suite& suite, const fs::path& parent) {
   };
   // The same content may have been kept from another place.
   fs::remove_all(kept.folder / kFileRoot);
-  for (const fs::path& input : listing.inputs) {
+  if (!kept.ran_in.empty()) CreateFolder(copy_of(kept.ran_in));  // for paths that start with ".."
+  for (const fs::path& input : inputs) {
     CreateFolder(copy_of(input).parent_path());
     StoreFile(copy_of(input), ReadFile(input));
   }
@@ -77,10 +86,7 @@ KeptBuild CopySuite(const Suite& suite, const fs::path& parent) {
 }
 
 void UseOwnLibraries(const fs::path& libraries, Suite& suite) {
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  suite.environment["LD_LIBRARY_PATH"] =
-      libraries.string() +
-      (inherited != nullptr && *inherited != '\0' ? ":" + std::string(inherited) : "");
+  suite.PrependToList("LD_LIBRARY_PATH", libraries);
   for (const auto& [name, path] : OwnLibraries(suite)) {
     if (path.parent_path() != libraries) {
       throw std::runtime_error(fmt::format("it would not load its own copy of {}", name));
@@ -93,7 +99,8 @@ void UseOwnLibraries(const fs::path& libraries, Suite& suite) {
 Suite KeptBuild::InPlaceOf(Suite current) const {
   current.workloads.clear();
   if (program.empty()) {
-    current = Suite::Find(workloads.at(0), current.arguments);
+    current.program = workloads.at(0);
+    current = current.Found();
   } else {
     current.program = program;
     UseOwnLibraries(folder / "lib", current);
@@ -101,10 +108,14 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
   if (CodeHash(current, FilesBelow(folder / kFileRoot)) != folder.filename()) {
     throw std::runtime_error("its files are not those that were kept");
   }
+  current.environment[worker::kFileRootVariable] = folder / kFileRoot;
+  if (!ran_in.empty()) {
+    PreloadFileLog(current);
+    current.environment[file_log::kKeptFolderVariable] = ran_in;
+  }
   if (workloads.empty()) return current;
   current.arguments = WithoutFlags(current.arguments, {"--workload"});
   for (const fs::path& file : workloads) current.arguments.push_back("--workload=" + file.string());
-  current.environment[worker::kFileRootVariable] = folder / kFileRoot;
   return current;
 }
 
@@ -127,32 +138,29 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
     const fs::path member = kept.program.empty() ? kept.workloads.at(0) : kept.program;
     kept.folder = path.parent_path() / *member.lexically_relative(path.parent_path()).begin();
     kept.cases = build.at("cases").get<std::set<std::string>>();
+    kept.origin = build.value("origin", "");
+    kept.ran_in = build.value("ran_in", "");
   }
   return builds;
 }
 
-void KeepSuite(const Suite& suite, const fs::path& baseline, std::vector<KeptBuild> earlier,
-               const std::set<std::string>& cases) {
+KeptBuild CopyBuild(const Suite& suite, const LoadedFiles& loaded, const fs::path& baseline) {
   if (IsScript(suite.program)) {
     throw std::runtime_error("it is a script, and a copy would start whatever is built next");
   }
   const fs::path folder = KeptFolder(baseline);
   CreateFolder(folder);
   WriteFile(folder.parent_path() / ".gitignore", "*\n");
-  KeptBuild kept = CopySuite(suite, folder);
-  kept.cases = cases;
+  KeptBuild kept = CopySuite(suite, loaded, folder);
   kept.InPlaceOf(suite);
+  return kept;
+}
 
-  std::vector<KeptBuild> in_use;
-  for (KeptBuild& build : earlier) {
-    if (build.folder == kept.folder) build.workloads = kept.workloads;  // its files were replaced
-    std::erase_if(build.cases, [&](const std::string& name) { return cases.contains(name); });
-    if (in_use.empty() || !build.cases.empty()) in_use.push_back(build);
-  }
-  in_use.push_back(kept);
+void KeepOnly(const std::vector<KeptBuild>& in_use, const fs::path& baseline) {
+  const fs::path folder = KeptFolder(baseline);
   Json builds = Json::array();
   for (const KeptBuild& build : in_use) {
-    Json entry = {{"cases", build.cases}};
+    Json entry = {{"cases", build.cases}, {"origin", build.origin}, {"ran_in", build.ran_in}};
     if (!build.program.empty())
       entry["program"] = build.program.lexically_relative(folder).string();
     for (const fs::path& workload : build.workloads)
@@ -165,6 +173,24 @@ void KeepSuite(const Suite& suite, const fs::path& baseline, std::vector<KeptBui
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const bool is_used = std::ranges::count(in_use, entry.path(), &KeptBuild::folder) > 0;
     if (entry.is_directory() && !is_used) fs::remove_all(entry.path());
+  }
+}
+
+void AddBuild(KeptBuild build, std::vector<KeptBuild>& builds) {
+  for (KeptBuild& earlier : builds) {
+    if (earlier.folder != build.folder) continue;
+    // The new copy has replaced its files.
+    earlier.workloads = build.workloads;
+    earlier.ran_in = build.ran_in;
+  }
+  builds.push_back(std::move(build));
+}
+
+void TryToKeep(const std::function<void()>& keep) {
+  try {
+    keep();
+  } catch (const std::exception& error) {
+    std::cerr << "warning: the suite is not kept for later checks: " << error.what() << '\n';
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/kept_suite.hpp"
+#include "gate/baselines/origin.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/listing.hpp"
@@ -35,66 +36,104 @@ void RequireSound(const Json& document) {
   }
 }
 
-// The baseline is whole without its suite, so a failure here only warns.
-void TryToKeep(const std::function<void()>& keep) {
-  try {
-    keep();
-  } catch (const std::exception& error) {
-    std::cerr << "warning: the suite is not kept, so checks will not be live: " << error.what()
-              << '\n';
-  }
+// The later saving takes over its cases. The first stays, for those that no other names.
+template <typename Owner>
+void GiveUpCases(const std::set<std::string>& cases, std::vector<Owner>& owners) {
+  for (Owner& owner : owners)
+    std::erase_if(owner.cases, [&](const std::string& name) { return cases.contains(name); });
+  if (owners.empty()) return;
+  owners.erase(std::remove_if(owners.begin() + 1, owners.end(),
+                              [](const Owner& owner) { return owner.cases.empty(); }),
+               owners.end());
 }
 
-void Write(const fs::path& path, Json baseline, const Json& config) {
-  baseline["context"].erase(kSavedConfig);
-  if (!config.empty()) baseline["context"][kSavedConfig] = config;
-  WriteResults(path, baseline);
-}
-
-void SaveWhole(const Suite& suite, const fs::path& path, std::optional<int> processes,
-               const Json& config) {
-  const Json fresh = AsBaseline(Measure(suite, processes, {}, path));
-  RequireSound(fresh);
-  Write(path, fresh, config);
-  TryToKeep([&] { KeepSuite(suite, path, {}, {}); });
-}
-
-void SaveCases(const Suite& suite, const fs::path& path, std::optional<int> processes,
-               const Json& config, const Filter& filter) {
-  Json baseline = ReadResultJson(path);
-  const Suite recorded = AsRecorded(suite, baseline);
-  // A case that was removed leaves the filter nothing to measure, and is simply dropped.
-  const Listing listing = Listing::Of(recorded);
-  Json fresh = *listing.document;
-  if (std::ranges::any_of(listing.cases.cases(),
-                          [&](const CaseResult& listed) { return filter.Admits(listed.name); })) {
-    fresh = AsBaseline(Measure(recorded, processes, filter, path));
-    RequireSound(fresh);
+class Saving {
+ public:
+  Saving(fs::path path, const SaveOptions& options) : path_(std::move(path)), options_(options) {
+    if (options.config) config_ = ParseJson(options.config->text, options.config->source);
   }
-  const Replacement replaced = ReplaceCases(baseline, fresh, filter);
-  if (replaced.cases.empty()) throw UsageError(fmt::format("no case matches '{}'", filter.text()));
-  std::vector<KeptBuild> earlier;
-  if (!replaced.is_whole) TryToKeep([&] { earlier = KeptBuildsOf(path); });
-  Write(path, baseline, config);
-  // With no earlier build, this one would stand in for cases that it did not produce.
-  if (replaced.is_whole || !earlier.empty()) {
-    TryToKeep([&] { KeepSuite(recorded, path, earlier, replaced.cases); });
+
+  void SaveWhole(const Suite& suite) const {
+    const Origin origin = Origin::Capture(Listing::Of(suite), path_);
+    const LoggedMeasurement fresh = MeasureSoundly(suite, {});
+    Write(fresh.document, {origin});
+    Keep(suite, fresh.loaded, origin, {});
   }
-}
+
+  void SaveCases(const Suite& current, const Filter& filter) const {
+    Json baseline = ReadResultJson(path_);
+    const Suite suite = AsRecorded(current, baseline);
+    const Listing listing = Listing::Of(suite);
+    Origin origin = Origin::Capture(listing, path_);
+    // A case that was removed leaves the filter nothing to measure, and is simply dropped.
+    const bool has_match =
+        std::ranges::any_of(listing.cases.cases(),
+                            [&](const CaseResult& listed) { return filter.Admits(listed.name); });
+    const LoggedMeasurement fresh =
+        has_match ? MeasureSoundly(suite, filter) : LoggedMeasurement{*listing.document, {}};
+    std::vector<Origin> origins = OriginsIn(baseline["context"]);
+    const Replacement replaced = ReplaceCases(baseline, fresh.document, filter);
+    if (replaced.cases.empty())
+      throw UsageError(fmt::format("no case matches '{}'", filter.text()));
+    std::vector<KeptBuild> earlier;
+    if (replaced.is_whole) {
+      origins.clear();
+    } else {
+      TryToKeep([&] { earlier = KeptBuildsOf(path_); });
+      origin.cases = replaced.cases;
+    }
+    GiveUpCases(replaced.cases, origins);
+    GiveUpCases(replaced.cases, earlier);
+    origins.push_back(origin);
+    Write(baseline, origins);
+    // With no earlier build and no Id, this one would stand in for cases that it did not produce.
+    if (replaced.is_whole || !earlier.empty() || !origin.Id().empty())
+      Keep(suite, fresh.loaded, origin, earlier);
+  }
+
+ private:
+  LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter) const {
+    LoggedMeasurement fresh = MeasureAndLog(suite, options_.processes, filter, path_);
+    fresh.document = AsBaseline(std::move(fresh.document));
+    RequireSound(fresh.document);
+    return fresh;
+  }
+
+  void Write(Json baseline, const std::vector<Origin>& origins) const {
+    baseline["context"].erase(kSavedConfig);
+    if (!config_.empty()) baseline["context"][kSavedConfig] = config_;
+    WriteOrigins(origins, baseline["context"]);
+    WriteResults(path_, baseline);
+  }
+
+  void Keep(const Suite& suite, const LoadedFiles& loaded, const Origin& origin,
+            std::vector<KeptBuild> builds) const {
+    TryToKeep([&] {
+      KeptBuild build = CopyBuild(suite, loaded, path_);
+      build.cases = origin.cases;
+      build.origin = origin.Id();
+      AddBuild(std::move(build), builds);
+      KeepOnly(builds, path_);
+    });
+  }
+
+  fs::path path_;
+  const SaveOptions& options_;
+  Json config_;
+};
 
 }  // namespace
 
 void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options) {
-  const Json config =
-      options.config ? ParseJson(options.config->text, options.config->source) : Json::object();
+  const Saving saving(path, options);
   const Filter filter = options.filter.value_or(Filter());
   CreateFolder(path.parent_path());
   RequireWritable(path);
   if (options.filter && fs::exists(path)) {
-    SaveCases(suite, path, options.processes, config, filter);
+    saving.SaveCases(suite, filter);
   } else {
     if (!filter.text().empty()) suite.arguments.push_back("--benchmark_filter=" + filter.text());
-    SaveWhole(suite, path, options.processes, config);
+    saving.SaveWhole(suite);
   }
   std::cout << "Saved the baseline " << path.string() << '\n';
 }

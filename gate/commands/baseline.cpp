@@ -1,51 +1,32 @@
+#include "gate/commands/baseline.hpp"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <iostream>
 
 #include "gate/baselines/baseline_file.hpp"
-#include "gate/baselines/check.hpp"
 #include "gate/baselines/kept_suite.hpp"
 #include "gate/baselines/save.hpp"
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
-#include "gate/commands/options.hpp"
-#include "gate/suites/listing.hpp"
 #include "io/command_line.hpp"
 
-namespace clgate::commands {
+namespace clgate {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDefaultBaselines = "results/baselines";
-
-struct BaselineOptions {
-  SuiteOption suite;
-  std::string folder = kDefaultBaselines;
-  std::optional<std::string> machine;
-  std::optional<int> processes;
-  PolicyOptions policy;
-
-  void Declare(CommandLine& line) {
-    suite.Declare(line);
-    line.AddText("--baselines", "The folder (default: results/baselines)", folder);
-    line.AddText("--machine", "The baseline's name (default: device and CPU)", machine);
-    DeclareProcesses(line, processes);
-  }
-
-  fs::path PathFor(const Suite& found) const {
-    return BaselinePath(folder, machine ? *machine : Listing::Of(found).setup().MachineKey());
-  }
-
-  std::vector<std::string> SaveCommand(const std::string& program) const {
-    std::vector<std::string> words = {program, "baseline", "save", suite.name};
-    if (folder != kDefaultBaselines) words.insert(words.end(), {"--baselines", folder});
-    if (machine) words.insert(words.end(), {"--machine", *machine});
-    if (!policy.config.empty()) words.insert(words.end(), {"--config", policy.config});
-    return words;
-  }
-};
+std::vector<std::string> SaveCommand(const std::string& program, const BaselineOptions& options) {
+  std::vector<std::string> words = {program, "baseline", "save", options.suite.name};
+  if (options.folder) words.insert(words.end(), {"--baselines", *options.folder});
+  if (options.machine) words.insert(words.end(), {"--machine", *options.machine});
+  if (!options.policy.config.empty())
+    words.insert(words.end(), {"--config", options.policy.config});
+  if (!options.suite.required_device.empty())
+    words.insert(words.end(), {"--require-device", options.suite.required_device});
+  return words;
+}
 
 // When a GPU's driver dies, the default device becomes the CPU, which has no baseline yet.
 void RequireNoLostDevice(const fs::path& path, const BaselineOptions& options) {
@@ -67,14 +48,63 @@ Verdict SaveFirst(const Suite& suite, const fs::path& path, const BaselineOption
       "cases.\n",
       path.string());
   // A filter narrows one check, and must not narrow all later ones.
-  clgate::SaveBaseline(suite, path, {options.processes, {}, options.policy.ReadConfig()});
+  SaveBaseline(suite, path, {options.processes, {}, options.policy.ReadConfig()});
   constexpr const char* kFirst = "Nothing was checked: this run saved the first baseline.";
   return {.base = {}, .next = Results::Read(path).setup(), .method = kFirst, .notes = {kFirst}};
 }
 
 }  // namespace
 
-ExitCode SaveBaseline(CommandLine& line) {
+void BaselineOptions::Declare(CommandLine& line) {
+  suite.Declare(line);
+  line.AddText("--baselines", "The folder (default: results/baselines)", folder);
+  line.AddText("--machine", "The baseline's name (default: device and CPU)", machine);
+  DeclareProcesses(line, processes);
+}
+
+fs::path BaselineOptions::PathFor(const Suite& found) const {
+  return BaselinePath(folder.value_or("results/baselines"),
+                      machine ? *machine : Listing::Of(found).setup().MachineKey());
+}
+
+void BaselineCheckCommand::Declare(CommandLine& line) {
+  BaselineOptions::Declare(line);
+  build.Declare(line);
+  line.AddFlag("--stored", "Use the stored figures, and not the baseline's code",
+               check.stored_only);
+  line.AddFlag("--save-if-missing", "With no baseline, save one and pass", saves_if_missing);
+  DeclareLiveOptions(line, check.gate);
+  policy.DeclareForGate(line);
+  policy.DeclareSides(line, check.gate.allow_other_device);
+  outputs.Declare(line);
+}
+
+BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) {
+  outputs.RequireWritable();
+  RunBuild(build.both);
+  const Suite found = suite.Find();
+  const fs::path path = PathFor(found);
+  const Policy loaded = policy.Load(SavedConfig(path));
+  if (!fs::exists(path)) {
+    if (!saves_if_missing) {
+      throw std::runtime_error(
+          fmt::format("this machine has no baseline at {}. Save one with `clgate baseline save`",
+                      path.string()));
+    }
+    const Verdict first = SaveFirst(found, path, *this);
+    outputs.Write(first);
+    return {first, ExitCode::kPass};
+  }
+  check.processes = processes;
+  check.base_build =
+      build.ForBase(found.workloads.empty() ? found.program : found.workloads.front());
+  Verdict verdict = CheckBaseline(found, path, loaded, check);
+  AdviseAfterBaselineCheck(verdict, typed, policy.ConfigPath(),
+                           SaveCommand(typed.words.front(), *this));
+  return {verdict, outputs.Publish(verdict)};
+}
+
+ExitCode commands::SaveBaseline(CommandLine& line) {
   BaselineOptions options;
   std::optional<Filter> filter;
   options.Declare(line);
@@ -89,38 +119,11 @@ ExitCode SaveBaseline(CommandLine& line) {
   return ExitCode::kPass;
 }
 
-ExitCode CheckBaseline(CommandLine& line) {
-  BaselineOptions options;
-  CheckOptions check;
-  bool saves_if_missing = false;
-  VerdictOutputs outputs;
-  options.Declare(line);
-  line.AddFlag("--stored", "Use the stored figures, and not the kept suite", check.stored_only);
-  line.AddFlag("--save-if-missing", "With no baseline, save one and pass", saves_if_missing);
-  DeclareLiveOptions(line, check.gate);
-  options.policy.DeclareForGate(line);
-  options.policy.DeclareSides(line, check.gate.allow_other_device);
-  outputs.Declare(line);
+ExitCode commands::CheckBaseline(CommandLine& line) {
+  BaselineCheckCommand command;
+  command.Declare(line);
   line.Parse();
-
-  outputs.RequireWritable();
-  const Suite suite = options.suite.Find();
-  const fs::path path = options.PathFor(suite);
-  const Policy policy = options.policy.Load(SavedConfig(path));
-  if (!fs::exists(path)) {
-    if (!saves_if_missing) {
-      throw std::runtime_error(
-          fmt::format("this machine has no baseline at {}. Save one with `clgate baseline save`",
-                      path.string()));
-    }
-    outputs.Write(SaveFirst(suite, path, options));
-    return ExitCode::kPass;
-  }
-  check.processes = options.processes;
-  Verdict verdict = clgate::CheckBaseline(suite, path, policy, check);
-  AdviseAfterBaselineCheck(verdict, line.invocation(), options.policy.ConfigPath(),
-                           options.SaveCommand(line.invocation().words.front()));
-  return outputs.Publish(std::move(verdict));
+  return command.Run(line.invocation()).code;
 }
 
-}  // namespace clgate::commands
+}  // namespace clgate

@@ -14,7 +14,7 @@ namespace clgate::commands {
 namespace {
 
 struct BisectOptions {
-  std::string good, bad, build;
+  std::string good, bad, build, required_device;
   Suite suite;  // as the user has named it
   GateOptions gate;
   PolicyOptions policy;
@@ -30,6 +30,7 @@ struct BisectOptions {
     suite.arguments = line.TakeSuiteArguments();
     DeclareEnvironment(line, "--env", "NAME=VALUE; {worktree} is the commit's checkout",
                        suite.environment);
+    DeclareRequiredDevice(line, required_device);
     DeclareLiveOptions(line, gate);
     policy.DeclareForGate(line);
     line.Parse();

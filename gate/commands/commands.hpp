@@ -14,6 +14,8 @@ ExitCode Calibrate(CommandLine& line);
 ExitCode Bisect(CommandLine& line);
 ExitCode SaveBaseline(CommandLine& line);
 ExitCode CheckBaseline(CommandLine& line);
+ExitCode Check(CommandLine& line);
+ExitCode RecordHistory(CommandLine& line);
 ExitCode AddToHistory(CommandLine& line);
 ExitCode ImportHistory(CommandLine& line);
 ExitCode ListSteps(CommandLine& line);

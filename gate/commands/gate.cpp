@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/git/source_state.hpp"
 #include "gate/git/worktree.hpp"
 #include "io/command_line.hpp"
 
@@ -14,9 +17,11 @@ class GateCommand {
     line.AddText("NEW_SUITE", "The suite after it", next_.program);
     base_.arguments = next_.arguments = line.TakeSuiteArguments();
     line.AddText("--base-rev", "Gate the working tree against this revision", base_revision_);
-    line.AddText("--build", "The shell command that builds the suite; workload files need none",
-                 build_);
-    line.AddText("--suite", "Where that leaves the suite", suite_);
+    line.AddText("--merge-base", "The same, against the commit where it branched off this one",
+                 branch_);
+    line.AddText("--suite", "The suite in the working tree", suite_);
+    build_.Declare(line);
+    DeclareRequiredDevice(line, required_device_);
     DeclareEnvironment(line, "--base-env", "NAME=VALUE for the base", base_.environment);
     DeclareEnvironment(line, "--new-env", "NAME=VALUE for the new side", next_.environment);
     line.Add("--shard", "Judge the I-th of N parts, as 2/4",
@@ -29,37 +34,76 @@ class GateCommand {
   }
 
   ExitCode Run() {
-    const bool is_complete = base_revision_.empty()
-                                 ? !next_.program.empty() && suite_.empty() && build_.empty()
-                                 : base_.program.empty() && !suite_.empty();
+    const bool is_of_revision = !base_revision_.empty() || !branch_.empty();
+    const bool is_complete = is_of_revision
+                                 ? base_.program.empty() && !suite_.empty() &&
+                                       (base_revision_.empty() || branch_.empty())
+                                 : !next_.program.empty() && suite_.empty() && build_.empty();
     if (!is_complete)
-      throw UsageError("gate takes BASE_SUITE and NEW_SUITE, or --base-rev, --build and --suite");
+      throw UsageError(
+          "gate takes BASE_SUITE and NEW_SUITE, or --suite with one of --base-rev and "
+          "--merge-base");
     if (shard_.count > 1 && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
     outputs_.RequireWritable();
     // Here too for a revision, since a mistake in the config must not wait for a build.
     const Policy policy = policy_.Load();
-    return base_revision_.empty() ? Judge(base_.Found(), next_.Found(), policy)
-                                  : JudgeWorkingTree();
+    options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
+    return Publish(is_of_revision ? JudgeWorkingTree()
+                                  : GateLive(base_.Found(), next_.Found(), policy, options_));
   }
 
  private:
-  ExitCode JudgeWorkingTree() {
-    const Worktree worktree(CommitOf(base_revision_));
+  std::string MergeBase() const {
+    RepositoryRoot();
+    std::optional<Commit> tip = FindCommit(branch_);
+    if (!tip) tip = FindCommit("refs/remotes/origin/" + branch_);
+    if (!tip) {
+      throw UsageError(
+          fmt::format("there is no branch or revision '{}'; if it is spelt right, check out with "
+                      "fetch-depth: 0",
+                      branch_));
+    }
+    const std::optional<std::string> base = AskGit(".", {"merge-base", "HEAD", tip->id});
+    if (!base)
+      throw UsageError(
+          fmt::format("there is no merge base with '{}'; check out with fetch-depth: 0", branch_));
+    if (*base == CommitOf("HEAD") && !HasUncommittedEdits() &&
+        base_.environment == next_.environment) {
+      throw UsageError(
+          fmt::format("the merge base with '{}' is HEAD, and nothing is edited, so the commit "
+                      "would be gated against itself. "
+                      "Check out the change, or after a push name the commit before it",
+                      branch_));
+    }
+    return *base;
+  }
+
+  GateOutcome JudgeWorkingTree() {
+    const std::string commit = branch_.empty() ? CommitOf(base_revision_) : MergeBase();
+    // Before the build, which may edit files.
+    const std::string sources = SourceState::Capture().value_or(SourceState()).tree;
+    const Worktree worktree(commit);
     const std::filesystem::path config = worktree.Counterpart(policy_.ConfigPath());
     std::optional<ConfigText> base_config;
     // A config from outside the repository has no earlier version.
-    if (config != std::filesystem::absolute(policy_.ConfigPath()) &&
-        std::filesystem::exists(config))
-      base_config = {ReadText(config), config};
-    base_.program = next_.program = suite_;
-    const Suite base = worktree.BuildSuite(build_, base_);
-    return Judge(base, BuildSuite(build_, next_), policy_.Load(base_config));
+    if (IsInside(config, worktree.root()))
+      base_config = {std::filesystem::exists(config) ? ReadText(config) : "{}", config};
+    const BaseBuild base_build = build_.ForBase(suite_);
+    base_.program = base_build.suite;
+    next_.program = suite_;
+    const Suite base = worktree.BuildSuite(base_build.command, base_);
+    GateOutcome outcome =
+        GateLive(base, BuildSuite(build_.both, next_), policy_.Load(base_config), options_);
+    worktree.RequireOwnFiles(outcome.loaded[0], outcome.loaded[1], outcome.HasBaseFailed());
+    // Two machines may build different binaries from these.
+    Comparison& comparison = outcome.verdict.comparison;
+    comparison = {commit, sources, /*is_of_sources=*/true, comparison.selection, comparison.config};
+    return outcome;
   }
 
-  ExitCode Judge(const Suite& base, const Suite& next, const Policy& policy) {
-    options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
-    Verdict verdict = GateLive(base, next, policy, options_).Described();
+  ExitCode Publish(const GateOutcome& outcome) const {
+    Verdict verdict = outcome.Described();
     if (shard_.count > 1) verdict.shard = shard_;
     // One shard of a small suite may well be empty. The merge asks this of them all.
     if (shard_.count == 1) verdict.RequireSomethingCompared();
@@ -69,7 +113,8 @@ class GateCommand {
 
   Invocation typed_;
   Suite base_, next_;  // as the user has named them
-  std::string base_revision_, build_, suite_;
+  std::string base_revision_, branch_, suite_, required_device_;
+  BuildOptions build_;
   Shard shard_;
   GateOptions options_;
   PolicyOptions policy_;

@@ -4,18 +4,53 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "gate/outputs/outputs.hpp"
 #include "gate/report/report.hpp"
+#include "io/command_line.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
+#include "io/text.hpp"
 
 namespace clgate {
 
 void SuiteOption::Declare(CommandLine& line) {
   line.AddText("SUITE!", "A workload file, a folder of them, or a Google Benchmark binary", name);
   arguments = line.TakeSuiteArguments();
+  DeclareRequiredDevice(line, required_device);
+}
+
+void BuildOptions::Declare(CommandLine& line) {
+  line.AddText("--build",
+               "The shell command that builds the suite, in the base's checkout and here; workload "
+               "files need none",
+               both);
+  line.AddText("--base-build", "The same for the base's checkout alone", base_only);
+  line.AddText("--base-suite", "Where that leaves the suite, if not where it is here", base_suite);
+}
+
+BaseBuild BuildOptions::ForBase(const std::string& suite) const {
+  return {base_only.empty() ? both : base_only, base_suite.empty() ? suite : base_suite};
+}
+
+void DeclareRequiredDevice(CommandLine& line, std::string& device) {
+  line.Add(
+      "--require-device",
+      "gpu, cpu or part of a GPU's name, so that a dead GPU cannot pass on the CPU",
+      [&line, &device](const std::string& text) {
+        static const Pattern kAnyDevice("|all|[0-9]+:[0-9]+");
+        static const Pattern kWithType("gpu|cpu|(gpu|cpu|other):.*");
+        if (kAnyDevice.MatchesWhole(Lowercase(text)))
+          throw UsageError(
+              "name the device, as gpu or cpu: otherwise a dead GPU would pass on the CPU");
+        if (HasFlag(line.invocation().suite_arguments, "--device"))
+          throw UsageError("give --require-device before --, or --device after it, and not both");
+        // "AMD" or "Intel" names the CPU too.
+        device = kWithType.MatchesWhole(Lowercase(text)) ? text : "gpu:" + text;
+        setenv("CLGATE_DEVICE", device.c_str(), 1);
+      });
 }
 
 void PolicyOptions::DeclareForGate(CommandLine& line) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/baselines/recovery.hpp"
 #include "gate/commands/command_line.hpp"
 #include "gate/live/live_gate.hpp"
 #include "gate/verdict/config.hpp"
@@ -15,6 +16,7 @@ namespace clgate {
 struct SuiteOption {
   std::string name;
   std::vector<std::string> arguments;
+  std::string required_device;
 
   void Declare(CommandLine& line);
   Suite Find() const { return Suite::Find(name, arguments); }
@@ -43,6 +45,17 @@ struct PolicyOptions {
   Policy Load(std::optional<ConfigText> found_base_config = {}) const;
 };
 
+// How the suite is built, where a base comes from git.
+struct BuildOptions {
+  std::string both;       // the command for the base and the working tree
+  std::string base_only;  // outranks it for the base
+  std::string base_suite;
+
+  void Declare(CommandLine& line);
+  bool empty() const { return both.empty() && base_only.empty() && base_suite.empty(); }
+  BaseBuild ForBase(const std::string& suite) const;
+};
+
 struct HistoryOptions {
   std::string folder = "results/history";
   std::optional<std::string> machine;
@@ -50,6 +63,9 @@ struct HistoryOptions {
   // With no `machine_help`, the command takes no --machine.
   void Declare(CommandLine& line, const std::string& machine_help = "");
 };
+
+// It takes effect at once, through the variable that every suite reads.
+void DeclareRequiredDevice(CommandLine& line, std::string& device);
 
 void DeclareLiveOptions(CommandLine& line, GateOptions& options);
 void DeclareProcesses(CommandLine& line, std::optional<int>& processes);

@@ -4,6 +4,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/report.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/verdict/merge.hpp"
 #include "io/file.hpp"
@@ -33,10 +34,14 @@ ExitCode WriteReport(CommandLine& line) {
   policy_options.DeclareForHistory(line);
   line.Parse();
 
+  DrawReport({files, {}, out, csv}, history, policy_options.Load());
+  return ExitCode::kPass;
+}
+
+void DrawReport(const ReportRequest& request, const HistoryOptions& history, const Policy& policy) {
+  auto [files, verdicts, out, csv] = request;
   RequireWritable(out);
   if (!csv.empty()) RequireWritable(csv);
-  const Policy policy = policy_options.Load();
-  std::vector<Verdict> verdicts;
   std::vector<HistoryRun> given;
   for (const std::string& file : files) {
     if (IsVerdictFile(file)) {
@@ -60,7 +65,6 @@ ExitCode WriteReport(CommandLine& line) {
   WriteFile(out, ReportHtml(content));
   if (!csv.empty()) WriteFile(csv, HistoryCsv(content.machines));
   std::cerr << "Wrote the report " << out << '\n';
-  return ExitCode::kPass;
 }
 
 }  // namespace clgate::commands

@@ -46,14 +46,28 @@ std::string CommitOf(const std::string& revision) {
   throw UsageError(fmt::format("'{}' names no commit in {}", revision, root.string()));
 }
 
-std::vector<TreeEntry> TreeOf(const fs::path& root, const std::string& commit) {
+namespace {
+
+// Each line has three words, of which the first is the mode, and after a tab the path.
+std::vector<TreeEntry> EntriesIn(const std::vector<std::string>& lines, size_t object_word) {
   std::vector<TreeEntry> entries;
-  for (const std::string& line : GitList(root, {"ls-tree", "-r", "-z", commit})) {
+  for (const std::string& line : lines) {
     const size_t tab = line.find('\t');
     const std::vector<std::string_view> words = Split(std::string_view{line}.substr(0, tab), ' ');
-    entries.push_back({std::string(words.at(0)), std::string(words.at(2)), line.substr(tab + 1)});
+    entries.push_back(
+        {std::string(words.at(0)), std::string(words.at(object_word)), line.substr(tab + 1)});
   }
   return entries;
+}
+
+}  // namespace
+
+std::vector<TreeEntry> TreeOf(const fs::path& root, const std::string& commit) {
+  return EntriesIn(GitList(root, {"ls-tree", "-r", "-z", commit}), 2);
+}
+
+std::vector<TreeEntry> IndexOf(const fs::path& root) {
+  return EntriesIn(GitList(root, {"ls-files", "--stage", "-z"}), 1);
 }
 
 std::optional<Commit> FindCommit(const std::string& revision) {

@@ -35,6 +35,9 @@ struct TreeEntry {
 // Every file and submodule of a commit.
 std::vector<TreeEntry> TreeOf(const std::filesystem::path& root, const std::string& commit);
 
+// The same for the index.
+std::vector<TreeEntry> IndexOf(const std::filesystem::path& root);
+
 struct Commit {
   std::string id;
   std::string date;  // ISO 8601

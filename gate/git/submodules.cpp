@@ -24,7 +24,7 @@ void FetchSubmodule(const fs::path& checkout, const TreeEntry& submodule) {
 }  // namespace
 
 void FillSubmodules(const fs::path& checkout, const fs::path& working_tree) {
-  for (const TreeEntry& entry : TreeOf(checkout, "HEAD")) {
+  for (const TreeEntry& entry : IndexOf(checkout)) {
     const fs::path users_copy = working_tree / entry.path;
     if (!entry.is_submodule() || (fs::is_directory(users_copy) && fs::is_empty(users_copy)))
       continue;
@@ -41,7 +41,7 @@ void FillSubmodules(const fs::path& checkout, const fs::path& working_tree) {
 }
 
 void EmptySubmodules(const fs::path& checkout) {
-  for (const TreeEntry& entry : TreeOf(checkout, "HEAD")) {
+  for (const TreeEntry& entry : IndexOf(checkout)) {
     if (!entry.is_submodule()) continue;
     fs::remove_all(checkout / entry.path);
     fs::create_directories(checkout / entry.path);

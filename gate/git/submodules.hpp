@@ -5,7 +5,7 @@
 // `git worktree add` leaves each submodule an empty folder.
 namespace clgate {
 
-// Checks out the submodules of `checkout`'s commit, and theirs. Each comes from its copy in the
+// Checks out the submodules of `checkout`'s index, and theirs. Each comes from its copy in the
 // user's `working_tree` where that has the commit, and is fetched otherwise. One that the user has
 // left empty stays empty. Throws UsageError.
 void FillSubmodules(const std::filesystem::path& checkout,

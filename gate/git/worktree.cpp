@@ -15,36 +15,54 @@ namespace clgate {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr const char* kOnlyWhatGitHas =
+    "A revision's checkout holds only what git has, so a generated file must be made by --build";
+
+}  // namespace
+
+void RunBuild(const std::string& command, const fs::path& folder) {
+  if (command.empty()) return;
+  const std::string place = fs::canonical(folder);
+  std::cerr << "Building in " << place << ": " << command << '\n';
+  Child shell({{"sh", "-c", "exec >&2\n" + command}, {}, folder}, Child::Role::kShown);
+  if (const Ending ending = shell.Wait(); !ending.succeeded()) {
+    throw std::runtime_error(fmt::format(
+        "{}, at {}, does not build: the command {}", place,
+        AskGit(folder, {"rev-parse", "--short", "HEAD"}).value_or("no commit"), ending.Text()));
+  }
+}
+
 Suite BuildSuite(const std::string& command, const Suite& wanted) {
   const std::string root = RepositoryRoot(wanted.folder);
-  if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
-    throw UsageError(
-        fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
-                    "and a binary needs --build",
-                    fs::absolute(wanted.program).lexically_proximate(root).string(),
-                    Git(root, {"rev-parse", "--short", "HEAD"})));
-  }
-  if (!command.empty()) std::cerr << "Building in " << root << ": " << command << '\n';
-  Child shell({{"sh", "-c", "exec >&2\n" + command}, {}, wanted.folder}, Child::Role::kShown);
-  if (const Ending ending = shell.Wait(); !ending.succeeded()) {
-    throw std::runtime_error(fmt::format("{}, at {}, does not build: the command {}", root,
-                                         Git(root, {"rev-parse", "--short", "HEAD"}),
-                                         ending.Text()));
-  }
+  RunBuild(command, wanted.folder);
   Suite suite = wanted.Found();
   static const Pattern kMark(R"(\{worktree\})");
   for (auto& [name, value] : suite.environment) value = kMark.ReplacedIn(value, root);
   return suite;
 }
 
-Worktree::Worktree(const std::string& commit) : repository_(RepositoryRoot()) {
+Worktree::Worktree(const std::string& commit, const std::vector<TreeEntry>& changes)
+    : repository_(RepositoryRoot()) {
   Git(repository_, {"worktree", "add", "--detach", root_, commit});
   try {
+    for (const TreeEntry& change : changes) Apply(change);
     FillSubmodules(root_, repository_);
   } catch (...) {
     Remove();
     throw;
   }
+}
+
+void Worktree::Apply(const TreeEntry& change) const {
+  if (change.mode.empty()) {
+    Git(root_, {"--literal-pathspecs", "rm", "--force", "--ignore-unmatch", "--", change.path});
+    return;
+  }
+  Git(root_, {"update-index", "--add", "--replace", "--cacheinfo", change.mode, change.object,
+              change.path});
+  Git(root_, {"checkout-index", "--force", "--", change.path});
 }
 
 std::string Worktree::Bisect(std::vector<std::string> arguments) const {
@@ -78,24 +96,64 @@ fs::path Worktree::Counterpart(const fs::path& path) const {
 }
 
 Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
+  const std::string name = wanted.program;
   wanted.program = Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
-  Suite suite = clgate::BuildSuite(command, wanted);
-  if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
-    RequireOwnInputs(suite);
+  if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
+    throw UsageError(
+        fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
+                    "and a binary needs --build",
+                    name, Git(root_, {"rev-parse", "--short", "HEAD"})));
   }
+  CreateFolder(wanted.folder);  // git has no empty folder, and none that it ignores
+  Suite suite = clgate::BuildSuite(command, wanted);
+  if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) RequireOwnInputs(suite);
   return suite;
 }
 
-// Both sides would read the edited file, and the edit would pass unseen.
 void Worktree::RequireOwnInputs(const Suite& suite) const {
-  for (const fs::path& input : Listing::Of(suite).inputs) {
-    const fs::path own = Counterpart(input);
-    if (own == input || !fs::exists(own)) continue;
-    throw UsageError(fmt::format(
-        "the revision's workload reads {} from the working tree; name it by a relative path",
-        input.string()));
+  Listing listing;
+  try {
+    listing = Listing::Of(suite);
+  } catch (const UsageError& error) {
+    if (std::string_view(error.what()).find("there is no file") == std::string_view::npos) throw;
+    throw UsageError(fmt::format("{}\n{}", error.what(), kOnlyWhatGitHas));
   }
+  for (const fs::path& input : listing.inputs) RequireNotOfWorkingTree(fs::canonical(input));
+  for (const fs::path& absent : listing.absent_inputs) {
+    if (IsInside(absent, root_))
+      RequireTrackedIfAbsent(repository_ / absent.lexically_relative(root_));
+  }
+}
+
+void Worktree::RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_working_tree,
+                               bool has_failed) const {
+  for (const fs::path& file : here.data) RequireNotOfWorkingTree(file);
+  for (const auto& [name, library] : here.libraries) RequireNotOfWorkingTree(library);
+  // Which files it sought in vain is not known, so this asks only when something has gone wrong.
+  if (!has_failed) return;
+  for (const fs::path& file : in_working_tree.data) RequireTrackedIfAbsent(file);
+}
+
+// Both sides would read the edited file, and the edit would pass unseen.
+void Worktree::RequireNotOfWorkingTree(const fs::path& input) const {
+  const fs::path own = Counterpart(input);
+  if (own == input || IsInside(input, root_) || !fs::exists(own)) return;
+  throw UsageError(
+      fmt::format("the revision's suite reads {} from the working tree; name it by a relative path",
+                  input.string()));
+}
+
+// The revision would fail for want of the file, and the change would seem to have fixed it.
+void Worktree::RequireTrackedIfAbsent(const fs::path& in_working_tree) const {
+  if (!fs::is_regular_file(in_working_tree) || fs::exists(Counterpart(in_working_tree)) ||
+      AskGit(in_working_tree.parent_path(), {"--literal-pathspecs", "ls-files", "--error-unmatch",
+                                             "--", in_working_tree.filename()})) {
+    return;
+  }
+  throw UsageError(
+      fmt::format("the revision lacks {}, which the working tree has and git does not. {}",
+                  in_working_tree.lexically_proximate(repository_).string(), kOnlyWhatGitHas));
 }
 
 }  // namespace clgate

@@ -5,19 +5,23 @@
 #include <vector>
 
 #include "gate/git/repository.hpp"
-#include "gate/suites/suite.hpp"
+#include "gate/suites/loaded_files.hpp"
 #include "io/file.hpp"
 
 namespace clgate {
 
-// Runs the shell command here, with its output on standard error, and returns `wanted` with this
-// checkout's root for each {worktree} in its environment. Throws when the build fails.
+// Runs the shell command in `folder`, with its output on standard error. Throws when it fails.
+void RunBuild(const std::string& command, const std::filesystem::path& folder = ".");
+
+// Builds in the suite's folder, and finds the suite that `wanted` names. Each {worktree} in its
+// environment becomes that checkout's root.
 Suite BuildSuite(const std::string& command, const Suite& wanted);
 
 // A temporary checkout of one commit of the current repository, with its submodules.
 class Worktree {
  public:
-  explicit Worktree(const std::string& commit);
+  // `changes` replace or add files. One with no mode deletes its file.
+  explicit Worktree(const std::string& commit, const std::vector<TreeEntry>& changes = {});
   Worktree(const Worktree&) = delete;
   Worktree& operator=(const Worktree&) = delete;
   ~Worktree() { Remove(); }
@@ -28,17 +32,25 @@ class Worktree {
   std::filesystem::path Counterpart(const std::filesystem::path& path) const;
 
   // As the free function does, in this checkout. The suite also runs here, beside its own data.
+  // Throws UsageError for workload files that lack an input here, or read one of the working tree.
   Suite BuildSuite(const std::string& command, Suite wanted) const;
+
+  // The same check for any other suite, once it has run here and in the working tree.
+  void RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_working_tree,
+                       bool has_failed) const;
 
   // Runs `git bisect`, which may move this checkout to another commit, and returns git's answer.
   std::string Bisect(std::vector<std::string> arguments) const;
 
  private:
+  void Apply(const TreeEntry& change) const;
   void Remove() const noexcept;
   void RequireOwnInputs(const Suite& suite) const;
+  void RequireNotOfWorkingTree(const std::filesystem::path& input) const;
+  void RequireTrackedIfAbsent(const std::filesystem::path& in_working_tree) const;
 
   TemporaryFolder folder_;
-  std::filesystem::path root_ = folder_.path() / "worktree";
+  std::filesystem::path root_ = std::filesystem::canonical(folder_.path()) / "worktree";
   std::filesystem::path repository_;
 };
 

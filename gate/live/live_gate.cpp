@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "gate/live/pinning.hpp"
 #include "gate/live/process_rounds.hpp"
@@ -14,8 +15,10 @@
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/merge.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
+#include "protocol/hash.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate {
@@ -43,7 +46,39 @@ void AgreeOnSpacer(BothSides<Side>& sides) {
   }
 }
 
+// All that chooses the cases, but for the shard.
+std::string SelectionText(Selection selection, const Policy& policy) {
+  selection.shard = {};
+  return HashText(JsonLine(selection.ToJson()) + policy.filter.text());
+}
+
+bool IsSameCode(const GateOutcome& outcome) {
+  const Verdict& verdict = outcome.verdict;
+  const auto& [base, next] = outcome.loaded;
+  return !DriversDiffer(verdict.base, verdict.next) &&
+         verdict.base.environment == verdict.next.environment &&
+         verdict.comparison.base_code == verdict.comparison.new_code && base.is_known &&
+         next.is_known && HaveSameLibraries(base, next) && HaveSameData(base, next);
+}
+
 }  // namespace
+
+void GateOutcome::Add(const GateOutcome& part) {
+  Absorb(verdict, part.verdict);
+  verdict.shard = part.verdict.shard;
+  verdict.comparison = part.verdict.comparison;
+  record.rounds += part.record.rounds;
+  time += part.time;
+  in_turns = part.in_turns;
+  has_run_out_of_time |= part.has_run_out_of_time;
+  is_same_code &= part.is_same_code || part.verdict.cases.empty();
+}
+
+bool GateOutcome::HasBaseFailed() const {
+  return std::ranges::any_of(verdict.cases, [](const CaseVerdict& row) {
+    return row.status == Status::kFixed || (row.needs_base && !row.base);
+  });
+}
 
 Verdict GateOutcome::Described() const {
   Verdict described = verdict;
@@ -52,7 +87,7 @@ Verdict GateOutcome::Described() const {
   described.method =
       fmt::format("Live, {}: {} rounds in {:.0f} s.",
                   in_turns ? "in turns" : "by alternating whole processes", begun, time.count());
-  if (verdict.faults.empty() &&
+  if (has_run_out_of_time &&
       std::ranges::count(verdict.cases, Status::kUndecided, &CaseVerdict::status) > 0) {
     described.notes.emplace_back(
         "The budget ended with cases open. Give a larger --budget, or use a quieter machine.");
@@ -70,6 +105,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   const BothSides<TemporaryFolder> program_folders;
   base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
   next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
+  const BothSides<FileLog> logs = {FileLog(base), FileLog(next)};
   BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
   BothSides<Side> sides = {Side{base, listings[0].setup(), listings[0].capabilities},
                            Side{next, listings[1].setup(), listings[1].capabilities}};
@@ -77,8 +113,10 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   GateOutcome outcome{
       StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device)};
   Verdict& verdict = outcome.verdict;
-  outcome.is_same_code = !DriversDiffer(verdict.base, verdict.next) &&
-                         CodeHash(base, listings[0].inputs) == CodeHash(next, listings[1].inputs);
+  verdict.comparison = {.base_code = CodeHash(base, listings[0].inputs),
+                        .new_code = CodeHash(next, listings[1].inputs),
+                        .selection = SelectionText(listings[1].cases.selections().at(0), policy),
+                        .config = policy.config_hash};
   const std::vector<size_t> cpus =
       options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
 
@@ -107,9 +145,17 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   }
   outcome.record = JudgeLive(*source, pairings, outcome.tests, verdict);
   outcome.time = spent();
+  outcome.has_run_out_of_time = outcome.time >= options.budget;
+  for (const size_t side : {0U, 1U}) {
+    outcome.loaded.at(side) = logs.at(side).Read(sides.at(side).setup.driver_library);
+    // Workload files name all that they read, and a folder's other files are read only to be left
+    // out.
+    if (!listings.at(side).workloads.empty()) outcome.loaded.at(side).data.clear();
+  }
+  outcome.is_same_code = !IsScript(next.program) && IsSameCode(outcome);
   // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
   if (verdict.Code() == ExitCode::kUndecided && outcome.record.rounds < needed &&
-      outcome.time >= options.budget) {
+      outcome.has_run_out_of_time) {
     RefuseBudget(options.budget, needed, outcome.time / (outcome.record.rounds + 1));
   }
   return outcome;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "gate/suites/loaded_files.hpp"
 #include "gate/suites/suite.hpp"
 #include "gate/verdict/live_judge.hpp"
 #include "gate/verdict/policy.hpp"
@@ -28,7 +30,15 @@ struct GateOutcome {
   RoundRecord record = {};
   Seconds time{0};
   bool in_turns = false;
-  bool is_same_code = false;  // and on the same driver
+  bool has_run_out_of_time = false;
+  std::array<LoadedFiles, 2> loaded = {};  // by the base and the new side
+  bool is_same_code = false;               // and on the same driver
+
+  // Makes one outcome of several gates, which have judged different cases.
+  void Add(const GateOutcome& part);
+
+  // Whether a case ran only on the new side.
+  bool HasBaseFailed() const;
 
   // The verdict, with its method and any warning about the two sides.
   Verdict Described() const;

@@ -82,6 +82,11 @@ Verdict VerdictIn(const Json& json) {
                   .shard = Shard::Parse(json.value("shard", "1/1")),
                   .notes = json.value("notes", none),
                   .faults = json.value("faults", none)};
+  if (const Json comparison = json.value("comparison", Json()); !comparison.is_null()) {
+    verdict.comparison = {comparison.at("base_code"), comparison.at("new_code"),
+                          comparison.at("of_sources"), comparison.at("selection"),
+                          comparison.at("config")};
+  }
   for (const std::string& name : json.value("metrics", none))
     verdict.metrics.push_back(Metric::Named(name));
   for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row, verdict.threshold));
@@ -106,6 +111,13 @@ std::string JsonText(const Verdict& verdict) {
                {"faults", verdict.faults},
                {"notes", verdict.notes},
                {"cases", Json::array()}};
+  if (const Comparison& comparison = verdict.comparison; !comparison.selection.empty()) {
+    json["comparison"] = {{"base_code", comparison.base_code},
+                          {"new_code", comparison.new_code},
+                          {"of_sources", comparison.is_of_sources},
+                          {"selection", comparison.selection},
+                          {"config", comparison.config}};
+  }
   for (const Metric& metric : verdict.metrics) json["metrics"].push_back(metric.name);
   for (const CaseVerdict& row : verdict.cases) json["cases"].push_back(CaseJson(row));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -79,6 +79,7 @@ Setup Setup::FromContext(const Json& context) {
                                    {"platform", &Setup::platform},
                                    {"driver", &Setup::driver},
                                    {"driver_hash", &Setup::driver_hash},
+                                   {"driver_library", &Setup::driver_library},
                                    {"clock", &Setup::clock},
                                    {"clock_fault", &Setup::clock_fault},
                                    {"cache", &Setup::cache},
@@ -94,6 +95,7 @@ Setup Setup::FromContext(const Json& context) {
   if (context.contains("clgate_schema")) {
     setup.has_spacer = context.value("spacer", false);
     setup.other_devices = context.value("other_devices", setup.other_devices);
+    setup.libraries = context.value("libraries", setup.libraries);
     setup.arguments = context.value("arguments", setup.arguments);
     setup.environment = context.value("environment", setup.environment);
     std::erase_if(setup.environment, [](const auto& setting) { return IsLocation(setting.first); });
@@ -127,6 +129,14 @@ bool DriversDiffer(const Setup& base, const Setup& next) {
   return Differ(base.DriverText(), next.DriverText()) || Differ(base.driver_hash, next.driver_hash);
 }
 
+std::vector<std::string> ChangedLibraries(const Setup& base, const Setup& next) {
+  std::vector<std::string> names;
+  for (const auto& [name, hash] : base.libraries) {
+    if (next.libraries.contains(name) && next.libraries.at(name) != hash) names.push_back(name);
+  }
+  return names;
+}
+
 std::string MethodDifference(const Setup& base, const Setup& next) {
   for (const auto& [what, field] :
        {std::pair{"clock", &Setup::clock}, {"cache", &Setup::cache}, {"seed", &Setup::seed}}) {
@@ -153,6 +163,9 @@ std::vector<std::string> SetupNotes(const Setup& base, const Setup& next) {
     note("driver", base.DriverText(), next.DriverText());
   } else if (DriversDiffer(base, next)) {
     note("driver's library, under one version,", base.driver_hash, next.driver_hash);
+  } else if (const auto libraries = ChangedLibraries(base, next); !libraries.empty()) {
+    notes.push_back(
+        fmt::format("Libraries that the suite loads have changed: {}.", FirstFew(libraries)));
   }
   if (base.environment != next.environment) {
     note("driver's settings", EnvironmentText(base, next), EnvironmentText(next, base));

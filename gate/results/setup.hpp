@@ -17,6 +17,8 @@ struct Setup {
   std::string platform;
   std::string driver;
   std::string driver_hash;
+  std::string driver_library;
+  std::map<std::string, std::string> libraries;  // the hashes of those that a baseline loaded
   std::string clock;
   std::string clock_fault;  // why the clock is the host's
   std::string cache;
@@ -51,6 +53,9 @@ std::string Slug(const std::string& text);
 // An unknown device or driver differs from none.
 bool DevicesDiffer(const Setup& base, const Setup& next);
 bool DriversDiffer(const Setup& base, const Setup& next);
+
+// The names of the libraries that both loaded, and that differ.
+std::vector<std::string> ChangedLibraries(const Setup& base, const Setup& next);
 
 // Why figures from the two cannot be compared or mixed, or "" when they can.
 std::string MethodDifference(const Setup& base, const Setup& next);

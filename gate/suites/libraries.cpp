@@ -30,7 +30,7 @@ bool IsBinary(const std::string& bytes) {
 }  // namespace
 
 std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
-  static const Pattern kSystemFolder("^(/usr)?/lib(32|64)?/");
+  static const Pattern kSystemFolder("^((/usr)?/lib(32|64)?|/proc)/");
   Child ldd({{"ldd", suite.program}, suite.environment}, Child::Role::kCaptured);
   const Ending ending = ldd.Wait();
   // It exits with 1 for a static binary or a script.

@@ -74,6 +74,15 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
   return joined;
 }
 
+LoggedMeasurement MeasureAndLog(Suite suite, std::optional<int> wanted_processes,
+                                const Filter& filter, const std::filesystem::path& destination) {
+  const FileLog log(suite);
+  Json document = Measure(suite, wanted_processes, filter, destination);
+  const LoadedFiles loaded = log.Read(Setup::FromContext(document["context"]).driver_library);
+  document["context"]["libraries"] = loaded.LibraryHashes();
+  return {std::move(document), loaded};
+}
+
 void WriteResults(const std::filesystem::path& file, const Json& document) {
   StoreFile(file, ResultText(document.at("context"), document.at("benchmarks")));
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/suites/loaded_files.hpp"
 #include "gate/suites/suite.hpp"
 #include "protocol/result_format.hpp"
 #include "protocol/selection.hpp"
@@ -17,6 +18,15 @@ namespace clgate {
 // Throws when the first process leaves none.
 Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter = {},
              const std::filesystem::path& destination = {});
+
+// The same, with the hashes of the libraries that the suite loaded in the context.
+struct LoggedMeasurement {
+  Json document;
+  LoadedFiles loaded;
+};
+LoggedMeasurement MeasureAndLog(Suite suite, std::optional<int> wanted_processes,
+                                const Filter& filter = {},
+                                const std::filesystem::path& destination = {});
 
 void WriteResults(const std::filesystem::path& file, const Json& document);
 

@@ -62,6 +62,17 @@ Suite Suite::Found() const {
   return found;
 }
 
+std::string Suite::Variable(const char* name) const {
+  if (environment.contains(name)) return environment.at(name);
+  const char* inherited = std::getenv(name);
+  return inherited != nullptr ? inherited : "";
+}
+
+void Suite::PrependToList(const char* name, const std::string& entry) {
+  const std::string rest = Variable(name);
+  environment[name] = rest.empty() ? entry : entry + ':' + rest;
+}
+
 ChildCommand Suite::With(std::vector<std::string> defaults,
                          const std::vector<std::string>& overrides) const {
   std::vector<std::string> words = std::move(defaults);

@@ -25,6 +25,12 @@ struct Suite {
   // The same for one whose `program` is still such a name. It keeps its environment and folder.
   Suite Found() const;
 
+  // As its processes will see it; "" for none.
+  std::string Variable(const char* name) const;
+
+  // For a variable whose entries are parted by colons.
+  void PrependToList(const char* name, const std::string& entry);
+
   // A later flag outranks an earlier one, so `defaults` yield to the user's and `overrides` do not.
   ChildCommand With(std::vector<std::string> defaults,
                     const std::vector<std::string>& overrides) const;

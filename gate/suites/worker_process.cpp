@@ -6,6 +6,7 @@
 
 #include "gate/suites/first_dialect.hpp"
 #include "gate/suites/interrupt.hpp"
+#include "gate/suites/loaded_files.hpp"
 #include "protocol/exit_code.hpp"
 
 namespace clgate {
@@ -63,6 +64,11 @@ worker::Reply WorkerProcess::Receive() {
   const std::optional<Ending> ending = child_.WaitFor(kTimeToExit);
   const std::string fate = ending ? ending->Text() : "stopped answering";
   return {{{Outcome::kFailed, "the suite " + fate + LogTail(child_.Errors())}}};
+}
+
+void WorkerProcess::Kill() const {
+  FileLog::NoteLibrariesOf(id(), *suite_);
+  child_.Kill();
 }
 
 std::optional<Json> WorkerProcess::Await() {

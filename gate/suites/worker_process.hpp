@@ -25,7 +25,7 @@ class WorkerProcess {
   worker::Reply Receive();
 
   // Lets the process start to die, which takes a GPU's driver a while. The destructor waits for it.
-  void Kill() const { child_.Kill(); }
+  void Kill() const;
 
   // Of the process that answers, which is not the child when the suite is a wrapper script.
   pid_t id() const { return channel_.sender(); }

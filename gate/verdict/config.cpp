@@ -7,6 +7,7 @@
 
 #include "io/json_node.hpp"
 #include "io/quantity.hpp"
+#include "protocol/hash.hpp"
 
 namespace clgate {
 namespace {
@@ -79,6 +80,7 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
                          kConfigSchema));
   }
   Policy policy{.threshold = PercentageIn(top, "threshold").value_or(kDefaultThreshold)};
+  policy.config_hash = HashText(JsonLine(json));
   std::vector<std::string> new_rules;
   if (base_config && json.contains("threshold") &&
       !(base.contains("threshold") && base["threshold"] == json["threshold"]))

@@ -19,8 +19,46 @@ void AddNew(std::vector<Item>& items, const std::vector<Item>& more) {
   }
 }
 
-// Shards are matched up by their GPU, but not by their CPU, which may differ between the machines
-// of one pool. In a whole set, each shard of N occurs as often as the others.
+// Shards of one set share their GPU, but not their CPU, which may differ between the machines of a
+// pool.
+std::pair<std::string, uint64_t> SetOf(const Verdict& part) {
+  return {part.next.is_gpu() ? " of " + part.next.StableDevices() : "", part.shard.count};
+}
+
+// Another device may have its own build, threshold and cases, but not other sources.
+std::string DifferenceBetween(const Verdict& first, const Verdict& part) {
+  const Comparison& a = first.comparison;
+  const Comparison& b = part.comparison;
+  const bool are_known = !a.selection.empty() && !b.selection.empty();
+  const bool is_one_set =
+      SetOf(first) == SetOf(part) && (part.shard.count > 1 || part.next.is_gpu());
+  if (are_known && (is_one_set || (a.is_of_sources && b.is_of_sources))) {
+    if (a.base_code != b.base_code) return "they are against different bases";
+    if (a.new_code != b.new_code) return "they judge different code";
+  }
+  if (!is_one_set) return "";
+  if (first.threshold != part.threshold)
+    return fmt::format("one has a threshold of {:g}%, and another {:g}%", 100 * first.threshold,
+                       100 * part.threshold);
+  if (first.metrics != part.metrics) return "they judge different metrics";
+  if (are_known && a.selection != b.selection)
+    return "they have different filters, presets or axes";
+  return are_known && a.config != b.config ? "they have different configs" : "";
+}
+
+void RequireOneComparison(const std::vector<Verdict>& parts) {
+  for (const Verdict& part : parts) {
+    for (const Verdict* earlier = parts.data(); earlier != &part; ++earlier) {
+      const std::string difference = DifferenceBetween(*earlier, part);
+      if (difference.empty()) continue;
+      throw UsageError(fmt::format("the verdicts {} and {} do not belong together: {}",
+                                   earlier - parts.data() + 1, &part - parts.data() + 1,
+                                   difference));
+    }
+  }
+}
+
+// In a whole set, each shard of N occurs as often as the others.
 std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
   std::map<std::pair<std::string, uint64_t>, std::map<uint64_t, size_t>> copies;
   std::set<std::array<std::string, 4>> seen;
@@ -30,8 +68,7 @@ std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
              .second) {
       throw UsageError(fmt::format("shard {} of one machine is given twice", part.shard.Text()));
     }
-    ++copies[{setup.is_gpu() ? " of " + setup.StableDevices() : "", part.shard.count}]
-            [part.shard.index];
+    ++copies[SetOf(part)][part.shard.index];
   }
   constexpr size_t kMostListed = 20;
   std::vector<std::string> faults;
@@ -63,6 +100,7 @@ Verdict MergeShards(std::vector<Verdict> parts) {
                                       Counted(parts.size(), "verdict"), first.method),
                 .threshold = first.threshold,
                 .faults = LostShards(parts)};
+  RequireOneComparison(parts);
   const bool has_several_devices = std::ranges::any_of(
       parts, [&](const Verdict& part) { return DevicesDiffer(whole.next, part.next); });
   for (Verdict& part : parts) {

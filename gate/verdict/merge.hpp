@@ -10,7 +10,7 @@ namespace clgate {
 void Absorb(Verdict& whole, const Verdict& part);
 
 // One verdict from those of shards, and of devices. A lost shard is a fault. Throws UsageError when
-// a shard is given twice. `parts` is not empty.
+// a shard is given twice, or is of other code, thresholds or cases. `parts` is not empty.
 Verdict MergeShards(std::vector<Verdict> parts);
 
 }  // namespace clgate

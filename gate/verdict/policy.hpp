@@ -49,6 +49,7 @@ struct Policy {
   std::vector<Rule> rules = {};
   std::vector<Rename> renames = {};
   std::vector<CaseRename> case_renames = {};
+  std::string config_hash = {};         // none without a config
   std::vector<std::string> notes = {};  // on what the config asks that the base's does not
 
   CasePolicy For(const std::string& name) const;

@@ -64,6 +64,14 @@ struct CaseVerdict {
   double Slowdown() const;
 };
 
+// What a live gate compared, so that shards can be seen to belong together. "" is unknown.
+struct Comparison {
+  std::string base_code = {}, new_code = {};  // hashes of the suites, or of their sources
+  bool is_of_sources = false;                 // which are the same on every machine
+  std::string selection = {};
+  std::string config = {};
+};
+
 struct Verdict {
   Setup base;
   Setup next;
@@ -71,6 +79,7 @@ struct Verdict {
   double threshold = 0;
   std::vector<Metric> metrics = {};  // those asked for; none means the default
   Shard shard = {};
+  Comparison comparison = {};
   std::vector<CaseVerdict> cases = {};
   std::vector<std::string> notes = {};
   std::vector<std::string> faults = {};  // of no single case; any one makes the verdict broken

@@ -111,7 +111,8 @@ TEST_F(Baseline, ALostDeviceDoesNotStartANewOne) {
 
 TEST_F(Baseline, ASlowerMachineIsNoRegressionButASlowerDriverIs) {
   Save("--benchmark_filter=beta");
-  EXPECT_THAT(Check("TOY_MACHINE=2"), Exits(0, "The kept build is itself 100% slower today"));
+  EXPECT_THAT(Check("TOY_MACHINE=2"),
+              AllOf(Exits(0, "The kept build is itself 100% slower today"), Not(Says("machine"))));
   EXPECT_THAT(Check("TOY_MACHINE=2 CUDA_CACHE_PATH=elsewhere"), Exits(0));
   EXPECT_THAT(Check("TOY_MACHINE=2 ALTER_DRIVER=99"), Exits(1, "the stored figures count too"));
   EXPECT_THAT(Shell("ALTER_DRIVER=99 " + Judged("beta/size:16")["accept"].get<std::string>()),
@@ -152,7 +153,7 @@ TEST_F(RunScript, SavesAMissingBaselineExceptUnderCi) {
   EXPECT_THAT(Shell("clgate history steps"), Says("2 runs, 3 cases"));
   EXPECT_THAT(Read("build/report/index.html"), HasSubstr("alpha/size:16"));
   EXPECT_THAT(Shell(run + "--history /dev/null/history"),
-              AllOf(Exits(2, "cannot write in"), Not(Says("Round"))));
+              AllOf(Exits(2, "cannot write in"), Not(Says("[round"))));
   EXPECT_THAT(Shell("TOY_FAULT=slow" + run + "--stored"), Exits(1));
   EXPECT_THAT(Shell("TOY_FAULT=slow" + run + "--accept beta"), Exits(0));
   EXPECT_THAT(Shell("TOY_FAULT=slow" + run + "--stored"), Exits(0, "3 same"));

@@ -3,6 +3,6 @@
 namespace clgate::test {
 
 // The factor on the toy suite's times. It lives in a shared library, as a user's code may.
-unsigned Pace();
+extern "C" unsigned Pace();
 
 }  // namespace clgate::test

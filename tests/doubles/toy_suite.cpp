@@ -1,4 +1,5 @@
-// A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE.
+// A clgate suite whose times are scripted: 100 us, times Pace(), times TOY_MACHINE, times the
+// Pace() of the library TOY_PLUG_IN.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize, print, or
 // lax, which checks one element. TOY_FAULT=table gives it one more input.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
@@ -7,6 +8,7 @@
 // TOY_FAULT=jealous makes it build a program itself, and fail when another process prepares
 // it at the same time. TOY_FAULT=shy adds a digit to the file "met": 1 when that happens, else 0.
 
+#include <dlfcn.h>
 #include <sched.h>
 
 #include <chrono>
@@ -35,6 +37,12 @@ unsigned long AllowedCpus() {
   return static_cast<unsigned long>(CPU_COUNT(&cpus));
 }
 
+unsigned PaceOfPlugIn() {
+  const char* path = std::getenv("TOY_PLUG_IN");
+  if (path == nullptr) return 1;
+  return reinterpret_cast<unsigned (*)()>(dlsym(dlopen(path, RTLD_NOW), "Pace"))();
+}
+
 bool HoldTheFolderAlone() {
   if (!std::filesystem::create_directory("held")) return false;
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
@@ -54,8 +62,8 @@ class Toy : public Fixture {
     Declare({.bytes = 1000});
     const bool is_slow =
         fault_ == "slow" || (fault_ == "spacer" && Variable("CLGATE_NO_SPACER", "").empty());
-    SetEventDuration(100'000UL * Pace() * std::stoul(Variable("TOY_MACHINE", "1")) *
-                     (is_slow ? 2 : 1));
+    SetEventDuration(100'000UL * Pace() * PaceOfPlugIn() *
+                     std::stoul(Variable("TOY_MACHINE", "1")) * (is_slow ? 2 : 1));
     if (fault_ != "print") return;
     chatter_ = device().Kernel({{"chatter.cl"}}, "chatter");
     SetArgs(chatter_, 3);

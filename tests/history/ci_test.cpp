@@ -45,6 +45,13 @@ TEST_F(CiScripts, RefuseAnUnnamedDeviceAForkAndTextAsCode) {
   EXPECT_THAT(Gate("FROM_FORK=true RUNNER_ENVIRONMENT=github-hosted"), Exits(1));
 }
 
+TEST_F(CiScripts, RefuseToGateACommitAgainstItself) {
+  OpenPullRequest();
+  EXPECT_THAT(Gate("BASE=topic"), Exits(2, "would be gated against itself"));
+  Write("times", "a 100\nb 100\nc 300\nd 100\n");
+  EXPECT_THAT(Gate("BASE=topic"), Exits(1, "+50.0%"));
+}
+
 TEST_F(CiScripts, ADeadGpuDoesNotPassOnTheCpu) {
   OpenPullRequest();
   const std::string toy = " ALTER_CPU=1 ALTER_NAME='AMD EPYC' BUILD='cp \"$TOY\" suite'";
@@ -70,8 +77,10 @@ TEST_F(CiScripts, MergeTheMatrixAndFindALostJob) {
   Gate("SHARD=2/2 VERDICT=verdicts/1/v.json");
   EXPECT_THAT(Job(merge + "2"), Exits(1, "1 slower, 3 same"));
   EXPECT_THAT(Job(merge + "4"), Exits(3, "Only 2 of 4 verdicts arrived"));
-  Gate("BASE=HEAD SHARD=1/2 VERDICT=verdicts/0/v.json");
-  Gate("BASE=HEAD SHARD=2/2 VERDICT=verdicts/1/v.json");
+  Shell("sed -i 's/c 200/c 101/' times");
+  Gate("SHARD=1/2 VERDICT=verdicts/0/v.json");
+  EXPECT_THAT(Job(merge + "2"), Exits(2, "they judge different code"));
+  Gate("SHARD=2/2 VERDICT=verdicts/1/v.json");
   EXPECT_THAT(Job("MATRIX_RESULT=success " + merge + "2"), Exits(0));
   EXPECT_THAT(Job("MATRIX_RESULT=failure " + merge + "2"), Exits(3, "an earlier attempt"));
 }

@@ -42,6 +42,48 @@ TEST_F(Package, WorksInstalledAndThenMoved) {
   ExpectToGateAUsersSuite("-DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
 }
 
+// The option's default is part of the change, and the flag is the user's own choice.
+TEST_F(Package, GatesAFreshCloneByItsBaselineAndByARevision) {
+  CopyTheExample();
+  Write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(user CXX)
+enable_testing()
+find_package(clgate REQUIRED)
+option(CHOSEN "" OFF)
+set(KERNEL square.cl CACHE STRING "")
+if(CHOSEN)
+  clgate_add_suite(square SOURCES square.cpp KERNELS ${KERNEL})
+  clgate_add_gate(square SUITE_OPTIONS --benchmark_min_time=2x)
+  clgate_add_gate(files BASE_REV first)
+endif()
+)");
+  Write(
+      "user/files/w.json",
+      R"({"sources": "../square.cl", "steps": {"kernel": "square", "args": ["a", "b"], "global": 8},
+      "buffers": {"a": {"type": "float", "count": 8, "fill": "random"}, "b": {"type": "float", "count": 8}},
+      "check": {"against": "base", "buffers": "b"}})");
+  const std::string start =
+      kScriptedTimes +
+      "export TIMER_FACTOR=1.1; set -e; build() { cmake -S $1 -B $1.build "
+      "-DCHOSEN=ON -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build $1.build; };";
+  ASSERT_THAT(Shell(start + "cmake --install '" BUILD_FOLDER
+                            "' --prefix prefix; git init -q user; build user;"
+                            "cmake --build user.build --target square-accept;"
+                            "cd user; git add -A; git commit -qm a; git tag first"),
+              Exits(0));
+  const auto after = [&](const std::string& edit) {
+    return Shell(start + "rm -rf clone clone.build; git clone -q user clone; (cd clone;" + edit +
+                 "); build clone; ctest --test-dir clone.build -L perf -V");
+  };
+  EXPECT_THAT(after("true"), AllOf(Exits(0, "code from git"), Says("0 tests failed out of 2")));
+  EXPECT_THAT(
+      after("mkdir new; (cat square.cl; echo // SLOW) > new/square.cl; sed -i 's|KERNEL "
+            "square|KERNEL new/square|' CMakeLists.txt"),
+      AllOf(Says("regression: 1 slower; geometric mean +10.0%"), Says("1 tests failed out of 2")));
+  EXPECT_THAT(after("sed -i 's/in.i. \\* //' square.cl"),
+              AllOf(Says("broken: 1 broken"), Says("2 tests failed out of 2")));
+}
+
 TEST_F(Package, WorksFetchedFromGit) {
   CopyTheExample();
   ASSERT_THAT(Shell("mkdir upstream && (cd '" SOURCE_FOLDER

@@ -33,7 +33,7 @@ TEST_F(BaseCheck, CanBeLoosenedOnlyWithAnAcceptance) {
     EXPECT_THAT(GateChange(R"({"check": {)" + check + "}}"),
                 AllOf(Exits(3, "1 changed"), Says(reason)));
   }
-  EXPECT_THAT(GateAccepted(), Exits(0, "1 accepted"));
+  EXPECT_THAT(GateAccepted(), Exits(0, "pass: 1 "));
   EXPECT_THAT(GateChange(R"({"check": {"buffers": ["in", "out"], "tolerance": {"rel": 0}}})"),
               Exits(0, "1 same"));
 }

@@ -1,0 +1,78 @@
+#include "gate/baselines/bases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clgate {
+namespace {
+
+// None when one of them is damaged, which `trouble` then tells.
+std::vector<Base> KeptBases(const std::filesystem::path& baseline, const Suite& current,
+                            std::string& trouble) {
+  std::vector<Base> bases;
+  try {
+    for (const KeptBuild& build : KeptBuildsOf(baseline)) {
+      bases.push_back({build.InPlaceOf(current), build.cases, build.origin, build});
+      Listing::Of(bases.back().suite);
+    }
+  } catch (const std::exception& error) {
+    trouble = fmt::format("The kept suite cannot be used ({})", JsonFault(error));
+    bases.clear();
+  }
+  return bases;
+}
+
+}  // namespace
+
+std::vector<Base> FindBases(const std::filesystem::path& baseline,
+                            const std::vector<Origin>& origins, const Suite& current,
+                            const BaseBuild& build) {
+  std::string trouble = "No suite is kept with this baseline";
+  const std::vector<Base> kept = KeptBases(baseline, current, trouble);
+  std::vector<Base> bases;
+  std::set<const Base*> taken;
+  for (const Origin& origin : origins) {
+    const std::string id = origin.Id();
+    bool is_kept = false;
+    for (const Base& base : kept) {
+      if (base.origin != id) continue;
+      is_kept = true;
+      // One Id may have several builds: a binary can change while its sources stay.
+      if (taken.insert(&base).second) bases.push_back({base.suite, base.cases, id, base.kept});
+    }
+    if (is_kept) continue;
+    try {
+      RecoveredCode code = RecoverCode(origin, baseline, current, build);
+      bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
+    } catch (const NotRecovered& error) {
+      throw NotRecovered(
+          fmt::format("{}, and git cannot give its code, so this check is not live. The cause: {}.",
+                      trouble, error.what()));
+    }
+  }
+  return bases;
+}
+
+void KeepRecovered(const std::vector<Base>& bases, const std::vector<LoadedFiles>& loaded,
+                   const std::filesystem::path& baseline) {
+  const auto is_recovered = [](const Base& base) { return base.recovered.has_value(); };
+  // A kept suite is taken for the baseline's code without a doubt.
+  const auto is_doubtful = [](const Base& base) {
+    return base.recovered && !base.recovered->is_confirmed;
+  };
+  if (std::ranges::none_of(bases, is_recovered) || std::ranges::any_of(bases, is_doubtful)) return;
+  TryToKeep([&] {
+    std::vector<KeptBuild> builds;
+    for (size_t i = 0; i < bases.size(); ++i) {
+      KeptBuild build =
+          bases[i].kept ? *bases[i].kept : CopyBuild(bases[i].suite, loaded[i], baseline);
+      build.cases = bases[i].cases;
+      build.origin = bases[i].origin;
+      AddBuild(std::move(build), builds);
+    }
+    KeepOnly(builds, baseline);
+  });
+}
+
+}  // namespace clgate

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/baselines/check.hpp"
+#include "gate/commands/options.hpp"
+
+namespace clgate {
+
+// What the commands that use a baseline take alike.
+struct BaselineOptions {
+  SuiteOption suite;
+  std::optional<std::string> folder;
+  std::optional<std::string> machine;
+  std::optional<int> processes;
+  PolicyOptions policy;
+
+  void Declare(CommandLine& line);
+  std::filesystem::path PathFor(const Suite& found) const;
+};
+
+// `baseline check`, which is also the first step of `check`.
+struct BaselineCheckCommand : BaselineOptions {
+  BuildOptions build;
+  CheckOptions check;
+  bool saves_if_missing = false;
+  VerdictOutputs outputs;
+
+  struct Result {
+    Verdict verdict;
+    ExitCode code;
+  };
+
+  void Declare(CommandLine& line);
+
+  // Prints and writes the verdict too.
+  Result Run(const Invocation& typed);
+};
+
+}  // namespace clgate

@@ -1,0 +1,73 @@
+#include <cstdlib>
+#include <iostream>
+
+#include "gate/commands/baseline.hpp"
+#include "gate/commands/commands.hpp"
+#include "gate/commands/filing.hpp"
+#include "gate/commands/report.hpp"
+
+namespace clgate::commands {
+namespace {
+
+// A file that cannot be written or read spoils a pass, and hides no other verdict.
+void AfterVerdict(ExitCode& code, const char* loss, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    if (code == ExitCode::kPass && dynamic_cast<const UsageError*>(&error) != nullptr)
+      code = ExitCode::kUsage;
+    std::cerr << "warning: " << loss << ": " << error.what() << '\n';
+  }
+}
+
+}  // namespace
+
+ExitCode Check(CommandLine& line) {
+  const TemporaryFolder scratch;
+  BaselineCheckCommand baseline;
+  HistoryMeasurement measurement{scratch.path()};
+  HistoryOptions history;
+  std::filesystem::path report_folder = "build/report";
+  baseline.Declare(line);
+  history.Declare(line);
+  measurement.Declare(line);
+  line.AddText("--report", "The folder for index.html and history.csv (default: build/report)",
+               report_folder);
+  line.Parse();
+
+  // In CI a missing baseline must fail: a fresh runner would otherwise save one and always pass.
+  const char* ci = std::getenv("CI");
+  baseline.saves_if_missing |= ci == nullptr || *ci == '\0';
+  history.machine = baseline.machine;
+  const FilingOptions filing{history, baseline.policy};
+  measurement.RequireWritable(filing);
+  ReportRequest report{{}, {}, report_folder / "index.html", report_folder / "history.csv"};
+  ExitCode code = ExitCode::kBroken;
+  try {
+    const BaselineCheckCommand::Result result = baseline.Run(line.invocation());
+    code = result.code;
+    report.verdicts = {result.verdict};
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& error) {
+    std::cerr << "clgate: " << error.what() << '\n';
+  }
+
+  // A live check's figures depend on the turns, so the history gets a measurement of its own.
+  std::cerr << "Measuring for the history\n";
+  AfterVerdict(code, "the history has no new run", [&] {
+    const std::string fault =
+        measurement.Record(baseline.suite.Find(), baseline.policy.filter, filing);
+    report.files = {measurement.folder};
+    if (!fault.empty()) std::cerr << "warning: in the history's run, " << fault << '\n';
+  });
+  AfterVerdict(code, "there is no new report", [&] {
+    CreateFolder(report_folder);
+    PolicyOptions config_alone;
+    config_alone.config = baseline.policy.config;
+    DrawReport(report, history, config_alone.Load());
+  });
+  return code;
+}
+
+}  // namespace clgate::commands

@@ -1,0 +1,149 @@
+#include "gate/commands/filing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "gate/git/repository.hpp"
+#include "gate/history/run_file.hpp"
+#include "gate/suites/interrupt.hpp"
+#include "gate/suites/measurement.hpp"
+#include "io/command_line.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr int kProcessesForHistory = 3;
+constexpr size_t kBytesOfARun = size_t{64} << 10U;
+
+// Asks git once for each revision, however many files there are.
+class RunReader {
+ public:
+  explicit RunReader(const FilingOptions& options)
+      : options_(options), renames_(options.policy.Load().renames) {}
+
+  HistoryRun Read(const std::string& file) {
+    ThrowIfInterrupted();
+    const Results results = Results::Read(file);
+    if (results.cases().empty()) throw UsageError(file + " holds no case");
+    HistoryRun run = HistoryRun::Of(results, options_.history.machine);
+    run.renames = renames_;
+    if (options_.commit) run.commit = *options_.commit;
+    const std::optional<Commit>& commit = Find(run.commit.empty() ? "HEAD" : run.commit);
+    if (commit) {
+      if (run.commit.empty()) run.is_dirty |= is_dirty_now_;
+      run.commit = commit->id;
+      run.subject = commit->subject;
+    }
+    std::optional<Date> date = options_.date ? options_.date : ParseDate(results.setup().date);
+    if (!date && commit) date = ParseDate(commit->date);
+    if (!date)
+      throw UsageError(file + " has no date in ISO 8601, and git knows none; give one with --date");
+    run.order = ParseDate(commit ? commit->date : results.setup().date).value_or(Date());
+    run.date = *date;
+    return run;
+  }
+
+ private:
+  const std::optional<Commit>& Find(const std::string& revision) {
+    if (!commits_.contains(revision)) commits_[revision] = FindCommit(revision);
+    return commits_[revision];
+  }
+
+  const FilingOptions& options_;
+  std::vector<Policy::Rename> renames_;
+  std::map<std::string, std::optional<Commit>> commits_;
+  bool is_dirty_now_ = HasUncommittedEdits();
+};
+
+// The cases of clgate-bench that the report draws as a device's ceilings.
+void MeasureCeilings(Suite suite, const std::filesystem::path& file) {
+  suite.workloads.clear();
+  suite.arguments = WithoutFlags(suite.arguments, {"--workload"});
+  suite.arguments.insert(
+      suite.arguments.end(),
+      {"--preset=full", "--shard=1/1",
+       "--benchmark_filter=^peak/variant:(copy|stream|upload_pinned|both_pinned|float)/"});
+  try {
+    WriteResults(file, Measure(suite, 1));
+  } catch (const std::exception&) {
+    std::cerr
+        << "warning: the report will lack this device's ceilings, which only clgate-bench has\n";
+  }
+}
+
+}  // namespace
+
+void FilingOptions::Declare(CommandLine& line) {
+  line.Add("--commit", "What was measured (default: the file's, then git's)",
+           [this](const std::string& id) {
+             if (id.empty()) throw UsageError("--commit needs an ID");
+             commit = id;
+           });
+  line.Add("--date", "Its place in the history (default: the file's, then git's)",
+           [this](const std::string& text) {
+             date = ParseDate(text);
+             if (date) return;
+             throw UsageError(fmt::format(
+                 "--date is '{}'; write it as 2026-03-01 or 2026-03-01T12:00:00Z", text));
+           });
+  history.Declare(line, "The series' machine (default: device and CPU)");
+  policy.DeclareConfig(line, "Its renames are stored");
+}
+
+void FileRuns(const std::vector<std::string>& files, const FilingOptions& options) {
+  RunReader reader(options);
+  std::vector<HistoryRun> runs;
+  runs.reserve(files.size());
+  for (const std::string& file : files) runs.push_back(reader.Read(file));
+  RunStore store(options.history.folder);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    // Otherwise adding a file again, after a commit, would file it under that commit too.
+    const bool is_known = !options.commit && !options.date && store.HoldsMeasurement(runs[i]);
+    const auto path = is_known ? std::nullopt : store.Add(runs[i]);
+    if (path) {
+      std::cout << fmt::format("Added {}{}\n", path->string(),
+                               runs[i].is_dirty ? ", as a run of uncommitted edits" : "");
+    } else {
+      std::cout << files[i] << " is in the history already.\n";
+    }
+  }
+  if (!options.history.machine &&
+      std::ranges::count(runs, kUnnamedMachine, &RunFacts::machine) > 0) {
+    std::cerr << "warning: results that name no device or CPU share the machine 'unnamed'; tell "
+                 "them apart with --machine\n";
+  }
+}
+
+void HistoryMeasurement::Declare(CommandLine& line) {
+  line.AddText("--results", "Leave the measured results in this folder", folder);
+  line.AddFlag("--ceilings", "Also measure the device's peak rates, which the report draws",
+               has_ceilings);
+}
+
+void HistoryMeasurement::RequireWritable(const FilingOptions& filing) const {
+  for (const std::filesystem::path& place :
+       {std::filesystem::path(filing.history.folder), folder}) {
+    try {
+      CreateFolder(place);
+      clgate::RequireWritable(place / ".trial", kBytesOfARun);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("cannot write in {}: {}", place.string(), error.what()));
+    }
+  }
+}
+
+std::string HistoryMeasurement::Record(const Suite& suite, const Filter& filter,
+                                       const FilingOptions& filing) const {
+  const std::filesystem::path cases = folder / "cases.json";
+  const std::filesystem::path ceilings = folder / "ceilings.json";
+  for (const std::filesystem::path& earlier : {cases, ceilings}) std::filesystem::remove(earlier);
+  const Json document = Measure(suite, kProcessesForHistory, filter, cases);
+  WriteResults(cases, document);
+  if (has_ceilings) MeasureCeilings(suite, ceilings);
+  FileRuns({folder}, filing);
+  return Results::FromJson(document, cases).Fault();
+}
+
+}  // namespace clgate

@@ -1,0 +1,149 @@
+// Preloaded into a suite. It logs the files that the process opens and the libraries that it loads,
+// and gives a kept suite its own copies of the files that it reads.
+//
+// It uses the C library alone, so that it brings no second C++ runtime into a process.
+
+#include "gate/preload/file_log.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <climits>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "protocol/variables.hpp"
+
+namespace clgate::file_log {
+namespace {
+
+using Path = std::array<char, PATH_MAX>;
+
+void Append(Entry kind, const char* path) {
+  const char* log = std::getenv(kLogVariable);
+  if (log == nullptr) return;
+  Path entry;
+  const int length =
+      std::snprintf(entry.data(), entry.size(), "%c%s", static_cast<char>(kind), path);
+  if (length < 0 || length >= PATH_MAX) return;
+  // Opened each time, since a program may close descriptors that it does not know.
+  const long descriptor = syscall(SYS_openat, AT_FDCWD, log, O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (descriptor < 0) return;
+  syscall(SYS_write, descriptor, entry.data(), length + 1);
+  syscall(SYS_close, descriptor);
+}
+
+// So that a benchmark which opens one file again and again is not slowed, and fills no disk.
+bool IsFirstTime(const char* path, Entry kind) {
+  static std::array<std::atomic<size_t>, 4096> seen;
+  auto hash = static_cast<size_t>(kind);
+  for (const char* letter = path; *letter != '\0'; ++letter)
+    hash = hash * 1099511628211U + static_cast<size_t>(*letter);
+  return seen[hash % seen.size()].exchange(hash, std::memory_order_relaxed) != hash;
+}
+
+void NoteOpened(int descriptor, const char* path, bool writes) {
+  const Entry kind = writes ? Entry::kWritten : Entry::kRead;
+  if (descriptor < 0 || !IsFirstTime(path, kind)) return;
+  const int cause = errno;
+  std::array<char, 32> link{};
+  std::snprintf(link.data(), link.size(), "/proc/self/fd/%d", descriptor);
+  if (Path real{}; readlink(link.data(), real.data(), real.size() - 1) > 0)
+    Append(kind, real.data());
+  errno = cause;
+}
+
+// The kept copy of `path`, written into `kept`, or else `path`. The checkout may have moved since
+// it was kept, so a relative path is tried from the folder of that time first.
+const char* KeptCopy(const char* path, Path& kept) {
+  const char* folder = std::getenv(kKeptFolderVariable);
+  const char* root = std::getenv(worker::kFileRootVariable);
+  if (folder == nullptr || root == nullptr || path == nullptr) return path;
+  const int cause = errno;
+  const auto is_kept = [&](const char* start, const char* rest) {
+    return std::snprintf(kept.data(), kept.size(), "%s%s/%s", root, start, rest) < PATH_MAX &&
+           access(kept.data(), R_OK) == 0;
+  };
+  Path real;
+  const bool is_found = is_kept(*path == '/' ? "" : folder, path) ||
+                        (realpath(path, real.data()) != nullptr && is_kept("", real.data()));
+  errno = cause;
+  return is_found ? kept.data() : path;
+}
+
+template <typename Function>
+Function* Next(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+int Open(int folder, const char* path, int flags, va_list more) {
+  static auto* const next = Next<int(int, const char*, int, ...)>("openat64");
+  const bool takes_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
+  const mode_t mode = takes_mode ? va_arg(more, mode_t) : 0;
+  const bool writes = (flags & O_ACCMODE) != O_RDONLY;
+  Path kept;
+  const bool may_be_kept = !writes && folder == AT_FDCWD && (flags & O_DIRECTORY) == 0;
+  const int descriptor = next(folder, may_be_kept ? KeptCopy(path, kept) : path, flags, mode);
+  NoteOpened(descriptor, path, writes);
+  return descriptor;
+}
+
+FILE* OpenStream(const char* path, const char* mode) {
+  static auto* const next = Next<FILE*(const char*, const char*)>("fopen64");
+  const bool writes = std::strpbrk(mode, "wa+") != nullptr;
+  Path kept;
+  FILE* stream = next(writes ? path : KeptCopy(path, kept), mode);
+  if (stream != nullptr) NoteOpened(fileno(stream), path, writes);
+  return stream;
+}
+
+// The dynamic loader opens libraries by itself. Those of a worker, which is killed, clgate reads
+// from /proc.
+[[gnu::destructor]] void NoteLibraries() {
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
+        if (Path real; realpath(library->dlpi_name, real.data()) != nullptr)
+          Append(Entry::kLibrary, real.data());
+        return 0;
+      },
+      nullptr);
+}
+
+}  // namespace
+
+// The C library's functions, each under a name of our own so that no header's declaration applies.
+// The linker gives them their other names, such as open64.
+extern "C" {
+
+int OpenPath(const char* path, int flags, ...) __asm__("open");
+int OpenPath(const char* path, int flags, ...) {
+  va_list more;
+  va_start(more, flags);
+  const int descriptor = Open(AT_FDCWD, path, flags, more);
+  va_end(more);
+  return descriptor;
+}
+
+int OpenBelow(int folder, const char* path, int flags, ...) __asm__("openat");
+int OpenBelow(int folder, const char* path, int flags, ...) {
+  va_list more;
+  va_start(more, flags);
+  const int descriptor = Open(folder, path, flags, more);
+  va_end(more);
+  return descriptor;
+}
+
+FILE* OpenFile(const char* path, const char* mode) __asm__("fopen");
+FILE* OpenFile(const char* path, const char* mode) { return OpenStream(path, mode); }
+
+}  // extern "C"
+
+}  // namespace clgate::file_log

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "gate/suites/suite.hpp"
+#include "io/file.hpp"
+
+namespace clgate {
+
+// What a suite's processes really loaded, beyond the program and the libraries that it is linked
+// to.
+struct LoadedFiles {
+  bool is_known = false;  // a static program loads no log
+
+  // By their names without versions: a driver's compiler, a system's CLBlast, a plug-in. Those that
+  // do no work for a kernel, such as the C library, are left out.
+  std::map<std::string, std::filesystem::path> libraries = {};
+
+  // The files that it read, such as kernels and data. Those of the system, the driver and caches,
+  // and those that it also wrote, are left out.
+  std::set<std::filesystem::path> data = {};
+
+  std::map<std::string, std::string> LibraryHashes() const;
+};
+
+// Whether two suites loaded the same, as far as both have loaded anything of one name.
+bool HaveSameLibraries(const LoadedFiles& first, const LoadedFiles& second);
+bool HaveSameData(const LoadedFiles& first, const LoadedFiles& second);
+
+// Collects the LoadedFiles of one suite.
+class FileLog {
+ public:
+  // Changes the suite's environment, so that its processes write to this log.
+  explicit FileLog(Suite& suite);
+
+  // `driver_library` is the path that the suite gives for its driver, or "".
+  LoadedFiles Read(const std::filesystem::path& driver_library) const;
+
+  // For a process of a logged suite that is about to be killed.
+  static void NoteLibrariesOf(pid_t process, const Suite& suite);
+
+ private:
+  TemporaryFolder folder_;
+  Suite suite_;
+};
+
+}  // namespace clgate
