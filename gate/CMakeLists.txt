@@ -78,6 +78,7 @@ add_library(clgate_gate STATIC
   verdict/pairing.cpp
   verdict/policy.cpp
   verdict/stored.cpp
+  verdict/ticks.cpp
   verdict/verdict.cpp
   verdict/work.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers CLI11::CLI11)

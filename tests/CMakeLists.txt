@@ -20,12 +20,14 @@ add_executable(clgate_tests
   commands/gate_test.cpp
   commands/loaded_files_test.cpp
   commands/outputs_test.cpp
+  commands/plain_programs_test.cpp
   commands/revisions_test.cpp
   commands/run_test.cpp
   commands/shards_test.cpp
   commands/spacer_test.cpp
   faults/calls_test.cpp
   faults/clock_test.cpp
+  faults/coarse_timer_test.cpp
   faults/crash_test.cpp
   faults/driver_test.cpp
   faults/host_test.cpp
@@ -41,6 +43,7 @@ add_executable(clgate_tests
   unit/date_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
+  unit/promise_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
   unit/ranking_test.cpp

@@ -132,7 +132,8 @@ void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options)
   if (options.filter && fs::exists(path)) {
     saving.SaveCases(suite, filter);
   } else {
-    if (!filter.text().empty()) suite.arguments.push_back("--benchmark_filter=" + filter.text());
+    if (!filter.text().empty())
+      suite.arguments.push_back(Listing::Of(suite).FilterArgument(filter));
     saving.SaveWhole(suite);
   }
   std::cout << "Saved the baseline " << path.string() << '\n';

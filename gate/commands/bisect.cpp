@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
@@ -22,8 +23,8 @@ struct BisectOptions {
   explicit BisectOptions(CommandLine& line) {
     line.ExplainExitCodes(
         "0 it found the commit, 2 bad usage or input, 3 broken, 4 it cannot decide.");
-    line.AddText("GOOD!", "A revision that is fast", good);
-    line.AddText("BAD!", "A later one that is slow", bad);
+    line.AddText("GOOD!", "A revision that is fast and right", good);
+    line.AddText("BAD!", "A later one that is slow, or wrong", bad);
     line.AddText("--build", "The shell command that builds the suite; workload files need none",
                  build);
     line.AddText("--suite!", "Where that leaves the suite", suite.program);
@@ -36,6 +37,13 @@ struct BisectOptions {
     line.Parse();
   }
 };
+
+// While looking for a wrong output, no time is slow enough to be worth a round.
+constexpr double kAnyTime = 100;
+
+bool HasWrongOutput(const CaseVerdict& row) {
+  return row.status == Status::kBroken && row.reason.starts_with(kWrongResult);
+}
 
 // Every commit is gated against GOOD, so that slowdowns too small to show one by one still add up.
 class Bisection {
@@ -53,24 +61,23 @@ class Bisection {
   }
 
   ExitCode Run() {
-    Verdict ends = Judge();
+    Verdict ends = Judge(base_);
     ends.SortWorstFirst();
     std::cout << TerminalText(ends, false);
     if (!Narrow(ends)) {
-      std::cout << fmt::format("Cannot decide: no case is shown to be slower in {} than in {}.\n",
-                               options_.bad, options_.good);
+      std::cout << fmt::format(
+          "Cannot decide: no case is shown to be slower or wrong in {} than in {}.\n", options_.bad,
+          options_.good);
       return ends.Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
     }
     std::string answer = moving_tree_.Bisect({"start", bad_, good_});
     while (answer.starts_with("Bisecting:")) answer = moving_tree_.Bisect({MarkOfThisCommit()});
     if (answer.find("is the first") == std::string::npos) {
-      std::cout << "Cannot decide: commits that could not be judged hide the first slow one.\n"
+      std::cout << "Cannot decide: commits that could not be judged hide the first bad one.\n"
                 << answer << '\n';
       return ExitCode::kUndecided;
     }
-    std::cout << fmt::format("The first commit that slows {} is\n{}\n", Printable(wanted_),
-                             Summary("refs/bisect/bad"));
-    return ExitCode::kPass;
+    return Confirm(Git(moving_tree_.root(), {"rev-parse", "refs/bisect/bad"}));
   }
 
  private:
@@ -78,35 +85,70 @@ class Bisection {
     return tree.BuildSuite(options_.build, options_.suite);
   }
 
-  Verdict Judge() const {
-    Verdict verdict = GateLive(base_, BuildIn(moving_tree_), policy_, options_.gate).Described();
+  Verdict Judge(const Suite& base) const {
+    Verdict verdict = GateLive(base, BuildIn(moving_tree_), policy_, options_.gate).Described();
     verdict.RequireSomethingCompared();
     return verdict;
   }
 
   // To the worst case alone: it is the quickest to decide, and another may have another cause.
   bool Narrow(const Verdict& ends) {
-    const auto worst = std::ranges::find(ends.cases, Status::kSlower, &CaseVerdict::status);
+    const auto worst = std::ranges::find_if(ends.cases, [](const CaseVerdict& row) {
+      return HasWrongOutput(row) || row.status == Status::kSlower;
+    });
     if (worst == ends.cases.end()) return false;
-    wanted_ = worst->name;
+    wanted_ = *worst;
     policy_.metrics = {worst->metric};
-    policy_.filter = Filter("^" + Pattern::Literal(wanted_) + "$");
+    policy_.filter = Filter("^" + Pattern::Literal(wanted_.name) + "$");
+    SetThreshold(1.0 / 2);
     return true;
+  }
+
+  // The user's threshold may be as large as the slowdown, and a slow commit could then pass.
+  void SetThreshold(double share_of_slowdown) {
+    for (Policy::Rule& rule : policy_.rules) rule.threshold.reset();
+    policy_.threshold =
+        HasWrongOutput(wanted_) ? kAnyTime : std::expm1(share_of_slowdown * wanted_.Slowdown());
+  }
+
+  bool ShowsTheFault(const Verdict& verdict) const {
+    return HasWrongOutput(wanted_) ? std::ranges::any_of(verdict.cases, HasWrongOutput)
+                                   : verdict.Code() == ExitCode::kRegression;
   }
 
   std::string MarkOfThisCommit() const {
     std::string mark = "skip";
     std::string why;
     try {
-      const Verdict verdict = Judge();
+      const Verdict verdict = Judge(base_);
       why = Headline(verdict);
-      if (verdict.Code() == ExitCode::kRegression) mark = "bad";
       if (verdict.Code() == ExitCode::kPass && verdict.GeomeanChange()) mark = "good";
+      if (ShowsTheFault(verdict)) mark = "bad";
     } catch (const std::exception& error) {
       why = error.what();
     }
     std::cout << fmt::format("{}: {}\n  {}\n", mark, Summary("HEAD"), why) << std::flush;
     return mark;
+  }
+
+  // One wrong mark sends a bisection to an innocent commit, which is no slower than its parent.
+  ExitCode Confirm(const std::string& culprit) {
+    good_tree_.MoveTo(culprit + "^");
+    moving_tree_.MoveTo(culprit);
+    SetThreshold(1.0 / 8);
+    const Verdict step = Judge(BuildIn(good_tree_));
+    std::cout << "Against its parent:\n" << TerminalText(step, false);
+    if (!ShowsTheFault(step)) {
+      std::cout << fmt::format(
+          "Cannot decide: the search ended at\n{}\nbut its parent does not confirm that. The "
+          "change may have built up over many commits.\n",
+          Summary(culprit));
+      return ExitCode::kUndecided;
+    }
+    std::cout << fmt::format("The first commit that {} {} is\n{}\n",
+                             HasWrongOutput(wanted_) ? "breaks" : "slows", Printable(wanted_.name),
+                             Summary(culprit));
+    return ExitCode::kPass;
   }
 
   std::string Summary(const std::string& revision) const {
@@ -118,7 +160,7 @@ class Bisection {
   std::string good_, bad_;
   Worktree good_tree_, moving_tree_;
   Suite base_;
-  std::string wanted_;
+  CaseVerdict wanted_;
 };
 
 }  // namespace

@@ -65,10 +65,20 @@ void Worktree::Apply(const TreeEntry& change) const {
   Git(root_, {"checkout-index", "--force", "--", change.path});
 }
 
-std::string Worktree::Bisect(std::vector<std::string> arguments) const {
-  // A build may have edited tracked files, which would stop the next checkout.
+// A build may have edited tracked files, which would stop the next checkout.
+void Worktree::Leave() const {
   Git(root_, {"reset", "--hard", "--no-recurse-submodules"});
   EmptySubmodules(root_);
+}
+
+void Worktree::MoveTo(const std::string& commit) const {
+  Leave();
+  Git(root_, {"reset", "--hard", "--no-recurse-submodules", commit});
+  FillSubmodules(root_, repository_);
+}
+
+std::string Worktree::Bisect(std::vector<std::string> arguments) const {
+  Leave();
   arguments.insert(arguments.begin(), {"git", "-c", "submodule.recurse=false", "bisect"});
   Child git({arguments, {{"LC_ALL", "C"}}, root_}, Child::Role::kCaptured);
   const Ending ending = git.Wait();

@@ -42,7 +42,11 @@ class Worktree {
   // Runs `git bisect`, which may move this checkout to another commit, and returns git's answer.
   std::string Bisect(std::vector<std::string> arguments) const;
 
+  // Keeps what was built here, so that the next build is quick.
+  void MoveTo(const std::string& commit) const;
+
  private:
+  void Leave() const;
   void Apply(const TreeEntry& change) const;
   void Remove() const noexcept;
   void RequireOwnInputs(const Suite& suite) const;

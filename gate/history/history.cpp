@@ -65,7 +65,7 @@ class MachineBuilder {
   }
 
   static std::string Key(const std::string& name, const std::string& unit) {
-    return CaseIdentity(name) + '\n' + unit;
+    return FullIdentity(name) + '\n' + unit;
   }
 
   // Finds or starts the reading's series, and keeps its latest reading up to date.

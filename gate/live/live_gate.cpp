@@ -141,7 +141,9 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   if (outcome.in_turns) {
     source = std::make_unique<TurnRounds>(sides, options.budget - spent(), policy.metrics, cpus);
   } else {
-    source = std::make_unique<ProcessRounds>(sides, options.budget - spent());
+    source = std::make_unique<ProcessRounds>(
+        sides, BothSides<const Results*>{&listings[0].cases, &listings[1].cases},
+        options.budget - spent());
   }
   outcome.record = JudgeLive(*source, pairings, outcome.tests, verdict);
   outcome.time = spent();

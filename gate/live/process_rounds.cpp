@@ -16,6 +16,10 @@ constexpr const char* kShortRuns = "--benchmark_min_time=0.05";
 constexpr double kHungShareOfBudget = 0.2;
 constexpr Seconds kShortestHang{5};
 
+// Google Benchmark matches every case against every name in its filter, which for thousands takes
+// longer than the cases do.
+constexpr size_t kManyNames = 200;
+
 std::optional<Observation> ObservationOf(const CaseResult* listed, const Results& results) {
   const CaseResult* found =
       listed == nullptr ? nullptr : results.FindRun(listed->run_name, listed->ordinal);
@@ -38,13 +42,16 @@ void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<siz
   }
 }
 
-std::optional<Results> ProcessRounds::RunSide(size_t index,
-                                              std::span<const Pairing* const> cases) const {
+std::optional<Results> ProcessRounds::RunSide(size_t index, std::span<const Pairing* const> cases) {
   // A hung case is known by its place, so the names go in the suite's own order.
   std::set<const CaseResult*> listed;
   for (const Pairing* pairing : cases) listed.insert(index == 0 ? pairing->base : pairing->next);
   listed.erase(nullptr);
   if (listed.empty()) return Results();
+  const std::vector<CaseResult>& all = listed_.at(index)->cases();
+  if (listed.size() > std::max(kManyNames, all.size() / 2) && !has_failed_.at(index)) {
+    for (const CaseResult& other : all) listed.insert(&other);
+  }
   std::vector<std::string> names(listed.size());
   std::ranges::transform(listed, names.begin(), &CaseResult::run_name);
   const Suite& suite = side(index).suite;
@@ -52,13 +59,15 @@ std::optional<Results> ProcessRounds::RunSide(size_t index,
                                 {kShortRuns},
                                 std::max(kHungShareOfBudget * budget(), kShortestHang),
                                 TimeLeft()});
-  const std::optional<Json> rows = supervisor.Run(names, /*are_all=*/false);
+  const std::optional<Json> rows = supervisor.Run(names, /*are_all=*/names.size() == all.size());
   if (!rows) return std::nullopt;
   Results results =
       Results::FromJson({{"context", supervisor.context()}, {"benchmarks", *rows}}, suite.program);
   if (const CaseResult* end = results.Find(kAfterTheLastCase)) {
     throw std::runtime_error(suite.program.string() + ": after its last case, " + end->message);
   }
+  has_failed_.at(index) |=
+      std::ranges::count(results.cases(), Outcome::kFailed, &CaseResult::outcome) > 0;
   side(index).RequireSameSetup(results.setup());
   return results;
 }

@@ -15,6 +15,9 @@ class TurnLimit {
 
   bool IsReached(std::span<const double> turns, Seconds spent) const;
 
+  // On each side, where the timer's tick is this share of the case's time. 0 if it does no harm.
+  size_t SamplesToSeeThrough(double tick_share) const;
+
  private:
   double wanted_error_;
   Seconds least_time_, most_time_;

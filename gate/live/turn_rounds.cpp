@@ -5,6 +5,7 @@
 
 #include "gate/live/buffer_names.hpp"
 #include "gate/suites/affinity.hpp"
+#include "gate/verdict/ticks.hpp"
 #include "gate/verdict/work.hpp"
 #include "io/file.hpp"
 #include "io/quantile.hpp"
@@ -126,6 +127,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& ro
   // Only for the turns: threads that a case starts would inherit them.
   const CpuPins pins(BothSides<pid_t>{workers_->base().process_id(), workers_->next().process_id()},
                      cpus_);
+  double tick_share = 0;
   for (bool is_first = true;; is_first = false) {
     // One or two by a coin: in a steady rhythm, every other launch might never be timed.
     TakeOneTurn(traits.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
@@ -139,11 +141,17 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& ro
     }
     traits.has_long_launches =
         std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)) > kLongLaunchNs;
-    if (limit.IsReached(turns[counters::kMedian], Clock::now() - start) ||
+    tick_share = TickShare(base, next);
+    size_t wanted = limit.SamplesToSeeThrough(tick_share);
+    for (const Metric& metric : metrics_) wanted = std::max(wanted, metric.least_samples);
+    round.is_cut_short = std::min(workers_->base().samples(), workers_->next().samples()) < wanted;
+    if ((!round.is_cut_short && limit.IsReached(turns[counters::kMedian], Clock::now() - start)) ||
         TimeLeft() <= Seconds::zero()) {
       break;
     }
   }
+  // One slice has too few samples to see through a tick, so the figures of all together are judged.
+  if (limit.SamplesToSeeThrough(tick_share) > 0) return;
   for (const auto& [metric, ratios] : turns) {
     if (!ratios.empty()) round.log_ratios[metric] = Median(ratios);
   }

@@ -97,7 +97,7 @@ class SeriesIndex {
       : machines_(machines), places_(machines.size()) {
     for (size_t i = 0; i < machines.size(); ++i) {
       for (size_t j = 0; j < machines[i].series.size(); ++j) {
-        places_[i].emplace(CaseIdentity(machines[i].series[j].latest.name), j);
+        places_[i].emplace(FullIdentity(machines[i].series[j].latest.name), j);
       }
     }
   }
@@ -107,7 +107,7 @@ class SeriesIndex {
   Json Find(const std::string& name, const std::string& device,
             const std::string& machine_name) const {
     Json found;
-    const std::string identity = CaseIdentity(name);
+    const std::string identity = FullIdentity(name);
     for (size_t i = 0; i < machines_.size(); ++i) {
       const Machine& machine = machines_[i];
       const auto place = places_[i].find(identity);

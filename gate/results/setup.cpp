@@ -85,6 +85,7 @@ Setup Setup::FromContext(const Json& context) {
                                    {"cache", &Setup::cache},
                                    {"seed", &Setup::seed},
                                    {"executable", &Setup::executable},
+                                   {"library_version", &Setup::benchmark_version},
                                    {"date", &Setup::date},
                                    {"commit", &Setup::commit}}) {
     if (context.contains(key)) setup.*field = TextOf(context[key]);

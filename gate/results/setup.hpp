@@ -26,6 +26,7 @@ struct Setup {
   bool has_spacer = false;
   std::map<std::string, std::string> environment;
   std::string executable;
+  std::string benchmark_version;
   std::vector<std::string> arguments;
   std::string date;
   std::string commit;

@@ -38,7 +38,8 @@ void SignTest::Add(double slowdown) {
     if (EvidenceBelow(limits_.threshold) >= 1 / kBeta) {
       decision_ = Decision::kSame;
       high_at_pass_ = MedianInterval().value_or(Interval{.high = limits_.threshold}).high;
-    } else if (EvidenceAbove(limits_.floor) >= proof) {
+    } else if (EvidenceAbove(limits_.floor) >= proof && Median(slowdowns_) >= limits_.threshold) {
+      // A slowdown that is proven, but looks too small to matter, stays open and will pass.
       decision_ = Decision::kSlower;
     } else {
       return;

@@ -15,6 +15,10 @@ struct Listing : worker::Greeting {
 
   static Listing Of(const Suite& suite);
 
+  // Makes this suite run the cases that the filter admits. Google Benchmark's own expressions have
+  // another syntax, so a plain binary is given their names.
+  std::string FilterArgument(const Filter& filter) const;
+
   const Setup& setup() const { return cases.setup(); }
 };
 

@@ -29,15 +29,16 @@ void DropFailed(const Json& rows, std::vector<std::string>& names) {
   }
 }
 
-}  // namespace
-
-Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter,
-             const std::filesystem::path& destination) {
+// `log`, if there is one, is started once the destination is known to have room.
+Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
+                 std::optional<int> wanted_processes, const Filter& filter,
+                 const std::filesystem::path& destination) {
   Suite narrowed = suite;
+  Listing listing = Listing::Of(suite);
   if (!filter.text().empty()) {
-    narrowed.arguments.insert(narrowed.arguments.begin(), "--benchmark_filter=" + filter.text());
+    narrowed.arguments.insert(narrowed.arguments.begin(), listing.FilterArgument(filter));
+    listing = Listing::Of(narrowed);
   }
-  const Listing listing = Listing::Of(narrowed);
   const int processes =
       wanted_processes.value_or(listing.setup().is_cpu() ? kProcessesOnCpu : kUsualProcesses);
   std::vector<std::string> names;
@@ -45,6 +46,7 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
   if (!destination.empty()) {
     RequireWritable(destination, names.size() * static_cast<size_t>(processes) * kBytesPerRow);
   }
+  if (log != nullptr) log->emplace(narrowed);
   const DeviceLock lock({listing.setup()});
   const std::optional<Commit> commit = FindCommit("HEAD");
   const bool is_dirty = commit && HasUncommittedEdits();
@@ -54,7 +56,7 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
       narrowed,
       {.case_timeout = listing.is_worker ? std::nullopt : std::optional(kForeignCaseTimeout)});
   Json rows = Json::array();
-  const size_t listed = names.size();
+  const size_t listed = listing.cases.cases().size();
   for (int index = 0; index < processes && (index == 0 || !names.empty()); ++index) {
     std::cerr << fmt::format("Process {} of {}\n", index + 1, processes);
     Json more = supervisor.Run(names, /*are_all=*/names.size() == listed).value_or(Json());
@@ -74,11 +76,19 @@ Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filt
   return joined;
 }
 
-LoggedMeasurement MeasureAndLog(Suite suite, std::optional<int> wanted_processes,
+}  // namespace
+
+Json Measure(const Suite& suite, std::optional<int> wanted_processes, const Filter& filter,
+             const std::filesystem::path& destination) {
+  return MeasureWith(nullptr, suite, wanted_processes, filter, destination);
+}
+
+LoggedMeasurement MeasureAndLog(const Suite& suite, std::optional<int> wanted_processes,
                                 const Filter& filter, const std::filesystem::path& destination) {
-  const FileLog log(suite);
-  Json document = Measure(suite, wanted_processes, filter, destination);
-  const LoadedFiles loaded = log.Read(Setup::FromContext(document["context"]).driver_library);
+  std::optional<FileLog> log;
+  Json document = MeasureWith(&log, suite, wanted_processes, filter, destination);
+  const LoadedFiles loaded =
+      log.value().Read(Setup::FromContext(document["context"]).driver_library);
   document["context"]["libraries"] = loaded.LibraryHashes();
   return {std::move(document), loaded};
 }

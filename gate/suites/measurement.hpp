@@ -24,7 +24,7 @@ struct LoggedMeasurement {
   Json document;
   LoadedFiles loaded;
 };
-LoggedMeasurement MeasureAndLog(Suite suite, std::optional<int> wanted_processes,
+LoggedMeasurement MeasureAndLog(const Suite& suite, std::optional<int> wanted_processes,
                                 const Filter& filter = {},
                                 const std::filesystem::path& destination = {});
 

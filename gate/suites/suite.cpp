@@ -93,4 +93,11 @@ void Suite::Fail(const Ending& ending, const std::string& log) const {
   throw std::runtime_error(message);
 }
 
+std::string Suite::NoBenchmarkText() const {
+  return fmt::format(
+      "{} is not a Google Benchmark program: it does not answer --benchmark_list_tests. Name such "
+      "a program, a clgate suite, or workload files",
+      program.string());
+}
+
 }  // namespace clgate

@@ -37,6 +37,7 @@ struct Suite {
 
   // Throws a UsageError if the suite's exit code says so, and otherwise a std::runtime_error.
   [[noreturn]] void Fail(const Ending& ending, const std::string& log) const;
+  std::string NoBenchmarkText() const;
 };
 
 }  // namespace clgate

@@ -23,8 +23,8 @@ constexpr Seconds kTimeToExit{10};
 // A clgate suite puts the channel before the flag. Any other program lists its cases and exits.
 WorkerProcess::WorkerProcess(const Suite& suite)
     : suite_(&suite),
-      child_(suite.With({}, {"--benchmark_list_tests=true"}), Child::Role::kWorker,
-             Child::Reach::kDescendants),
+      child_(suite.With({}, {"--benchmark_list_tests=true", "--benchmark_format=console"}),
+             Child::Role::kWorker, Child::Reach::kDescendants),
       channel_(child_.socket()) {}
 
 std::optional<worker::Greeting> WorkerProcess::AwaitGreeting() {
@@ -36,7 +36,11 @@ std::optional<worker::Greeting> WorkerProcess::AwaitGreeting() {
                                            suite_->program.string(), FormatDuration(patience_),
                                            LogTail(child_.Errors())));
     }
-    if (!ending->succeeded()) suite_->Fail(*ending, child_.Errors());
+    std::string log = child_.Errors();
+    // Only a program that does not know the flag repeats it.
+    if (log.find("benchmark_list_tests=true") != std::string::npos)
+      log += suite_->NoBenchmarkText();
+    if (!ending->succeeded()) suite_->Fail(*ending, log);
     return std::nullopt;
   }
   if (hello->at("protocol") > worker::kVersion) {

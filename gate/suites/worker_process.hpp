@@ -31,6 +31,7 @@ class WorkerProcess {
   pid_t id() const { return channel_.sender(); }
 
   std::string Output() const { return child_.Output(); }
+  std::string Errors() const { return child_.Errors(); }
 
  private:
   std::optional<Json> Await();

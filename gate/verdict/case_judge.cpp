@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gate/verdict/ticks.hpp"
 #include "io/quantile.hpp"
 
 namespace clgate {
@@ -17,6 +18,12 @@ constexpr size_t kRoundsWithoutComparison = 3;
 std::vector<double> FigureOrNone(const Observation& side, const Metric& metric) {
   const std::optional<double> figure = side.Figure(metric.name);
   return figure ? std::vector{*figure} : std::vector<double>();
+}
+
+// Whether a slowdown that may be off by `error` still tells which verdict it supports.
+bool IsClear(double slowdown, double error, Limits limits) {
+  return error <= limits.floor || slowdown + error < limits.threshold ||
+         (slowdown >= limits.threshold && slowdown - error > limits.floor);
 }
 
 }  // namespace
@@ -48,7 +55,7 @@ void CaseJudge::Add(const CaseRound& round) {
   base_ = *round.base;
   next_ = *round.next;
   for (MetricRounds& rounds : metrics_) {
-    if (rounds.is_open()) AddFigures(round, rounds);
+    if (rounds.is_open() && !round.is_cut_short) AddFigures(round, rounds);
   }
 }
 
@@ -56,17 +63,22 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
   const Metric& metric = rounds.row.metric;
   const std::vector<double> base = FigureOrNone(*round.base, metric);
   const std::vector<double> next = FigureOrNone(*round.next, metric);
-  if (JudgeWithoutRatio(base, next, rounds.row)) {
-    rounds.is_settled_without_ratio =
-        CountsAs(rounds.row.status) == ExitCode::kBroken ||
-        (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
-    return;
+  if (!JudgeWithoutRatio(base, next, rounds.row)) {
+    const auto paired = round.log_ratios.find(metric.name);
+    const double slowdown =
+        metric.Sign() *
+        (paired != round.log_ratios.end() ? paired->second : std::log(next.front() / base.front()));
+    if (IsClear(slowdown, TickError(metric, *round.base, *round.next), pairing_->policy.limits())) {
+      rounds.base.push_back(base.front());
+      rounds.test.Add(slowdown);
+      return;
+    }
+    rounds.row.status = Status::kUndecided;
+    rounds.row.reason = kTooCoarse;
   }
-  rounds.base.push_back(base.front());
-  const auto paired = round.log_ratios.find(metric.name);
-  rounds.test.Add(metric.Sign() * (paired != round.log_ratios.end()
-                                       ? paired->second
-                                       : std::log(next.front() / base.front())));
+  rounds.is_settled_without_ratio =
+      CountsAs(rounds.row.status) == ExitCode::kBroken ||
+      (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
 }
 
 std::vector<CaseVerdict> CaseJudge::Rows() const {
@@ -100,6 +112,7 @@ CaseVerdict CaseJudge::RowOf(const MetricRounds& rounds) const {
   if (rounds.is_settled_without_ratio) return row;
   if (rounds.base.empty()) {
     row.status = Status::kUndecided;
+    if (row.reason.empty()) row.reason = "the gate ended before a round had enough samples";
     return row;
   }
   row.reason.clear();

@@ -6,10 +6,17 @@
 namespace clgate {
 
 Metric Metric::Named(const std::string& name) {
+  Metric metric{name};
   if (name.ends_with("_ns") || name == counters::kMean || name == "cpu_time")
-    return {name, Unit::kNanoseconds};
-  if (name.ends_with("_per_second")) return {name, Unit::kPerSecond, Direction::kHigher};
-  return {name, Unit::kNone, name.ends_with("speedup") ? Direction::kHigher : Direction::kLower};
+    metric.unit = Unit::kNanoseconds;
+  if (name.ends_with("_per_second")) metric.unit = Unit::kPerSecond;
+  if (metric.unit == Unit::kPerSecond || name.ends_with("speedup"))
+    metric.better = Direction::kHigher;
+  metric.is_from_device_timer =
+      metric.unit != Unit::kNone && name != counters::kWall && name != "cpu_time";
+  // Most rounds of fewer would see no tail at all, and so would agree that there is none.
+  if (name == counters::kP90) metric.least_samples = 100;
+  return metric;
 }
 
 Metric Metric::Parse(std::string_view text) {

@@ -13,6 +13,8 @@ struct Metric {
   std::string name;
   Unit unit = Unit::kNone;
   Direction better = Direction::kLower;
+  bool is_from_device_timer = false;
+  size_t least_samples = 1;  // on each side, for one round to tell anything
 
   // The one place that reads a unit and a direction from a counter's name.
   static Metric Named(const std::string& name);

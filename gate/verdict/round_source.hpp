@@ -18,6 +18,9 @@ struct CaseRound {
 
   // By metric, log(new / base), where the source has a better estimate than the two figures give.
   std::map<std::string, double> log_ratios = {};
+
+  // The budget ended before it had the samples that the metrics need, so its figures do not count.
+  bool is_cut_short = false;
 };
 
 class RoundSource {

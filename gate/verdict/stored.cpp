@@ -5,6 +5,8 @@
 
 #include "gate/statistics/pooled_interval.hpp"
 #include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/ticks.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -60,7 +62,7 @@ class StoredJudge {
 
   Basis weakest_basis() const { return weakest_basis_; }
 
-  CaseVerdict Judge(const Pairing& pairing, const Metric& metric) {
+  CaseVerdict Judge(const Pairing& pairing, const Metric& metric, double tick_error) {
     const bool by_process = pairing.base->Typicals(metric.name).size() > 1 ||
                             pairing.next->Typicals(metric.name).size() > 1;
     const SideValues base(*pairing.base, metric.name, by_process);
@@ -82,8 +84,15 @@ class StoredJudge {
     row.base = base.Centre();
     row.next = next.Centre();
     const double slowdown = metric.Sign() * (after.mean - before.mean);
-    Conclude(DecideByInterval(slowdown, interval, pairing.policy.limits()), slowdown, interval,
-             pairing.policy, row);
+    const Limits limits = pairing.policy.limits();
+    const Decision at_face_value = DecideByInterval(slowdown, interval, limits);
+    if (tick_error > limits.floor) {
+      const auto [low, high] = interval.value_or(Interval{slowdown, slowdown});
+      interval = {low - tick_error, high + tick_error};
+    }
+    const Decision decision = DecideByInterval(slowdown, interval, limits);
+    Conclude(decision, slowdown, interval, pairing.policy, row);
+    if (row.status == Status::kUndecided && decision != at_face_value) row.reason = kTooCoarse;
     return row;
   }
 
@@ -91,6 +100,19 @@ class StoredJudge {
   double alpha_;
   Basis weakest_basis_ = Basis::kProcesses;
 };
+
+// Google Benchmark 1.9.0 stopped dividing a case's time by its number of threads.
+bool TimesThreadsDifferently(const Results& base, const Results& next) {
+  const auto divides = [](const Results& side) {
+    const std::string& version = side.setup().benchmark_version;  // given since 1.8.4
+    return version.empty() || version.starts_with("v1.8.") || version.starts_with("1.8.");
+  };
+  return divides(base) != divides(next) &&
+         std::ranges::any_of(next.cases(), [](const CaseResult& result) {
+           return AxisValueOf(result.name, "threads").value_or("1") != "1" &&
+                  result.timed_by.empty();
+         });
+}
 
 }  // namespace
 
@@ -111,7 +133,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
       rows.push_back(std::move(*row));
     } else {
       for (const Metric& metric : rules.MetricsOf(before, after)) {
-        rows.push_back(judge.Judge(pairing, metric));
+        rows.push_back(judge.Judge(pairing, metric, TickError(metric, *before, *after)));
         rules.JudgeOutput(pairing, *before, *after, rows.back());
       }
     }
@@ -119,6 +141,11 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
   }
   if (pairings.empty() && !policy.filter.text().empty())
     verdict.FaultUnmatched(policy.filter.text());
+  if (TimesThreadsDifferently(base, next)) {
+    verdict.notes.emplace_back(
+        "Only one side is from Google Benchmark 1.9 or later, which times threaded cases in "
+        "another way. Their changes mean little.");
+  }
   verdict.method = MethodText(judge.weakest_basis());
   verdict.RequireSomethingCompared();
   return verdict;

@@ -147,7 +147,20 @@ TEST_F(LiveGate, AlternatesTheProcessesOfAnotherProgram) {
 TEST_F(LiveGate, CalibratesAgainstItself) {
   Write("times", "a 100\n");
   EXPECT_THAT(Shell("clgate calibrate plain-benchmark --trials 2"),
-              Exits(0, "2 trials of the suite against itself: 0 false alarms, 0 undecided"));
+              AllOf(Exits(0, "2 trials of the suite against itself: 0 false alarms, 0 undecided"),
+                    Says("+5.1% 0.0% a")));
+}
+
+// The suite takes twice as long on the side that starts it last, which a calibration must count.
+TEST_F(LiveGate, ACalibrationCountsItsFalseAlarms) {
+  Write("slow", "a 200\n");
+  Write("times", "a 100\n");
+  Write("suite", R"(#!/bin/sh
+[ -e "$CLGATE_PROGRAM_FOLDER/seen" ] || { [ -e first ] && touch "$CLGATE_PROGRAM_FOLDER/slow"; }
+touch first "$CLGATE_PROGRAM_FOLDER/seen"
+[ -e "$CLGATE_PROGRAM_FOLDER/slow" ] && export PLAIN_TIMES=slow
+exec plain-benchmark "$@")");
+  EXPECT_THAT(Shell("chmod +x suite; clgate calibrate ./suite --trials 1"), Says("1 false alarms"));
 }
 
 }  // namespace

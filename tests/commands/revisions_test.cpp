@@ -68,6 +68,33 @@ TEST_F(Revisions, BisectFindsTheCommitPastOnesThatDoNotBuild) {
               AllOf(Exits(0, "The first commit that slows b is " + culprit), Says("skip: ")));
 }
 
+TEST_F(Revisions, BisectSetsItsLimitsFromTheSlowdown) {
+  Commit("good", "a 1000");
+  Commit("culprit", "a 1045");
+  Commit("later", "a 1049");
+  Commit("bad", "a 1052");
+  EXPECT_THAT(Run("bisect good bad"),
+              Exits(0, "slows a is " + Shell("git rev-parse culprit").output.substr(0, 40)));
+}
+
+TEST_F(Revisions, BisectBlamesNoCommitThatItsParentDoesNotConfirm) {
+  Commit("good", "a 1000");
+  Commit("nearly-half", "a 1190");
+  Commit("a-little", "a 1205");
+  Commit("bad", "a 1440");
+  EXPECT_THAT(Run("bisect good bad"), Exits(4, "its parent does not confirm"));
+}
+
+TEST_F(Revisions, BisectFindsTheCommitThatMadeAnOutputWrong) {
+  Write("suite.sh", "#!/bin/sh\nTOY_FAULT=$(cat times) exec $TOY \"$@\"\n");
+  Shell("chmod +x suite.sh");
+  for (const std::string subject : {"good", "harmless"}) Commit(subject, "");
+  for (const std::string subject : {"culprit", "later", "bad"}) Commit(subject, "wrong");
+  EXPECT_THAT(Shell("clgate bisect good bad --suite ./suite.sh --build true"),
+              AllOf(Exits(0, "The first commit that breaks"),
+                    Says(" is " + Shell("git rev-parse culprit").output.substr(0, 40))));
+}
+
 TEST_F(Revisions, BisectSaysWhenItCannotDecide) {
   Commit("good", "a 100");
   Commit("harmless", "a 100");

@@ -19,7 +19,20 @@ TEST_F(Shards, MergeIntoTheVerdictOfTheWhole) {
   EXPECT_THAT(Shell("clgate merge 1.json 2.json 3.json --json v.json"),
               Exits(1, "1 slower, 5 same"));
   // A shard asks for as much evidence as the whole suite does.
-  EXPECT_EQ(Judged("c")["rounds"], ReadJson("whole.json")["cases"][0]["rounds"]);
+  EXPECT_EQ(Judged("c")["rounds"], 11);  // a case by itself needs 8
+  EXPECT_EQ(ReadJson("whole.json")["cases"][0]["rounds"], 11);
+}
+
+TEST_F(Shards, OfAnotherComparisonAreRefused) {
+  GateEach();
+  Shell("cp $DOUBLES/plain-benchmark other; echo >> other");
+  for (const std::string words :
+       {"plain-benchmark --threshold 900%", "plain-benchmark --filter .", "./other"}) {
+    Shell("clgate gate plain-benchmark " + words +
+          " --new-env PLAIN_TIMES=new --shard 2/3 --json 2.json");
+    EXPECT_THAT(Shell("clgate merge 1.json 2.json 3.json"), Exits(2, "do not belong together"))
+        << words;
+  }
 }
 
 TEST_F(Shards, ALostOrRepeatedOneIsNoPass) {

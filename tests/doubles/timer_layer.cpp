@@ -2,10 +2,13 @@
 // on workload files from the machine's noise.
 //
 //   TIMER_NS          a kernel's time; the default is 100 us
-//   TIMER_SLOW_IF     a kernel whose source holds this text takes TIMER_FACTOR times as long, or
-//   twice TIMER_TICK        the stamps are multiples of this, and launches start at random within a
-//   tick TIMER_IN_STEP     launches start right at a tick TIMER_REPORTS     the resolution that the
-//   device reports TIMER_LEAP        every fifth kernel seems to take a minute
+//   TIMER_SLOW_IF     a kernel whose source holds this text takes longer
+//   TIMER_FACTOR      by this factor; the default is 2
+//   TIMER_TICK        the stamps are multiples of this; launches start anywhere within a tick
+//   TIMER_IN_STEP     launches start right at a tick
+//   TIMER_REPORTS     the resolution that the device reports
+//   TIMER_TAIL        this share of the kernels takes longer, and the others do not
+//   TIMER_LEAP        every fifth kernel seems to take a minute
 
 #include <array>
 #include <cmath>
@@ -29,7 +32,7 @@ double Setting(const char* name, double fallback) {
 }
 
 void Stamp(cl_kernel kernel, cl_event event) {
-  static std::mt19937_64 random(1);
+  static std::mt19937_64 random(std::random_device{}());
   static double now = 0;
   static int launches = 0;
   std::array<char, 256> name{};
@@ -38,8 +41,9 @@ void Stamp(cl_kernel kernel, cl_event event) {
   driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
   if (std::strcmp(name.data(), "spin") == 0) return;
   const double tick = Setting("TIMER_TICK", 1);
-  double length = Setting("TIMER_NS", 100'000) *
-                  (slow_programs.contains(program) ? Setting("TIMER_FACTOR", 2) : 1);
+  const bool is_slow = slow_programs.contains(program) &&
+                       std::bernoulli_distribution(Setting("TIMER_TAIL", 1))(random);
+  double length = Setting("TIMER_NS", 100'000) * (is_slow ? Setting("TIMER_FACTOR", 2) : 1);
   if (Setting("TIMER_LEAP", 0) != 0 && ++launches % 5 == 0) length = 60e9;
   const bool is_in_step = tick == 1 || Setting("TIMER_IN_STEP", 0) != 0;
   now += tick * static_cast<double>(1000 + random() % 1000);

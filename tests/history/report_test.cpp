@@ -35,7 +35,7 @@ TEST_F(ReportFile, IsRefusedForABadInputOrPlace) {
 
 TEST_F(ReportFile, ComesOfTheRecordingScriptsAndTheShippedHistory) {
   EXPECT_THAT(Shell("export CLGATE=\"$(command -v clgate)\" CLGATE_LATEST=\"$PWD/latest\" "
-                    "CLGATE_REPORT=\"$PWD/report\"; cp -r '" SOURCE_FOLDER "/results/history' h;"
+                    "CLGATE_REPORT=\"$PWD/report\"; cp -r '" SOURCE_FOLDER "/examples/history' h;"
                     "\"$SCRIPTS/record-history\" --history \"$PWD/h\" --machine here -- "
                     "--preset smoke --benchmark_filter=^saxpy --axis size=1024 --axis batch=1 &&"
                     "\"$SCRIPTS/plot-history\" --history \"$PWD/h\""),

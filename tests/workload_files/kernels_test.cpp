@@ -83,7 +83,7 @@ TEST_F(FileKernels, ReadImagesThroughASampler) {
 
 TEST_F(FileKernels, RunFromABinaryBuiltElsewhere) {
   ASSERT_THAT(Shell("clgate-bench --preset smoke --benchmark_filter=saxpy/variant:naive/size:1/ && "
-                    "tail -n +2 binaries/*.bin > saxpy.bin"),
+                    "LC_ALL=C sed -z 1d binaries/*.bin > saxpy.bin"),
               Exits(0));
   EXPECT_THAT(Run(R"({"sources": null, "binary": "saxpy.bin", "buffers": {"out": {"fill": 0}},
       "steps": [{"kernel": "naive", "args": [{"float": 2}, "in", "out", {"ulong": "n"}], "global": "n"}]})"),
