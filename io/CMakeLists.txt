@@ -1,5 +1,5 @@
 add_library(clgate_io STATIC
-  command_line.cpp
+  arguments.cpp
   file.cpp
   json_node.cpp
   json_text.cpp

@@ -33,6 +33,9 @@ WorkFacts WorkIn(const Json& json) {
 
 void CaseFacts::WriteTo(Json& row) const {
   if (fails_base_check) row["fails_base_check"] = true;
+  for (const auto& [key, text] : kTexts) {
+    if (!(this->*text).empty()) row[key] = this->*text;
+  }
   if (outcome == Outcome::kFailed)
     return row.update({{"error_occurred", true}, {"error_message", message}});
   if (outcome == Outcome::kSkipped)
@@ -42,9 +45,6 @@ void CaseFacts::WriteTo(Json& row) const {
   if (!work.amounts.empty()) row["work"] = WorkJson(work);
   if (check.elements > 0)
     row["check"] = {{"elements", check.elements}, {"tolerance", check.tolerance}};
-  for (const auto& [key, text] : kTexts) {
-    if (!(this->*text).empty()) row[key] = this->*text;
-  }
 }
 
 CaseFacts CaseFacts::FromRow(const Json& row) {

@@ -59,8 +59,6 @@ struct CaseFacts {
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }
 
-  bool has_wrong_output() const { return message.starts_with(kWrongResult); }
-
   void WriteTo(Json& row) const;
 
   // Throws for a value of the wrong type.

@@ -19,7 +19,9 @@ Json RequestJson(const Export& request) {
   return {{"do", "export"}, {"folder", request.folder}, {"buffers", request.buffers}};
 }
 
-Json RequestJson(const Expect& request) { return {{"do", "expect"}, {"folder", request.folder}}; }
+Json RequestJson(const Expect& request) {
+  return {{"do", "expect"}, {"folder", request.folder}, {"loosened", request.is_loosened}};
+}
 
 Json RequestJson(const Slice& request) {
   return {{"do", "slice"},
@@ -79,7 +81,7 @@ Request RequestIn(const Json& message) {
   if (task == "prepare")
     return Prepare{message.at("case"), message.value("base_names", BaseNames())};
   if (task == "export") return Export{message.at("folder"), message.at("buffers")};
-  if (task == "expect") return Expect{message.at("folder")};
+  if (task == "expect") return Expect{message.at("folder"), message.value("loosened", false)};
   if (task == "finish")
     return Finish{message.at("metrics"), Seconds(message.value("check_seconds", 0.0))};
   if (task != "slice") throw std::runtime_error("this suite does not know the request " + task);

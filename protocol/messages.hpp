@@ -62,6 +62,7 @@ struct Export {
 // To the new side: check this launch and all later ones against what the base has exported.
 struct Expect {
   std::filesystem::path folder;
+  bool is_loosened = false;  // by its own rule alone, and not by the base's
 };
 
 struct Slice {

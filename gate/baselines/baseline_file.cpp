@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/results/results.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"
 

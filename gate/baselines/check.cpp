@@ -13,7 +13,7 @@
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/merge.hpp"
 #include "gate/verdict/stored.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/text.hpp"
 #include "protocol/counters.hpp"
 
@@ -173,7 +173,7 @@ class BaselineCheck {
   // A case that the baseline measured, and that its code cannot run today.
   bool HasLostItsBase(const CaseVerdict& row) const {
     const CaseResult* saved = stored_.Find(row.name);
-    const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.needs_base);
+    const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.lacks_base);
     return ran_without_base && saved != nullptr && saved->Figure(row.metric.name);
   }
 

@@ -11,7 +11,7 @@
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/preload.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "protocol/hash.hpp"

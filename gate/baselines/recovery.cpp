@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/results/result_json.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/text.hpp"
 
 namespace clgate {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 
 namespace clgate {
 namespace {
@@ -32,7 +32,8 @@ std::string SameCommand(const CaseVerdict& row, const Invocation& typed) {
 }
 
 bool CanBeAccepted(const CaseVerdict& row) {
-  return row.status == Status::kSlower || row.status == Status::kMissing || row.acceptance.changed;
+  return row.status == Status::kSlower || row.status == Status::kMissing ||
+         row.acceptance.changed || row.acceptance.loosened;
 }
 
 // The interval's worse end and a threshold more, so that the next run passes too.
@@ -45,7 +46,7 @@ double SlowdownToAccept(CaseVerdict row) {
 std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
   if (!CanBeAccepted(row)) return "";
   const auto quoted = [](const std::string& name) { return JsonLine(Pattern::Literal(name)); };
-  const auto& [is_changed, successor] = row.acceptance;
+  const auto& [is_changed, successor, is_loosened] = row.acceptance;
   std::string keys = R"("case": )" + quoted(successor.empty() ? row.name : successor);
   if (!successor.empty()) {
     keys += R"(, "was": )" + quoted(row.was.empty() ? row.name : row.was);
@@ -53,6 +54,7 @@ std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
     keys += R"(, "removed": true)";
   }
   if (is_changed) keys += R"(, "changed": true)";
+  if (is_loosened) keys += R"(, "loosened": true)";
   if (row.status == Status::kSlower)
     keys += fmt::format(R"(, "slower": "{:.0f}%")", SlowdownToAccept(row));
   return fmt::format(R"(add {{{}}} to "accept" in {})", keys, config);

@@ -10,7 +10,7 @@
 #include "gate/baselines/save.hpp"
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 
 namespace clgate {
 namespace {

@@ -41,8 +41,9 @@ struct BisectOptions {
 // While looking for a wrong output, no time is slow enough to be worth a round.
 constexpr double kAnyTime = 100;
 
+// The base has a figure only if its own output is right.
 bool HasWrongOutput(const CaseVerdict& row) {
-  return row.status == Status::kBroken && row.reason.starts_with(kWrongResult);
+  return row.status == Status::kBroken && row.base && row.reason.starts_with(kWrongResult);
 }
 
 // Every commit is gated against GOOD, so that slowdowns too small to show one by one still add up.

@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <iostream>
 
 #include "gate/commands/baseline.hpp"
@@ -35,9 +34,6 @@ ExitCode Check(CommandLine& line) {
                report_folder);
   line.Parse();
 
-  // In CI a missing baseline must fail: a fresh runner would otherwise save one and always pass.
-  const char* ci = std::getenv("CI");
-  baseline.saves_if_missing |= ci == nullptr || *ci == '\0';
   history.machine = baseline.machine;
   const FilingOptions filing{history, baseline.policy};
   measurement.RequireWritable(filing);

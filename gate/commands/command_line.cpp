@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"

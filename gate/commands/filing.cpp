@@ -9,7 +9,7 @@
 #include "gate/history/run_file.hpp"
 #include "gate/suites/interrupt.hpp"
 #include "gate/suites/measurement.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 
 namespace clgate {
 namespace {

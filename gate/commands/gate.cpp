@@ -5,7 +5,7 @@
 #include "gate/commands/options.hpp"
 #include "gate/git/source_state.hpp"
 #include "gate/git/worktree.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 
 namespace clgate::commands {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "gate/outputs/outputs.hpp"
 #include "gate/report/report.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
 #include "io/text.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "gate/suites/child.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 

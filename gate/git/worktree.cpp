@@ -6,7 +6,7 @@
 
 #include "gate/git/submodules.hpp"
 #include "gate/suites/listing.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"

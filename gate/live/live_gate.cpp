@@ -64,7 +64,7 @@ bool IsSameCode(const GateOutcome& outcome) {
 }  // namespace
 
 void GateOutcome::Add(const GateOutcome& part) {
-  Absorb(verdict, part.verdict);
+  AddPart(verdict, part.verdict);
   verdict.shard = part.verdict.shard;
   verdict.comparison = part.verdict.comparison;
   record.rounds += part.record.rounds;
@@ -76,7 +76,7 @@ void GateOutcome::Add(const GateOutcome& part) {
 
 bool GateOutcome::HasBaseFailed() const {
   return std::ranges::any_of(verdict.cases, [](const CaseVerdict& row) {
-    return row.status == Status::kFixed || (row.needs_base && !row.base);
+    return row.status == Status::kFixed || (row.lacks_base && !row.base);
   });
 }
 

@@ -32,7 +32,7 @@ bool TurnLimit::IsReached(std::span<const double> turns, Seconds spent) const {
 }
 
 // A time in whole ticks has a deviation of at most half a tick, and the ratio has two of them.
-size_t TurnLimit::SamplesToSeeThrough(double tick_share) const {
+size_t TurnLimit::SamplesForTick(double tick_share) const {
   if (tick_share < wanted_error_ / 2) return 0;
   return static_cast<size_t>(
       std::min(std::ceil(std::pow(tick_share / wanted_error_, 2) / 2), kMostSamplesForTicks));

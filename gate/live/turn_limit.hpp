@@ -16,7 +16,7 @@ class TurnLimit {
   bool IsReached(std::span<const double> turns, Seconds spent) const;
 
   // On each side, where the timer's tick is this share of the case's time. 0 if it does no harm.
-  size_t SamplesToSeeThrough(double tick_share) const;
+  size_t SamplesForTick(double tick_share) const;
 
  private:
   double wanted_error_;

@@ -23,7 +23,7 @@ constexpr double kLongLaunchNs = 1e6;
 // A ninth more for checking further launches makes a tenth of the whole.
 constexpr double kCheckTimePerOtherTime = 1.0 / 9;
 // To learn whether the base passes its own check, when the new side has failed that.
-constexpr Seconds kTimeToDoubtBase{0.3};
+constexpr Seconds kBaseRecheckTime{0.3};
 
 }  // namespace
 
@@ -43,14 +43,15 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   const Clock::time_point start = Clock::now();
   const Worker& base = workers_->base();
   const Worker& next = workers_->next();
-  Traits& traits = traits_[&pairing];
-  const bool may_overlap = traits.may_overlap;
-  PrepareAlike(pairing, traits);
-  if (!pairing.policy.may_be_changed) CheckAgainstBase(traits.base_names);
+  CaseNotes& notes = notes_[&pairing];
+  const bool may_overlap = notes.may_overlap;
+  PrepareAlike(pairing, notes);
+  if (!pairing.policy.may_be_changed)
+    CheckAgainstBase(notes.base_names, pairing.policy.may_be_loosened);
 
   CaseRound round;
   if (workers_->are_both_running() && !pairing.policy.is_ignored) {
-    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start), traits, round);
+    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start), notes, round);
   } else {
     TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
   }
@@ -63,21 +64,21 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   return round;
 }
 
-void TurnRounds::PrepareAlike(const Pairing& pairing, Traits& traits) {
+void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
   const Worker& base = workers_->base();
   Worker& next = workers_->next();
   // Not at once at first: the sides share the driver's kernel cache, and PoCL's fails builds that
   // meet.
-  workers_->Prepare(pairing, traits.base_names, traits.may_overlap);
+  workers_->Prepare(pairing, notes.base_names, notes.may_overlap);
   if (!workers_->are_both_running()) return;
-  traits.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
+  notes.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
   worker::BaseNames names = MatchBuffers(base.prepared().buffers, next.prepared().buffers);
-  if (names == traits.base_names) return;
-  traits.base_names = std::move(names);
-  next.Ask(worker::Prepare{pairing.next->run_name, traits.base_names});
+  if (names == notes.base_names) return;
+  notes.base_names = std::move(names);
+  next.Ask(worker::Prepare{pairing.next->run_name, notes.base_names});
 }
 
-void TurnRounds::CheckAgainstBase(const worker::BaseNames& base_names) {
+void TurnRounds::CheckAgainstBase(const worker::BaseNames& base_names, bool is_loosened) {
   Worker& base = workers_->base();
   Worker& next = workers_->next();
   if (!workers_->are_both_running() || !base.prepared().wanted_from_base ||
@@ -96,7 +97,7 @@ void TurnRounds::CheckAgainstBase(const worker::BaseNames& base_names) {
   // A base that fails costs only the round, and this must not go unchecked so quietly.
   if (!base.is_running())
     throw std::runtime_error("the base could not give its output: " + base.observation()->message);
-  next.Ask(worker::Expect{folder.path()});
+  next.Ask(worker::Expect{folder.path(), is_loosened});
 }
 
 void TurnRounds::Finish(const CaseRound& round, Seconds check_time, bool may_overlap) {
@@ -116,10 +117,10 @@ void TurnRounds::RecheckBase(const Pairing& pairing) {
   Worker& base = workers_->base();
   base.Ask(worker::Prepare{pairing.base->run_name});
   base.Ask(worker::Slice{kSliceTime});
-  base.Ask(worker::Finish{{}, kTimeToDoubtBase});
+  base.Ask(worker::Finish{{}, kBaseRecheckTime});
 }
 
-void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round) {
+void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round) {
   const Clock::time_point start = Clock::now();
   std::map<std::string, std::vector<double>> turns;  // by metric, log(new / base) of each
   // Drawn anew, so that no lucky or busy CPU decides every round.
@@ -130,7 +131,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& ro
   double tick_share = 0;
   for (bool is_first = true;; is_first = false) {
     // One or two by a coin: in a steady rhythm, every other launch might never be timed.
-    TakeOneTurn(traits.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
+    TakeOneTurn(notes.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
     if (is_first) pins.PinBusiestThreads();
     if (!workers_->are_both_running()) return;
     const Observation& base = *workers_->base().observation();
@@ -139,10 +140,10 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& ro
       const double ratio = next.Figure(metric).value_or(0) / figure;
       if (ratio > 0 && std::isfinite(ratio)) turns[metric].push_back(std::log(ratio));
     }
-    traits.has_long_launches =
+    notes.has_long_launches =
         std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)) > kLongLaunchNs;
     tick_share = TickShare(base, next);
-    size_t wanted = limit.SamplesToSeeThrough(tick_share);
+    size_t wanted = limit.SamplesForTick(tick_share);
     for (const Metric& metric : metrics_) wanted = std::max(wanted, metric.least_samples);
     round.is_cut_short = std::min(workers_->base().samples(), workers_->next().samples()) < wanted;
     if ((!round.is_cut_short && limit.IsReached(turns[counters::kMedian], Clock::now() - start)) ||
@@ -151,7 +152,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& ro
     }
   }
   // One slice has too few samples to see through a tick, so the figures of all together are judged.
-  if (limit.SamplesToSeeThrough(tick_share) > 0) return;
+  if (limit.SamplesForTick(tick_share) > 0) return;
   for (const auto& [metric, ratios] : turns) {
     if (!ratios.empty()) round.log_ratios[metric] = Median(ratios);
   }

@@ -21,7 +21,7 @@ class TurnRounds : public SuiteRounds {
 
  private:
   // What the earlier rounds have shown of a case.
-  struct Traits {
+  struct CaseNotes {
     bool may_overlap = false;  // both sides can prepare it at once
     bool has_long_launches = false;
     worker::BaseNames base_names;
@@ -30,16 +30,16 @@ class TurnRounds : public SuiteRounds {
   void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                const Receiver& receive) override;
   CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start);
-  void PrepareAlike(const Pairing& pairing, Traits& traits);
-  void CheckAgainstBase(const worker::BaseNames& base_names);
+  void PrepareAlike(const Pairing& pairing, CaseNotes& notes);
+  void CheckAgainstBase(const worker::BaseNames& base_names, bool is_loosened);
   void Finish(const CaseRound& round, Seconds check_time, bool may_overlap);
   void RecheckBase(const Pairing& pairing);
-  void TakeTurns(const TurnLimit& limit, Traits& traits, CaseRound& round);
+  void TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round);
   void TakeOneTurn(int discarded_launches);
 
   std::vector<Metric> metrics_;
   std::vector<size_t> cpus_;
-  std::map<const Pairing*, Traits> traits_;
+  std::map<const Pairing*, CaseNotes> notes_;
   std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
 };
 

@@ -54,7 +54,7 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
   for (const CaseVerdict& row : verdict.cases) {
     const Cells cells(row, verdict);
     Element& test = AddTest(suite, FamilyOf(row.name), cells.name);
-    const std::string mark = MarkOf(row.status, undecided_passes && !row.needs_base);
+    const std::string mark = MarkOf(row.status, undecided_passes && !row.lacks_base);
     if (mark.empty()) {
       test.put("system-out", XmlText(MessageOf(row, cells)));
       continue;

@@ -36,7 +36,7 @@ Json CaseJson(const CaseVerdict& row) {
                {"better", row.metric.better == Direction::kHigher ? "higher" : "lower"}};
   json["threshold"] = row.threshold;
   if (!row.was.empty()) json["was"] = row.was;
-  if (row.needs_base) json["needs_base"] = true;
+  if (row.lacks_base) json["lacks_base"] = true;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
   if (!row.rerun.empty()) json["rerun"] = row.rerun;
@@ -61,7 +61,7 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .accept = json.value("accept", ""),
                   .threshold = json.value("threshold", usual_threshold),
                   .was = json.value("was", ""),
-                  .needs_base = json.value("needs_base", false)};
+                  .lacks_base = json.value("lacks_base", false)};
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};

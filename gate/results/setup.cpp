@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"

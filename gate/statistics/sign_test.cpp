@@ -64,12 +64,12 @@ std::optional<Interval> SignTest::MedianInterval() const {
 
 double SignTest::EvidenceAbove(double limit) const {
   const auto above = std::ranges::count_if(slowdowns_, [&](double x) { return x > limit; });
-  return Evidence(static_cast<size_t>(above), slowdowns_.size());
+  return Evidence(static_cast<size_t>(above), slowdowns_.size() + unclear_rounds_);
 }
 
 double SignTest::EvidenceBelow(double limit) const {
   const auto below = std::ranges::count_if(slowdowns_, [&](double x) { return x < limit; });
-  return Evidence(static_cast<size_t>(below), slowdowns_.size());
+  return Evidence(static_cast<size_t>(below), slowdowns_.size() + unclear_rounds_);
 }
 
 double RobustDeviation(std::span<const double> values) {

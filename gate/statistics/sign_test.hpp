@@ -31,6 +31,11 @@ class SignTest {
 
   void Add(double slowdown);
 
+  // A round that may have fallen on either side counts against every decision. Leaving it out would
+  // let the other rounds decide alone, and those are the odd ones.
+  void AddUnclear() { ++unclear_rounds_; }
+  size_t unclear_rounds() const { return unclear_rounds_; }
+
   // A case that is not slower and looks faster is "same", and open until that is settled.
   Decision decision() const { return decision_; }
   bool is_open() const { return is_open_; }
@@ -47,6 +52,7 @@ class SignTest {
   Limits limits_;
   size_t tests_;
   std::vector<double> slowdowns_;
+  size_t unclear_rounds_ = 0;
   Decision decision_ = Decision::kUndecided;
   bool is_open_ = true;
   // A bound holds whenever it was found, so later rounds do not take back the one that passed.

@@ -8,7 +8,7 @@
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/supervisor.hpp"
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "protocol/variables.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 

@@ -63,22 +63,28 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
   const Metric& metric = rounds.row.metric;
   const std::vector<double> base = FigureOrNone(*round.base, metric);
   const std::vector<double> next = FigureOrNone(*round.next, metric);
-  if (!JudgeWithoutRatio(base, next, rounds.row)) {
-    const auto paired = round.log_ratios.find(metric.name);
-    const double slowdown =
-        metric.Sign() *
-        (paired != round.log_ratios.end() ? paired->second : std::log(next.front() / base.front()));
-    if (IsClear(slowdown, TickError(metric, *round.base, *round.next), pairing_->policy.limits())) {
-      rounds.base.push_back(base.front());
-      rounds.test.Add(slowdown);
-      return;
-    }
-    rounds.row.status = Status::kUndecided;
-    rounds.row.reason = kTooCoarse;
+  if (JudgeWithoutRatio(base, next, rounds.row)) {
+    rounds.is_settled_without_ratio =
+        CountsAs(rounds.row.status) == ExitCode::kBroken ||
+        (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
+    return;
   }
+  const auto paired = round.log_ratios.find(metric.name);
+  const double slowdown =
+      metric.Sign() *
+      (paired != round.log_ratios.end() ? paired->second : std::log(next.front() / base.front()));
+  if (IsClear(slowdown, TickError(metric, *round.base, *round.next), pairing_->policy.limits())) {
+    rounds.base.push_back(base.front());
+    rounds.test.Add(slowdown);
+    return;
+  }
+  rounds.test.AddUnclear();
+  rounds.row.status = Status::kUndecided;
+  rounds.row.reason = kTooCoarse;
+  // With most rounds unclear, no number of them will decide.
   rounds.is_settled_without_ratio =
-      CountsAs(rounds.row.status) == ExitCode::kBroken ||
-      (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
+      rounds.test.decision() == Decision::kUndecided &&
+      rounds.test.unclear_rounds() >= kRoundsWithoutComparison * (1 + rounds.base.size());
 }
 
 std::vector<CaseVerdict> CaseJudge::Rows() const {

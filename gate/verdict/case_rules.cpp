@@ -19,13 +19,13 @@ void AddReason(const std::string& reason, CaseVerdict& row) {
 
 void WithholdPassForWantOfBase(const std::string& reason, CaseVerdict& row) {
   row.status = std::min(row.status, Status::kUndecided);
-  row.needs_base = row.acceptance.changed = true;
+  row.lacks_base = row.acceptance.changed = true;
   AddReason(reason, row);
 }
 
 // For a case that a side has not measured.
-std::pair<Status, std::string> StatusOfUnpaired(const CaseRules::Side& base,
-                                                const CaseRules::Side& next) {
+std::pair<Status, std::string> StatusOfUnpaired(const CaseRules::Observed& base,
+                                                const CaseRules::Observed& next) {
   const bool ran_in_base = base && base->outcome != Outcome::kSkipped;
   if (!next) {
     if (ran_in_base) return {Status::kMissing, "it ran in the base, and is absent now"};
@@ -48,7 +48,7 @@ std::pair<Status, std::string> StatusOfUnpaired(const CaseRules::Side& base,
           (ran_in_base ? "in the base: " : "the base skipped it: ") + base->message};
 }
 
-std::optional<double> FigureOf(const CaseRules::Side& side, const Metric& metric) {
+std::optional<double> FigureOf(const CaseRules::Observed& side, const Metric& metric) {
   const std::optional<double> figure =
       side && side->is_measured() ? side->Figure(metric.name) : std::nullopt;
   return figure && std::isfinite(*figure) ? figure : std::nullopt;
@@ -83,8 +83,8 @@ std::string CaseRules::ChangeBetween(const CaseFacts& base, const CaseFacts& nex
   return method_difference_.empty() ? ChangeOfWork(base, next) : method_difference_;
 }
 
-std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const Side& base,
-                                                 const Side& next) const {
+std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const Observed& base,
+                                                 const Observed& next) const {
   const bool is_paired = base && next && base->is_measured() && next->is_measured();
   const std::string change = is_paired ? ChangeBetween(*base, *next) : "";
   if (is_paired && change.empty()) return std::nullopt;
@@ -98,16 +98,21 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const S
     std::tie(row.status, row.reason) = StatusOfUnpaired(base, next);
     if (row.status == Status::kMissing && pairing.policy.may_be_removed)
       row.status = Status::kAccepted;
-    row.acceptance.changed = next && next->fails_base_check;
+    if (next && next->fails_base_check) {
+      // The narrower acceptance first: it keeps the base's output as the right answer.
+      row.acceptance.loosened = !next->check_change.empty() && !pairing.policy.may_be_loosened;
+      row.acceptance.changed = !row.acceptance.loosened;
+    }
     return row;
   }
   row.reason = change;
-  if (!pairing.policy.may_be_changed) {
+  const bool has_same_method = method_difference_.empty() && base->timed_by == next->timed_by;
+  const bool is_only_loosened = has_same_method && HasSameWork(*base, *next);
+  if (!pairing.policy.may_be_changed && !(is_only_loosened && pairing.policy.may_be_loosened)) {
     row.status = Status::kChanged;
-    row.acceptance.changed = true;
+    row.acceptance = {.changed = !is_only_loosened, .loosened = is_only_loosened};
     return row;
   }
-  const bool has_same_method = method_difference_.empty() && base->timed_by == next->timed_by;
   if (has_same_method && HasSameAmountOfWork(*base, *next)) return std::nullopt;
   row.status = Status::kAccepted;
   AddReason(has_same_method ? "its amount of work changed, so its time is not judged"
@@ -126,8 +131,11 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   const bool has_hashes = !base.output_hash.empty() && !next.output_hash.empty();
   row.checked =
       next.checked || (has_hashes && base.output_hash == next.output_hash && next.warning.empty());
-  if (row.checked || !next.needs_base || pairing.policy.may_be_changed) return;
-  if (has_hashes) {
+  if (row.checked || !next.needs_base) return;
+  if (pairing.policy.may_be_changed) {
+    row.status = std::min(row.status, Status::kAccepted);
+    AddReason("its output is not checked, since it is accepted as changed", row);
+  } else if (has_hashes) {
     WithholdPassForWantOfBase(
         "its output is not the base's to the last bit, and only a live gate can tell how far off "
         "it is",
@@ -137,8 +145,8 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   }
 }
 
-std::vector<Metric> CaseRules::MetricsOf(const Side& base, const Side& next) const {
-  const auto has_median = [](const Side& side) {
+std::vector<Metric> CaseRules::MetricsOf(const Observed& base, const Observed& next) const {
+  const auto has_median = [](const Observed& side) {
     return !side || side->figures.empty() || side->Figure(counters::kMedian);
   };
   return metrics_.empty() ? std::vector{Metric::Default(has_median(base) && has_median(next))}

@@ -16,22 +16,22 @@ Verdict StartVerdict(const Setup& base, const Setup& next, const Policy& policy,
 class CaseRules {
  public:
   // A side that does not have the case is absent.
-  using Side = std::optional<Observation>;
+  using Observed = std::optional<Observation>;
 
   // `verdict` gives the two setups, and the metrics that were asked for. Where it `demands_base`,
   // an output that needs a base and has nothing of one does not pass.
   CaseRules(const Verdict& verdict, bool demands_base);
 
   // The verdict on a case whose time is not to be judged. Nothing when it is.
-  std::optional<CaseVerdict> JudgeFacts(const Pairing& pairing, const Side& base,
-                                        const Side& next) const;
+  std::optional<CaseVerdict> JudgeFacts(const Pairing& pairing, const Observed& base,
+                                        const Observed& next) const;
 
   // Amends the row of a case whose time has been judged, by what is known of its output.
   void JudgeOutput(const Pairing& pairing, const Observation& base, const Observation& next,
                    CaseVerdict& row) const;
 
   // The metrics that were asked for, or the default that suits this case.
-  std::vector<Metric> MetricsOf(const Side& base, const Side& next) const;
+  std::vector<Metric> MetricsOf(const Observed& base, const Observed& next) const;
 
  private:
   std::string ChangeBetween(const CaseFacts& base, const CaseFacts& next) const;

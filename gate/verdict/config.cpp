@@ -60,10 +60,11 @@ void AddAcceptance(const Node& entry, Policy& policy) {
   if (entry.Find("was"))
     policy.case_renames.push_back({PatternIn(entry["case"]), PatternIn(entry["was"])});
   if (entry.json().size() < 2)
-    entry.Fail("it needs 'case', and 'removed', 'changed', 'slower' or 'was'");
+    entry.Fail("it needs 'case', and 'removed', 'changed', 'loosened', 'slower' or 'was'");
   policy.rules.push_back({.cases = PatternIn(entry["case"]),
                           .removed = FlagIn(entry, "removed").value_or(false),
                           .changed = FlagIn(entry, "changed").value_or(false),
+                          .loosened = FlagIn(entry, "loosened").value_or(false),
                           .slower = PercentageIn(entry, "slower")});
 }
 
@@ -92,7 +93,7 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
         {PatternIn(rule["case"]), PercentageIn(rule, "threshold"), FlagIn(rule, "ignore")});
   }
   for (const Node& entry : top.ItemsOf("accept")) {
-    entry.AllowKeys({"case", "removed", "changed", "slower", "family", "was"});
+    entry.AllowKeys({"case", "removed", "changed", "loosened", "slower", "family", "was"});
     if (!IsInBase(base, "accept", entry)) AddAcceptance(entry, policy);
   }
   for (const std::string& rule : new_rules) {

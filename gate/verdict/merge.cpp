@@ -86,7 +86,7 @@ std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
 
 }  // namespace
 
-void Absorb(Verdict& whole, const Verdict& part) {
+void AddPart(Verdict& whole, const Verdict& part) {
   whole.cases.insert(whole.cases.end(), part.cases.begin(), part.cases.end());
   AddNew(whole.notes, part.notes);
   AddNew(whole.faults, part.faults);
@@ -108,7 +108,7 @@ Verdict MergeShards(std::vector<Verdict> parts) {
       if (has_several_devices && row.device.empty()) row.device = part.next.device;
     }
     AddNew(whole.metrics, part.metrics);
-    Absorb(whole, part);
+    AddPart(whole, part);
   }
   if (has_several_devices) whole.base = whole.next = {};
   whole.RequireSomethingCompared();

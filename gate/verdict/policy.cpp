@@ -22,6 +22,7 @@ CasePolicy Policy::For(const std::string& name) const {
     policy.is_ignored = rule.ignore.value_or(policy.is_ignored);
     policy.may_be_removed |= rule.removed;
     policy.may_be_changed |= rule.changed;
+    policy.may_be_loosened |= rule.loosened;
     if (rule.slower) policy.may_be_slower = rule.slower;
   }
   return policy;

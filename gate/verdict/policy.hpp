@@ -18,6 +18,7 @@ struct CasePolicy {
   bool is_ignored = false;
   bool may_be_removed = false;
   bool may_be_changed = false;
+  bool may_be_loosened = false;
   std::optional<double> may_be_slower = {};
 
   Limits limits() const;
@@ -32,6 +33,7 @@ struct Policy {
     std::optional<bool> ignore = {};
     bool removed = false;
     bool changed = false;
+    bool loosened = false;
     std::optional<double> slower = {};
   };
   struct Rename {

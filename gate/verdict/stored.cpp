@@ -123,12 +123,12 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
   const CaseRules rules(verdict, options.demands_base);
   const auto summary = [](const CaseResult* result) {
-    return result != nullptr ? CaseRules::Side(result->Summary()) : std::nullopt;
+    return result != nullptr ? CaseRules::Observed(result->Summary()) : std::nullopt;
   };
   for (const Pairing& pairing : pairings) {
     std::vector<CaseVerdict> rows;
-    const CaseRules::Side before = summary(pairing.base);
-    const CaseRules::Side after = summary(pairing.next);
+    const CaseRules::Observed before = summary(pairing.base);
+    const CaseRules::Observed after = summary(pairing.next);
     if (auto row = rules.JudgeFacts(pairing, before, after)) {
       rows.push_back(std::move(*row));
     } else {

@@ -44,7 +44,7 @@ ExitCode Verdict::Code() const {
 }
 
 bool Verdict::IsOnlyUndecidedInTime() const {
-  return Code() == ExitCode::kUndecided && std::ranges::none_of(cases, &CaseVerdict::needs_base);
+  return Code() == ExitCode::kUndecided && std::ranges::none_of(cases, &CaseVerdict::lacks_base);
 }
 
 void Verdict::SortWorstFirst() {
@@ -64,7 +64,7 @@ void Verdict::RequireSomethingCompared() {
   if (!cases.empty() && std::ranges::all_of(cases, is_broken)) return;
   // These have an answer without a comparison, whatever the metric.
   const bool has_answer = std::ranges::any_of(cases, [](const CaseVerdict& row) {
-    return row.status == Status::kFixed || row.status == Status::kAccepted || row.needs_base;
+    return row.status == Status::kFixed || row.status == Status::kAccepted || row.lacks_base;
   });
   const auto has_compared = [&](std::string_view metric) {
     return std::ranges::any_of(cases, [&](const CaseVerdict& row) {

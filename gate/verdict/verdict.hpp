@@ -52,12 +52,13 @@ struct CaseVerdict {
   std::string accept = {};                // how to let it pass
   double threshold = 0;                   // that applied to it
   std::string was = {};                   // its name in the base, where that is another
-  bool needs_base = false;                // its output went unchecked for want of a base
+  bool lacks_base = false;                // its output went unchecked for want of a base
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {
     bool changed = false;
     std::string successor = {};  // that may be this case, which is missing, under a new name
+    bool loosened = false;
   } acceptance = {};
 
   // The change as a logarithm that is above 0 when the case got worse.

@@ -1,6 +1,6 @@
 // Spoils one kernel at a time, and expects the workload's check to notice.
 
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace clgate::test {

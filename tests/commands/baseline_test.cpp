@@ -159,5 +159,13 @@ TEST_F(RunScript, SavesAMissingBaselineExceptUnderCi) {
   EXPECT_THAT(Shell("TOY_FAULT=slow" + run + "--stored"), Exits(0, "3 same"));
 }
 
+TEST_F(Baseline, CheckAlsoRecordsAndReportsAndNeverPassesForWantOfOne) {
+  EXPECT_THAT(Shell("CI= clgate check $TOY"), Exits(3, "no baseline"));
+  ASSERT_THAT(Shell("rm -rf results build; clgate baseline save $TOY --processes 1"), Exits(0));
+  EXPECT_THAT(Shell("clgate check $TOY"),
+              AllOf(Exits(0, "pass: "), Says("Added results/history/")));
+  EXPECT_THAT(Read("build/report/history.csv"), HasSubstr("beta"));
+}
+
 }  // namespace
 }  // namespace clgate::test

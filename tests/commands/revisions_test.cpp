@@ -93,6 +93,8 @@ TEST_F(Revisions, BisectFindsTheCommitThatMadeAnOutputWrong) {
   EXPECT_THAT(Shell("clgate bisect good bad --suite ./suite.sh --build true"),
               AllOf(Exits(0, "The first commit that breaks"),
                     Says(" is " + Shell("git rev-parse culprit").output.substr(0, 40))));
+  EXPECT_THAT(Shell("clgate bisect culprit bad --suite ./suite.sh --build true"),
+              Exits(3, "Cannot decide"));
 }
 
 TEST_F(Revisions, BisectSaysWhenItCannotDecide) {

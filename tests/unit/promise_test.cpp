@@ -129,6 +129,19 @@ TEST(Promise, OneOddRoundCostsThatRoundAlone) {
   }
 }
 
+// Most rounds show no change, which a tick of 12% cannot tell from +6%. A few show a tick less.
+TEST(Promise, RoundsThatATickLeavesUnclearAreNoPass) {
+  const auto stuck_at = [](double nanoseconds) {
+    Observation side = Took(nanoseconds);
+    side.figures["tick_ns"] = 1000;
+    return side;
+  };
+  const Verdict verdict = ScriptedSuite(1).Gate([&](size_t, size_t round) {
+    return CaseRound{stuck_at(8000), stuck_at(round % 3 == 0 ? 7000 : 8000)};
+  });
+  EXPECT_EQ(verdict.Code(), ExitCode::kUndecided);
+}
+
 TEST(Promise, ABaseThatDropsOutForGoodIsNoPass) {
   const Verdict verdict = ScriptedSuite(1).Gate([](size_t, size_t round) {
     return CaseRound{round < 2 ? Took(1) : Observation{{Outcome::kFailed, "crashed"}}, Took(2)};

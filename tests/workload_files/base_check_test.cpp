@@ -12,7 +12,16 @@ TEST_F(BaseCheck, HoldsForAnOutputThatTheNewCheckWouldPass) {
   EXPECT_THAT(GateChange(R"({"check": {"first": 64}})",
                          Kernel("if (i < n) out[i] = i < 64 ? 2 * in[i] : 0;")),
               Exits(3, "out[64] is 0"));
-  EXPECT_THAT(GateAccepted(), Exits(0, "1 of the cases is unchecked"));
+  EXPECT_THAT(GateAccepted(), Exits(0, "1 accepted"));
+}
+
+TEST_F(BaseCheck, ALoosenedOneStillHoldsTheOutputToTheBases) {
+  const std::string looser = R"({"check": {"tolerance": {"rel": 0.01}}})";
+  EXPECT_THAT(GateChange(looser, Kernel("if (i < n) out[i] = 2.002f * in[i];")), Exits(3));
+  EXPECT_THAT(GateAccepted(), AllOf(Exits(0, "1 accepted"), Not(Says("unchecked"))));
+  EXPECT_THAT(GateChange(looser, Kernel("if (i < n) out[i] = -7 * in[i];")), Exits(3, "loosened"));
+  EXPECT_THAT(GateAccepted(), Exits(3, R"("changed": true)"));
+  EXPECT_THAT(GateAccepted(), AllOf(Exits(0, "1 accepted"), Says("its output is not checked")));
 }
 
 TEST_F(BaseCheck, IncludesItsOwnAnswers) {

@@ -1,4 +1,4 @@
-#include "io/command_line.hpp"
+#include "io/arguments.hpp"
 
 #include <algorithm>
 
