@@ -41,6 +41,7 @@ void CaseFacts::WriteTo(Json& row) const {
   if (outcome == Outcome::kSkipped)
     return row.update({{"skipped", true}, {"skip_message", message}});
   row.update({{"timed_by", timed_by}, {"checked", checked}, {"fingerprint", fingerprint}});
+  if (leaves_poison) row["leaves_poison"] = true;
   if (needs_base) row["needs_base"] = true;
   if (!work.amounts.empty()) row["work"] = WorkJson(work);
   if (check.elements > 0)
@@ -63,6 +64,7 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   }
   ReadFact(row, "checked", facts.checked);
   ReadFact(row, "needs_base", facts.needs_base);
+  ReadFact(row, "leaves_poison", facts.leaves_poison);
   ReadFact(row, "fingerprint", facts.fingerprint);
   ReadFact(row, "timed_by", facts.timed_by);
   ReadFact(row, "fails_base_check", facts.fails_base_check);

@@ -52,6 +52,7 @@ struct CaseFacts {
   // Why its check proves nothing. Where it needs a base, no check against it can be trusted to
   // pass.
   std::string warning = {};
+  bool leaves_poison = false;  // in an output that needs a base; the warning says where
 
   // These two come only from the new side of a live gate.
   std::string check_change = {};  // how its check asks less than the base's

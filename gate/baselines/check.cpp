@@ -137,12 +137,14 @@ class BaselineCheck {
     if (base.recovered) {
       base.recovered->worktree->RequireOwnFiles(loaded, outcome.loaded[1], outcome.HasBaseFailed());
       is_base_doubtful_ |= !base.recovered->is_confirmed;
-      verdict.notes.push_back(
-          fmt::format("Its code was recovered from commit {:.10}{}.", base.recovered->commit,
-                      base.recovered->is_confirmed
-                          ? ""
-                          : ", which brought the baseline. That cannot be confirmed, so a case "
-                            "that is slower by the stored figures fails too"));
+      verdict.notes.push_back(fmt::format(
+          "Its code was recovered from commit {:.10}{}{}.", base.recovered->commit,
+          base.recovered->has_later_edits ? " with the edits that it was saved with" : "",
+          base.recovered->is_confirmed
+              ? ""
+              : ", which brought the baseline. That cannot be confirmed, so a case "
+                "that is slower by the stored figures fails too. Outputs are held to that "
+                "commit's"));
       return;
     }
     for (const std::filesystem::path& file : loaded.data) {

@@ -118,7 +118,7 @@ class Recovery {
             "the suite is outside the repository. Name its place in a checkout with --base-suite");
       const Suite suite = worktree->BuildSuite(build_.command, wanted_);
       if (origin_.inputs.empty() || HashOfInputs(Listing::Of(suite)) == origin_.inputs)
-        return RecoveredCode{std::move(worktree), suite, commit, is_confirmed};
+        return RecoveredCode{std::move(worktree), suite, commit, !changes.empty(), is_confirmed};
       Note("no commit has its workload files and their inputs as they were");
     } catch (const UsageError& error) {
       Note(error.what());

@@ -26,7 +26,8 @@ struct RecoveredCode {
   std::unique_ptr<Worktree> worktree;
   Suite suite;
   std::string commit;
-  bool is_confirmed = false;  // as the code that gave the figures; otherwise only likely
+  bool has_later_edits = false;  // which were uncommitted when the baseline was saved
+  bool is_confirmed = false;     // as the code that gave the figures; otherwise only likely
 };
 
 // Checks out and builds the code of `origin`, to stand in for `current`. Throws NotRecovered, or

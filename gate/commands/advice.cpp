@@ -57,7 +57,8 @@ std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
   if (is_loosened) keys += R"(, "loosened": true)";
   if (row.status == Status::kSlower)
     keys += fmt::format(R"(, "slower": "{:.0f}%")", SlowdownToAccept(row));
-  return fmt::format(R"(add {{{}}} to "accept" in {})", keys, config);
+  return fmt::format(R"(add {{{}}} to "accept" in {}{})", keys, config,
+                     is_changed ? "; its output is then not checked against the base" : "");
 }
 
 }  // namespace

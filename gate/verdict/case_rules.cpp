@@ -85,6 +85,11 @@ std::string CaseRules::ChangeBetween(const CaseFacts& base, const CaseFacts& nex
 
 std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const Observed& base,
                                                  const Observed& next) const {
+  // No base could make that right, so it needs none.
+  if (next && next->is_measured() && next->leaves_poison) {
+    return {{pairing.name, MetricsOf(base, next).front(), Status::kBroken,
+             kWrongResult + next->warning}};
+  }
   const bool is_paired = base && next && base->is_measured() && next->is_measured();
   const std::string change = is_paired ? ChangeBetween(*base, *next) : "";
   if (is_paired && change.empty()) return std::nullopt;

@@ -15,6 +15,15 @@ TEST_F(BaseCheck, HoldsForAnOutputThatTheNewCheckWouldPass) {
   EXPECT_THAT(GateAccepted(), Exits(0, "1 accepted"));
 }
 
+TEST_F(BaseCheck, PoisonPassesNeitherInANewCaseNorByAnAcceptance) {
+  const std::string half = Kernel("if (i < 50) out[i] = 2 * in[i];");
+  Write("clgate.json", R"({"accept": [{"case": ".*", "changed": true}]})");
+  EXPECT_THAT(GateChange("{}", half), Exits(3, "out[50] is unwritten"));
+  Shell("rm clgate.json");
+  WriteSide("base", R"({"axes": {"n": [50]}})", half);
+  EXPECT_THAT(GateChange(R"({"axes": {"n": [50, 100]}})", half), Exits(3, "1 broken, 1 same"));
+}
+
 TEST_F(BaseCheck, ALoosenedOneStillHoldsTheOutputToTheBases) {
   const std::string looser = R"({"check": {"tolerance": {"rel": 0.01}}})";
   EXPECT_THAT(GateChange(looser, Kernel("if (i < n) out[i] = 2.002f * in[i];")), Exits(3));
