@@ -40,7 +40,8 @@ std::string HashOfTree(Files files, const std::vector<TreeEntry>& edits,
   for (const TreeEntry& edit : edits) files[edit.path] = edit.object;
   std::string listing;
   for (const auto& [path, object] : files) {
-    if (!object.empty() && IsSource(path, baseline)) listing += path + '\n' + object + '\n';
+    if (!object.empty() && IsSource(path, baseline))
+      listing += fmt::format("{}\n{}\n", path, object);
   }
   return HashText(listing);
 }

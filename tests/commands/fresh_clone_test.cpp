@@ -98,7 +98,7 @@ TEST_F(FreshClone, DoesNotTakeOtherCodeForThatOfAProgram) {
 
 TEST_F(FreshClone, GatesABaselineThatNamesOnlyItsCommit) {
   const std::string forget =
-      "; sed -i '/\"origins\"/d; s/\\(\"libraries\".*\\),$/\\1/' results/baselines/*.json; commit";
+      R"(; sed -i '/"origins"/d; s/\("libraries".*\),$/\1/' results/baselines/*.json; commit)";
   WriteSide("origin/suite");
   InOrigin("commit;" + kSave + forget);
   ExpectToGateTheFiles();

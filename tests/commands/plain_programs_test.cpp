@@ -17,7 +17,7 @@ TEST_F(PlainProgram, ABannerIsNoCase) {
 
 TEST_F(PlainProgram, OneThatIsNoBenchmarkIsToldSo) {
   for (const std::string program : {"true", "echo", "ls"}) {
-    EXPECT_THAT(Shell("clgate gate " + program + " " + program),
+    EXPECT_THAT(Shell("p=" + program + "; clgate gate $p $p"),
                 Exits(program == "ls" ? 2 : 3, "is not a Google Benchmark program"));
   }
 }
