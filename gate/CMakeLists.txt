@@ -18,6 +18,7 @@ add_library(clgate_gate STATIC
   commands/history.cpp
   commands/merge.cpp
   commands/options.cpp
+  commands/record.cpp
   commands/report.cpp
   commands/run.cpp
   git/repository.cpp
@@ -34,8 +35,10 @@ add_library(clgate_gate STATIC
   live/live_gate.cpp
   live/pinning.cpp
   live/process_rounds.cpp
+  live/recorded_sides.cpp
   live/renamed_cases.cpp
   live/suite_rounds.cpp
+  live/total_rounds.cpp
   live/turn_limit.cpp
   live/turn_rounds.cpp
   live/worker_pair.cpp
@@ -45,6 +48,19 @@ add_library(clgate_gate STATIC
   outputs/phrases.cpp
   outputs/terminal.cpp
   outputs/verdict_json.cpp
+  recording/alignment.cpp
+  recording/collect.cpp
+  recording/counterpart.cpp
+  recording/data.cpp
+  recording/program_run.cpp
+  recording/record.cpp
+  recording/recording.cpp
+  recording/recording_folder.cpp
+  recording/thinning.cpp
+  recording/totals.cpp
+  recording/trial.cpp
+  recording/use_pairs.cpp
+  recording/workload_text.cpp
   report/csv.cpp
   report/html.cpp
   results/result_json.cpp
@@ -72,6 +88,7 @@ add_library(clgate_gate STATIC
   verdict/case_judge.cpp
   verdict/case_rules.cpp
   verdict/config.cpp
+  verdict/counts.cpp
   verdict/live_judge.cpp
   verdict/merge.cpp
   verdict/metric.cpp
@@ -88,12 +105,14 @@ include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_compile_options(clgate_gate PRIVATE -Wno-overlength-strings)
 
-# clgate carries the library that it preloads, so that no installation can lose it.
+# clgate carries the libraries that it preloads, so that no installation can lose them.
 add_subdirectory(preload)
-add_dependencies(clgate_gate clgate_file_log)
+add_dependencies(clgate_gate clgate_file_log clgate_recorder)
 set(file_log ${CMAKE_CURRENT_BINARY_DIR}/preload/clgate_file_log.so)
+set(recorder ${PROJECT_BINARY_DIR}/recorder/clgate_recorder.so)
 set_source_files_properties(suites/preload.cpp PROPERTIES
-  COMPILE_DEFINITIONS FILE_LOG_LIBRARY="${file_log}" COMPILE_OPTIONS -fno-lto OBJECT_DEPENDS ${file_log})
+  COMPILE_DEFINITIONS "FILE_LOG_LIBRARY=\"${file_log}\";RECORDER_LIBRARY=\"${recorder}\""
+  COMPILE_OPTIONS -fno-lto OBJECT_DEPENDS "${file_log};${recorder}")
 
 # It links no OpenCL, so that it runs on any machine and outlives a crashing driver.
 add_executable(clgate commands/main.cpp)

@@ -10,6 +10,10 @@ namespace clgate {
 // A case is named `family/axis:value/...`. Google Benchmark appends this to a manually timed one.
 inline constexpr std::string_view kManualTimeSuffix = "/manual_time";
 
+// The cases that stand for a recorded program as a whole.
+inline constexpr std::string_view kTotalPrefix = "total/";
+inline constexpr const char* kDeviceTime = "total/device_time";
+
 struct Setting {
   std::string axis;
   std::string value;

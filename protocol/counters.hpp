@@ -16,4 +16,8 @@ inline constexpr const char* kBytesRate = "bytes_per_second";
 inline constexpr const char* kItemsRate = "items_per_second";
 inline constexpr const char* kFlopsRate = "flops_per_second";
 
+// The one figure of a recorded program's count.
+inline constexpr const char* kTotalBytes = "total_bytes";
+inline constexpr const char* kTotalCount = "total_count";
+
 }  // namespace clgate::counters

@@ -52,6 +52,12 @@ Json ToJson(const Greeting& greeting) {
                   {"left_out", greeting.left_out}};
   for (const Capability capability : greeting.capabilities)
     message["capabilities"].push_back(CapabilityNames().at(capability));
+  for (const auto& [run_name, parameters] : greeting.parameters) {
+    for (const auto& [name, element, is_read_only] : parameters) {
+      message["parameters"][run_name].push_back(
+          {{"name", name}, {"element", element}, {"read_only", is_read_only}});
+    }
+  }
   message.update(*greeting.document);
   return message;
 }
@@ -68,6 +74,13 @@ Greeting GreetingIn(const Json& message) {
   const auto names = message.value("capabilities", std::set<std::string>());
   for (const auto& [capability, name] : CapabilityNames()) {
     if (names.contains(name)) greeting.capabilities.insert(capability);
+  }
+  const Json described = message.value("parameters", Json::object());
+  for (const auto& [run_name, parameters] : described.items()) {
+    for (const Json& facts : parameters) {
+      greeting.parameters[run_name].push_back(
+          {facts.at("name"), facts.at("element"), facts.at("read_only")});
+    }
   }
   return greeting;
 }

@@ -24,6 +24,13 @@ enum class Capability {
   kOwnCheck,  // an Export includes the check, and an Expect applies it
 };
 
+// One parameter of a kernel, as far as the driver tells.
+struct ParameterFacts {
+  std::string name;
+  std::string element = {};  // the scalar or vector type that it is or points to, if any
+  bool is_read_only = false;
+};
+
 struct Greeting {
   std::set<Capability> capabilities;
   Seconds case_timeout{0};
@@ -34,6 +41,9 @@ struct Greeting {
   std::vector<std::filesystem::path> inputs = {};
   std::vector<std::filesystem::path> absent_inputs = {};  // where a header was sought in vain
   std::vector<std::string> left_out = {};                 // of a folder, each with the reason
+
+  // By run name, where kDescribeVariable asks for them.
+  std::map<std::string, std::vector<ParameterFacts>> parameters = {};
 };
 
 // A named buffer of a case, for finding its counterpart on the other side.

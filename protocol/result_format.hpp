@@ -11,6 +11,9 @@ namespace clgate {
 // The version of what clgate adds to Google Benchmark's JSON: `clgate_schema` in the context.
 inline constexpr int kResultSchema = 1;
 
+// The one JSON file in a recording that is no workload file.
+inline constexpr const char* kRecordingIndex = "clgate-recording.json";
+
 // The error of the case that was running when its suite died.
 inline constexpr const char* kStoppedDuringCase = "the suite stopped during this case";
 // The error of each case that it had not reached.

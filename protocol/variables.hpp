@@ -14,6 +14,9 @@ inline constexpr const char* kProgramFolderVariable = "CLGATE_PROGRAM_FOLDER";
 // Names the folder that stands for "/" to a kept workload file.
 inline constexpr const char* kFileRootVariable = "CLGATE_FILE_ROOT";
 
+// Makes clgate-bench describe the parameters of each case's first kernel in its greeting.
+inline constexpr const char* kDescribeVariable = "CLGATE_DESCRIBE_KERNELS";
+
 // A suite's --case-timeout. clgate enforces it on programs that have no such flag.
 inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
 

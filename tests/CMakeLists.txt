@@ -2,6 +2,7 @@ find_package(GTest 1.11 CONFIG REQUIRED)
 include(GoogleTest)
 add_subdirectory(doubles)
 add_subdirectory(fuzz)
+add_subdirectory(programs)
 
 add_executable(clgate_tests
   bench/checks_test.cpp

@@ -7,6 +7,7 @@
 
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/bases.hpp"
+#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/measurement.hpp"
@@ -29,6 +30,18 @@ std::vector<Origin> OriginsOf(const Json& baseline, const std::string& source) {
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("{}: context: origins: {}", source, JsonFault(error)));
   }
+}
+
+void RequireSameProgramRun(const Suite& suite, const Json& context, const std::string& source) {
+  if (!suite.replayed) return;
+  const std::vector<std::string>& arguments = suite.replayed->recording.arguments;
+  if (!context.contains("program_arguments"))
+    throw UsageError(source + " is not of a recorded program. Give --baselines another folder");
+  if (context["program_arguments"] == arguments) return;
+  throw UsageError(
+      Printable(fmt::format("{} was saved with the program's arguments {}, and they are now {}. "
+                            "Give the same, or save it again",
+                            source, JsonLine(context["program_arguments"]), JsonLine(arguments))));
 }
 
 class BaselineCheck {
@@ -160,7 +173,7 @@ class BaselineCheck {
     for (const CaseVerdict& row : verdict.cases) {
       const CaseResult* saved = stored_.Find(row.was.empty() ? row.name : row.was);
       const double then = saved == nullptr ? 0 : saved->Figure(row.metric.name).value_or(0);
-      if (!row.change || !row.base || then <= 0) continue;
+      if (!row.change || !row.base || then <= 0 || verdict.IsTotal(row)) continue;
       if (saved->Figure(counters::kMedian).value_or(kLongEnoughNs) < kLongEnoughNs) continue;
       sum += row.metric.Sign() * std::log(*row.base / then);
       ++count;
@@ -176,7 +189,7 @@ class BaselineCheck {
   bool HasLostItsBase(const CaseVerdict& row) const {
     const CaseResult* saved = stored_.Find(row.name);
     const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.lacks_base);
-    return ran_without_base && saved != nullptr && saved->Figure(row.metric.name);
+    return ran_without_base && !row.share && saved != nullptr && saved->Figure(row.metric.name);
   }
 
   void ConsultStoredFigures(Verdict& verdict) const {
@@ -220,7 +233,9 @@ class BaselineCheck {
 
 Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
                       const Policy& policy, const CheckOptions& options) {
-  Verdict verdict = BaselineCheck(suite, ReadResultJson(baseline), baseline, policy, options).Run();
+  const Json saved = ReadResultJson(baseline);
+  RequireSameProgramRun(suite, saved.at("context"), baseline);
+  Verdict verdict = BaselineCheck(suite, saved, baseline, policy, options).Run();
   const std::vector<std::string>& recorded = verdict.base.arguments;
   if (HasFlag(recorded, "--benchmark_filter") || HasFlag(recorded, "--shard")) {
     verdict.notes.push_back(fmt::format(

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/preload/file_log.hpp"
+#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
@@ -54,7 +55,23 @@ void CopyProgram(const fs::path& from, const fs::path& to) {
   fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
 }
 
+// With all its samples, and its index.
+KeptBuild CopyRecording(const Suite& suite, const Recording& recording, const fs::path& parent) {
+  const fs::path draft = parent / "draft";
+  fs::remove_all(draft);
+  WriteRecording(recording, draft / kFileRoot, DataFiles::kCopied);
+  KeptBuild kept;
+  kept.folder = parent / CodeHash(suite, FilesBelow(draft / kFileRoot));
+  kept.workloads = {kept.folder / kFileRoot};
+  fs::remove_all(kept.folder);
+  fs::rename(draft, kept.folder);
+  return kept;
+}
+
 KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::path& parent) {
+  if (suite.replayed) return CopyRecording(suite, suite.replayed->recording, parent);
+  if (const auto stored = IndexOf(suite); stored && !stored->is_edited)
+    return CopyRecording(suite, stored->recording, parent);
   const Listing listing = Listing::Of(suite);
   std::vector<fs::path> inputs = listing.inputs;
   KeptBuild kept;
@@ -108,6 +125,7 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
   if (CodeHash(current, FilesBelow(folder / kFileRoot)) != folder.filename()) {
     throw std::runtime_error("its files are not those that were kept");
   }
+  if (IndexOf(current)) return current;
   current.environment[worker::kFileRootVariable] = folder / kFileRoot;
   if (!ran_in.empty()) {
     PreloadFileLog(current);

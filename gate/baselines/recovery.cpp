@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "io/arguments.hpp"
 #include "io/text.hpp"
@@ -26,7 +27,10 @@ class Recovery {
       : origin_(origin),
         baseline_(std::move(baseline)),
         build_(build),
-        wanted_{build.suite, current.arguments, current.environment} {
+        wanted_(current.replayed ? current.replayed->program
+                                 : Suite{{}, current.arguments, current.environment}) {
+    wanted_.program = build.suite;
+    if (wanted_.record) wanted_.record->runs_twice = true;
     const std::string log =
         AskGit(".", {"log", "--max-count=10", "--format=%H", "--", baseline_}).value_or("");
     for (const std::string_view commit : Split(log, '\n')) {
@@ -113,7 +117,8 @@ class Recovery {
       auto worktree = std::make_unique<Worktree>(commit, changes);
       const bool runs_files =
           Suite::NamesWorkloads(wanted_.program) || HasFlag(wanted_.arguments, "--workload");
-      if (!runs_files && !IsInside(worktree->Counterpart(wanted_.program), worktree->root()))
+      if (!runs_files && !wanted_.record &&
+          !IsInside(worktree->Counterpart(wanted_.program), worktree->root()))
         throw NotRecovered(
             "the suite is outside the repository. Name its place in a checkout with --base-suite");
       const Suite suite = worktree->BuildSuite(build_.command, wanted_);

@@ -9,6 +9,7 @@
 #include "gate/baselines/kept_suite.hpp"
 #include "gate/baselines/origin.hpp"
 #include "gate/outputs/outputs.hpp"
+#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
@@ -54,7 +55,8 @@ class Saving {
   }
 
   void SaveWhole(const Suite& suite) const {
-    const Origin origin = Origin::Capture(Listing::Of(suite), path_);
+    Origin origin = Origin::Capture(Listing::Of(suite), path_);
+    if (suite.replayed) origin.inputs.clear();  // no later recording need have the same data
     const LoggedMeasurement fresh = MeasureSoundly(suite, {});
     Write(fresh.document, {origin});
     Keep(suite, fresh.loaded, origin, {});
@@ -129,7 +131,12 @@ void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options)
   const Filter filter = options.filter.value_or(Filter());
   CreateFolder(path.parent_path());
   RequireWritable(path);
-  if (options.filter && fs::exists(path)) {
+  if (IndexOf(suite)) {
+    if (!filter.text().empty() && filter.text() != "all")
+      throw UsageError(
+          "a recording is saved whole, since its totals need every case: leave out --filter");
+    saving.SaveWhole(suite);
+  } else if (options.filter && fs::exists(path)) {
     saving.SaveCases(suite, filter);
   } else {
     if (!filter.text().empty())

@@ -74,12 +74,13 @@ void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::strin
 void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const std::string& config,
                               const std::vector<std::string>& save) {
   AdviseAfterGate(verdict, typed, config);
-  if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0) {
+  if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0 &&
+      !verdict.next.coverage) {
     verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
                             Filtered(save, "REGEX", typed));
   }
-  // One baseline cannot hold figures from two drivers or methods.
-  const bool can_mix = SetupNotes(verdict.base, verdict.next).empty() &&
+  // One baseline cannot hold figures from two drivers, methods or recordings.
+  const bool can_mix = !verdict.next.coverage && SetupNotes(verdict.base, verdict.next).empty() &&
                        MethodDifference(verdict.base, verdict.next).empty();
   for (CaseVerdict& row : verdict.cases) {
     // Saving it under its likely new name would compare nothing.

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 
 std::vector<std::string> SaveCommand(const std::string& program, const BaselineOptions& options) {
   std::vector<std::string> words = {program, "baseline", "save", options.suite.name};
+  if (options.suite.record.is_asked) words.emplace_back("--record");
   if (options.folder) words.insert(words.end(), {"--baselines", *options.folder});
   if (options.machine) words.insert(words.end(), {"--machine", *options.machine});
   if (!options.policy.config.empty())
@@ -82,8 +83,8 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
 BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) {
   outputs.RequireWritable();
   RunBuild(build.both);
-  const Suite found = suite.Find();
-  const fs::path path = PathFor(found);
+  found = suite.Find(saves_if_missing ? Purpose::kBase : Purpose::kNewSide);
+  const fs::path path = PathFor(*found);
   const Policy loaded = policy.Load(SavedConfig(path));
   if (!fs::exists(path)) {
     if (!saves_if_missing) {
@@ -91,14 +92,14 @@ BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) 
           fmt::format("this machine has no baseline at {}. Save one with `clgate baseline save`",
                       path.string()));
     }
-    const Verdict first = SaveFirst(found, path, *this);
+    const Verdict first = SaveFirst(*found, path, *this);
     outputs.Write(first);
     return {first, ExitCode::kPass};
   }
   check.processes = processes;
-  check.base_build =
-      build.ForBase(found.workloads.empty() ? found.program : found.workloads.front());
-  Verdict verdict = CheckBaseline(found, path, loaded, check);
+  const bool is_binary = found->workloads.empty();
+  check.base_build = build.ForBase(is_binary ? found->program.string() : suite.name);
+  Verdict verdict = CheckBaseline(*found, path, loaded, check);
   AdviseAfterBaselineCheck(verdict, typed, policy.ConfigPath(),
                            SaveCommand(typed.words.front(), *this));
   return {verdict, outputs.Publish(verdict)};
@@ -113,7 +114,7 @@ ExitCode commands::SaveBaseline(CommandLine& line) {
   options.policy.DeclareConfig(line, "Its acceptances expire");
   line.Parse();
 
-  const Suite suite = options.suite.Find();
+  const Suite suite = options.suite.Find(Purpose::kBase);
   clgate::SaveBaseline(suite, options.PathFor(suite),
                        {options.processes, filter, options.policy.ReadConfig()});
   return ExitCode::kPass;

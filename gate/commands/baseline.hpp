@@ -28,6 +28,7 @@ struct BaselineCheckCommand : BaselineOptions {
   CheckOptions check;
   bool saves_if_missing = false;
   VerdictOutputs outputs;
+  std::optional<Suite> found;  // once Run has got that far
 
   struct Result {
     Verdict verdict;

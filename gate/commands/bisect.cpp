@@ -17,6 +17,7 @@ namespace {
 struct BisectOptions {
   std::string good, bad, build, required_device;
   Suite suite;  // as the user has named it
+  RecordFlags record;
   GateOptions gate;
   PolicyOptions policy;
 
@@ -32,6 +33,7 @@ struct BisectOptions {
     DeclareEnvironment(line, "--env", "NAME=VALUE; {worktree} is the commit's checkout",
                        suite.environment);
     DeclareRequiredDevice(line, required_device);
+    record.Declare(line);
     DeclareLiveOptions(line, gate);
     policy.DeclareForGate(line);
     line.Parse();
@@ -56,14 +58,14 @@ class Bisection {
         bad_(bad),
         good_tree_(good),
         moving_tree_(bad),
-        base_(BuildIn(good_tree_)) {
+        base_(BuildIn(good_tree_, Purpose::kBase)) {
     // What a pull request has accepted is still what the user is looking for.
     for (Policy::Rule& rule : policy_.rules) rule.slower.reset();
   }
 
   ExitCode Run() {
     Verdict ends = Judge(base_);
-    ends.SortWorstFirst();
+    ends.SortForReading();
     std::cout << TerminalText(ends, false);
     if (!Narrow(ends)) {
       std::cout << fmt::format(
@@ -82,22 +84,28 @@ class Bisection {
   }
 
  private:
-  Suite BuildIn(const Worktree& tree) const {
-    return tree.BuildSuite(options_.build, options_.suite);
+  Suite BuildIn(const Worktree& tree, Purpose purpose) const {
+    Suite wanted = options_.suite;
+    wanted.record = options_.record.For(purpose);
+    return tree.BuildSuite(options_.build, wanted);
   }
 
   Verdict Judge(const Suite& base) const {
-    Verdict verdict = GateLive(base, BuildIn(moving_tree_), policy_, options_.gate).Described();
+    Verdict verdict =
+        GateLive(base, BuildIn(moving_tree_, Purpose::kNewSide), policy_, options_.gate)
+            .Described();
     verdict.RequireSomethingCompared();
     return verdict;
   }
 
   // To the worst case alone: it is the quickest to decide, and another may have another cause.
   bool Narrow(const Verdict& ends) {
-    const auto worst = std::ranges::find_if(ends.cases, [](const CaseVerdict& row) {
-      return HasWrongOutput(row) || row.status == Status::kSlower;
-    });
-    if (worst == ends.cases.end()) return false;
+    const CaseVerdict* worst = nullptr;
+    for (const CaseVerdict& row : ends.cases) {
+      const bool is_fault = HasWrongOutput(row) || row.status == Status::kSlower;
+      if (is_fault && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
+    }
+    if (worst == nullptr) return false;
     wanted_ = *worst;
     policy_.metrics = {worst->metric};
     policy_.filter = Filter("^" + Pattern::Literal(wanted_.name) + "$");
@@ -123,7 +131,9 @@ class Bisection {
     try {
       const Verdict verdict = Judge(base_);
       why = Headline(verdict);
-      if (verdict.Code() == ExitCode::kPass && verdict.GeomeanChange()) mark = "good";
+      const bool was_compared = std::ranges::any_of(
+          verdict.cases, [](const CaseVerdict& row) { return row.change.has_value(); });
+      if (verdict.Code() == ExitCode::kPass && was_compared) mark = "good";
       if (ShowsTheFault(verdict)) mark = "bad";
     } catch (const std::exception& error) {
       why = error.what();
@@ -137,7 +147,7 @@ class Bisection {
     good_tree_.MoveTo(culprit + "^");
     moving_tree_.MoveTo(culprit);
     SetThreshold(1.0 / 8);
-    const Verdict step = Judge(BuildIn(good_tree_));
+    const Verdict step = Judge(BuildIn(good_tree_, Purpose::kBase));
     std::cout << "Against its parent:\n" << TerminalText(step, false);
     if (!ShowsTheFault(step)) {
       std::cout << fmt::format(

@@ -67,12 +67,12 @@ ExitCode Calibrate(CommandLine& line) {
   policy_options.DeclareForGate(line);
   line.Parse();
 
-  const Suite suite = named.Find();
+  const Suite base = named.Find(Purpose::kBase);
   const Policy policy = policy_options.Load();
   const int count = wanted_trials.value_or(5);
   Trials trials;
   for (int trial = 1; trial <= count; ++trial) {
-    GateOutcome outcome = GateLive(suite, suite, policy, options);
+    GateOutcome outcome = GateLive(base, named.Find(Purpose::kNewSide), policy, options);
     outcome.verdict.RequireSomethingCompared();
     if (outcome.verdict.Code() == ExitCode::kBroken)
       return VerdictOutputs().Publish(outcome.Described());

@@ -52,8 +52,9 @@ ExitCode Check(CommandLine& line) {
   // A live check's figures depend on the turns, so the history gets a measurement of its own.
   std::cerr << "Measuring for the history\n";
   AfterVerdict(code, "the history has no new run", [&] {
-    const std::string fault =
-        measurement.Record(baseline.suite.Find(), baseline.policy.filter, filing);
+    const std::string fault = measurement.Record(
+        baseline.found ? *baseline.found : baseline.suite.Find(Purpose::kNewSide),
+        baseline.policy.filter, filing);
     report.files = {measurement.folder};
     if (!fault.empty()) std::cerr << "warning: in the history's run, " << fault << '\n';
   });

@@ -6,6 +6,7 @@
 // Each declares its own options on `line`, parses it, and runs.
 namespace clgate::commands {
 
+ExitCode Record(CommandLine& line);
 ExitCode Run(CommandLine& line);
 ExitCode Compare(CommandLine& line);
 ExitCode Gate(CommandLine& line);

@@ -5,6 +5,7 @@
 #include "gate/commands/options.hpp"
 #include "gate/git/source_state.hpp"
 #include "gate/git/worktree.hpp"
+#include "gate/recording/record.hpp"
 #include "io/arguments.hpp"
 
 namespace clgate::commands {
@@ -22,6 +23,7 @@ class GateCommand {
     line.AddText("--suite", "The suite in the working tree", suite_);
     build_.Declare(line);
     DeclareRequiredDevice(line, required_device_);
+    record_.Declare(line);
     DeclareEnvironment(line, "--base-env", "NAME=VALUE for the base", base_.environment);
     DeclareEnvironment(line, "--new-env", "NAME=VALUE for the new side", next_.environment);
     line.Add("--shard", "Judge the I-th of N parts, as 2/4",
@@ -31,6 +33,8 @@ class GateCommand {
     policy_.DeclareSides(line, options_.allow_other_device);
     outputs_.Declare(line);
     line.Parse();
+    base_.record = record_.For(Purpose::kBase);
+    next_.record = record_.For(Purpose::kNewSide);
   }
 
   ExitCode Run() {
@@ -43,14 +47,17 @@ class GateCommand {
       throw UsageError(
           "gate takes BASE_SUITE and NEW_SUITE, or --suite with one of --base-rev and "
           "--merge-base");
-    if (shard_.count > 1 && HasFlag(typed_.suite_arguments, "--shard"))
+    if (shard_.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
     outputs_.RequireWritable();
     // Here too for a revision, since a mistake in the config must not wait for a build.
     const Policy policy = policy_.Load();
     options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
-    return Publish(is_of_revision ? JudgeWorkingTree()
-                                  : GateLive(base_.Found(), next_.Found(), policy, options_));
+    if (is_of_revision) return Publish(JudgeWorkingTree());
+    // Both are found before either is recorded.
+    const std::array found = {base_.Found(), next_.Found()};
+    const Suite base = Recorded(found[0]);
+    return Publish(GateLive(base, Recorded(found[1]), policy, options_));
   }
 
  private:
@@ -115,6 +122,7 @@ class GateCommand {
   Suite base_, next_;  // as the user has named them
   std::string base_revision_, branch_, suite_, required_device_;
   BuildOptions build_;
+  RecordFlags record_;
   Shard shard_;
   GateOptions options_;
   PolicyOptions policy_;

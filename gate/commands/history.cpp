@@ -50,7 +50,8 @@ ExitCode RecordHistory(CommandLine& line) {
   line.Parse();
 
   measurement.RequireWritable(filing);
-  if (const std::string fault = measurement.Record(suite.Find(), {}, filing); !fault.empty())
+  if (const std::string fault = measurement.Record(suite.Find(Purpose::kNewSide), {}, filing);
+      !fault.empty())
     throw std::runtime_error(fault);
   return ExitCode::kPass;
 }

@@ -15,6 +15,8 @@ std::vector<Command> AllCommands() {
   namespace c = commands;
   return {
       {{"gate", "Judge two suites live, in turns"}, c::Gate},
+      {{"record", "Run any OpenCL program, and write workload files that replay its launches"},
+       c::Record},
       {{"baseline save", "Measure, and store this machine's figures and the suite"},
        c::SaveBaseline},
       {{"baseline check", "Judge a suite against this machine's baseline"}, c::CheckBaseline},

@@ -4,22 +4,60 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 
 #include "gate/outputs/outputs.hpp"
+#include "gate/recording/record.hpp"
 #include "gate/report/report.hpp"
 #include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
 #include "io/text.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
+
+void RecordFlags::Declare(CommandLine& line) {
+  line.AddFlag("--record", "The suite is any OpenCL program: record it, and replay its launches",
+               is_asked);
+  DeclareLimits(line);
+}
+
+void RecordFlags::DeclareLimits(CommandLine& line) {
+  if (const char* timeout = std::getenv(worker::kCaseTimeoutVariable);
+      timeout != nullptr && *timeout != '\0')
+    options.timeout = ParseDuration(timeout, worker::kCaseTimeoutVariable);
+  line.Add("--record-limit", "The most bytes that a recording may hold (default: 2Gi)",
+           [this](const std::string& text) {
+             options.most_bytes = ParseCount(text).value_or(0);
+             if (options.most_bytes > 0) return;
+             throw UsageError(
+                 fmt::format("--record-limit: '{}' is not a size: write 500Mi or 8Gi", text));
+           });
+  line.Add("--record-timeout", "The longest that a recorded program may run (default: 5m)",
+           [this](const std::string& text) {
+             options.timeout = ParseDuration(text, "--record-timeout");
+           });
+}
+
+std::optional<RecordOptions> RecordFlags::For(Purpose purpose) const {
+  RecordOptions chosen = options;
+  chosen.runs_twice = purpose == Purpose::kBase;
+  return is_asked ? std::optional(chosen) : std::nullopt;
+}
+
+Suite SuiteOption::Find(Purpose purpose) const {
+  return Recorded(
+      Suite{.program = name, .arguments = arguments, .record = record.For(purpose)}.Found());
+}
 
 void SuiteOption::Declare(CommandLine& line) {
   line.AddText("SUITE!", "A workload file, a folder of them, or a Google Benchmark binary", name);
   arguments = line.TakeSuiteArguments();
   DeclareRequiredDevice(line, required_device);
+  record.Declare(line);
 }
 
 void BuildOptions::Declare(CommandLine& line) {
@@ -45,7 +83,8 @@ void DeclareRequiredDevice(CommandLine& line, std::string& device) {
         if (kAnyDevice.MatchesWhole(Lowercase(text)))
           throw UsageError(
               "name the device, as gpu or cpu: otherwise a dead GPU would pass on the CPU");
-        if (HasFlag(line.invocation().suite_arguments, "--device"))
+        const Invocation& typed = line.invocation();
+        if (HasFlag(typed.suite_arguments, "--device") && !HasFlag(typed.words, "--record"))
           throw UsageError("give --require-device before --, or --device after it, and not both");
         // "AMD" or "Intel" names the CPU too.
         device = kWithType.MatchesWhole(Lowercase(text)) ? text : "gpu:" + text;
@@ -62,6 +101,14 @@ void PolicyOptions::DeclareForGate(CommandLine& line) {
                  if (std::ranges::count(metrics, metric.name, &Metric::name) == 0)
                    metrics.push_back(metric);
                });
+  line.Add("--min-coverage",
+           "The share of a recorded program's time that a pass must cover (default: 90%)",
+           [this](const std::string& text) {
+             least_coverage = ParseWithUnit(text, "%").value_or(INFINITY) / 100;
+             if (least_coverage <= 1) return;
+             throw UsageError(
+                 fmt::format("--min-coverage: '{}' is not a percentage from 0% to 100%", text));
+           });
   DeclareFilter(line, "Judge only");
   DeclareConfig(line, "Rules and acceptances");
 }
@@ -96,6 +143,7 @@ Policy PolicyOptions::Load(std::optional<ConfigText> found_base_config) const {
   const std::optional<ConfigText> text = ReadConfig();
   Policy policy = text ? ParseConfig(*text, found_base_config) : Policy();
   policy.threshold = threshold.value_or(policy.threshold);
+  policy.least_coverage = least_coverage.value_or(policy.least_coverage);
   policy.metrics = metrics;
   policy.filter = filter;
   return policy;
@@ -159,7 +207,7 @@ void VerdictOutputs::Write(const Verdict& verdict) const {
 }
 
 ExitCode VerdictOutputs::Publish(Verdict verdict) const {
-  verdict.SortWorstFirst();
+  verdict.SortForReading();
   std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
   Write(verdict);
   if (!undecided_passes || !verdict.IsOnlyUndecidedInTime()) return verdict.Code();

@@ -13,17 +13,35 @@
 // Groups of options that several commands take. Each is filled in when its command line is parsed.
 namespace clgate {
 
+// What a suite is wanted for.
+enum class Purpose { kBase, kNewSide };
+
+struct RecordFlags {
+  bool is_asked = false;
+  RecordOptions options;
+
+  void Declare(CommandLine& line);
+  void DeclareLimits(CommandLine& line);
+
+  // Nothing without --record.
+  std::optional<RecordOptions> For(Purpose purpose) const;
+};
+
 struct SuiteOption {
   std::string name;
   std::vector<std::string> arguments;
   std::string required_device;
+  RecordFlags record;
 
   void Declare(CommandLine& line);
-  Suite Find() const { return Suite::Find(name, arguments); }
+
+  // With --record, each call runs the program.
+  Suite Find(Purpose purpose) const;
 };
 
 struct PolicyOptions {
   std::optional<double> threshold;
+  std::optional<double> least_coverage;
   std::vector<Metric> metrics;
   Filter filter;
   std::filesystem::path config;       // none for the default

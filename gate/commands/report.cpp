@@ -55,7 +55,7 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
   ReportContent content;
   if (!verdicts.empty()) {
     content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(std::move(verdicts));
-    content.verdict->SortWorstFirst();
+    content.verdict->SortForReading();
   }
   content.machines = LoadHistory(history.folder, given, policy.renames);
   for (const Machine& machine : content.machines)

@@ -17,8 +17,8 @@ ExitCode Run(CommandLine& line) {
   DeclareProcesses(line, processes);
   line.Parse();
 
-  const Suite suite = named.Find();
   RequireWritable(out);
+  const Suite suite = named.Find(Purpose::kBase);
   const Json document = Measure(suite, processes, {}, out);
   const Results results = Results::FromJson(document, out);
   (IsStream(out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "gate/git/submodules.hpp"
+#include "gate/recording/record.hpp"
+#include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "io/arguments.hpp"
 #include "io/pattern.hpp"
@@ -40,7 +42,7 @@ Suite BuildSuite(const std::string& command, const Suite& wanted) {
   Suite suite = wanted.Found();
   static const Pattern kMark(R"(\{worktree\})");
   for (auto& [name, value] : suite.environment) value = kMark.ReplacedIn(value, root);
-  return suite;
+  return Recorded(suite);
 }
 
 Worktree::Worktree(const std::string& commit, const std::vector<TreeEntry>& changes)
@@ -107,18 +109,40 @@ fs::path Worktree::Counterpart(const fs::path& path) const {
 
 Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   const std::string name = wanted.program;
-  wanted.program = Counterpart(wanted.program);
+  const bool is_shared = wanted.record && IsInstalled(wanted);
+  wanted.program = is_shared ? fs::absolute(wanted.Found().program) : Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
-  if (command.empty() && !(Suite::NamesWorkloads(wanted.program) && fs::exists(wanted.program))) {
+  const bool needs_no_build = wanted.record || Suite::NamesWorkloads(wanted.program);
+  if (command.empty() && !(needs_no_build && fs::exists(wanted.program))) {
     throw UsageError(
-        fmt::format("{} is no workload file or folder at {}. A suite must exist in both revisions, "
+        fmt::format("{} is no {} at {}. A suite must exist in both revisions, "
                     "and a binary needs --build",
-                    name, Git(root_, {"rev-parse", "--short", "HEAD"})));
+                    name, wanted.record ? "file" : "workload file or folder",
+                    Git(root_, {"rev-parse", "--short", "HEAD"})));
   }
   CreateFolder(wanted.folder);  // git has no empty folder, and none that it ignores
   Suite suite = clgate::BuildSuite(command, wanted);
-  if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) RequireOwnInputs(suite);
+  if (suite.replayed) {
+    RequireOwnFiles(suite.replayed->loaded, {}, /*has_failed=*/false);
+    for (const auto& [library, path] : OwnLibraries(suite.replayed->program))
+      RequireNotOfWorkingTree(fs::weakly_canonical(wanted.folder / path));
+  } else if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
+    RequireOwnInputs(suite);
+  }
   return suite;
+}
+
+// As an interpreter is: on the PATH, or behind a link in a virtual environment.
+bool Worktree::IsInstalled(const Suite& wanted) const {
+  try {
+    const fs::path program = wanted.Found().program;
+    const bool is_on_path = !wanted.program.has_parent_path() && !fs::exists(wanted.program);
+    return is_on_path ||
+           (fs::is_symlink(program) && !IsInside(fs::canonical(program), repository_) &&
+            !fs::exists(fs::symlink_status(Counterpart(program))));
+  } catch (const UsageError&) {
+    return false;  // the build has yet to make it
+  }
 }
 
 void Worktree::RequireOwnInputs(const Suite& suite) const {
@@ -146,12 +170,17 @@ void Worktree::RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_wo
 }
 
 // Both sides would read the edited file, and the edit would pass unseen.
-void Worktree::RequireNotOfWorkingTree(const fs::path& input) const {
+void Worktree::RequireNotOfWorkingTree(const fs::path& read) const {
+  // Python opens only a module's compiled form.
+  static const Pattern kCompiledModule(R"(__pycache__/([^/.]+)\.[^/]*pyc$)");
+  const fs::path input = kCompiledModule.ReplacedIn(read, "$1.py");
   const fs::path own = Counterpart(input);
-  if (own == input || IsInside(input, root_) || !fs::exists(own)) return;
+  if (own == input || IsInside(input, root_) || !fs::is_regular_file(own)) return;
   throw UsageError(
-      fmt::format("the revision's suite reads {} from the working tree; name it by a relative path",
-                  input.string()));
+      fmt::format("the revision's suite reads {} from the working tree; {}", input.string(),
+                  input.extension() == ".py" ? "an editable install does that. Put the package's "
+                                               "folder in PYTHONPATH, as a relative path"
+                                             : "name it by a relative path"));
 }
 
 // The revision would fail for want of the file, and the change would seem to have fixed it.

@@ -14,7 +14,7 @@ namespace clgate {
 void RunBuild(const std::string& command, const std::filesystem::path& folder = ".");
 
 // Builds in the suite's folder, and finds the suite that `wanted` names. Each {worktree} in its
-// environment becomes that checkout's root.
+// environment becomes that checkout's root. A program that is to be recorded is recorded.
 Suite BuildSuite(const std::string& command, const Suite& wanted);
 
 // A temporary checkout of one commit of the current repository, with its submodules.
@@ -46,11 +46,12 @@ class Worktree {
   void MoveTo(const std::string& commit) const;
 
  private:
+  bool IsInstalled(const Suite& wanted) const;
   void Leave() const;
   void Apply(const TreeEntry& change) const;
   void Remove() const noexcept;
   void RequireOwnInputs(const Suite& suite) const;
-  void RequireNotOfWorkingTree(const std::filesystem::path& input) const;
+  void RequireNotOfWorkingTree(const std::filesystem::path& read) const;
   void RequireTrackedIfAbsent(const std::filesystem::path& in_working_tree) const;
 
   TemporaryFolder folder_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "protocol/counters.hpp"
 #include "protocol/hash.hpp"
 
 namespace clgate {
@@ -16,7 +15,9 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
   if (result.outcome == Outcome::kFailed) {
     reading.failure = result.message.empty() ? "failed" : result.message;
   }
-  const std::string metric = Metric::Default(result.metrics.contains(counters::kMedian)).name;
+  const Metric chosen = Metric::DefaultOf(result.metrics);
+  const std::string& metric = chosen.name;
+  reading.unit = chosen.UnitName();
   const std::optional<double> value = result.Figure(metric);
   if (result.outcome != Outcome::kMeasured || !value) return reading;
   reading.value = value;

@@ -1,27 +1,21 @@
 #include "gate/live/buffer_names.hpp"
 
-#include <algorithm>
+#include "gate/verdict/matching.hpp"
 
 namespace clgate {
 
-worker::BaseNames MatchBuffers(std::vector<worker::BufferFacts> base,
-                               std::vector<worker::BufferFacts> next) {
-  using worker::BufferFacts;
+worker::BaseNames MatchBuffers(const std::vector<worker::BufferFacts>& base,
+                               const std::vector<worker::BufferFacts>& next) {
+  using Buffer = const worker::BufferFacts&;
+  const std::vector<std::optional<size_t>> places = Match(
+      base, next, [](Buffer a, Buffer b) { return a.shape == b.shape && a.name == b.name; },
+      [](Buffer a, Buffer b) { return a.shape == b.shape && a.is_checked == b.is_checked; },
+      [](Buffer a, Buffer b) { return a.shape == b.shape; });
   worker::BaseNames names;
-  const auto match = [&](auto go_together) {
-    std::erase_if(next, [&](const BufferFacts& buffer) {
-      const auto found = std::ranges::find_if(base, [&](const BufferFacts& old) {
-        return old.shape == buffer.shape && go_together(old, buffer);
-      });
-      if (found == base.end()) return false;
-      if (found->name != buffer.name) names[buffer.name] = found->name;
-      base.erase(found);
-      return true;
-    });
-  };
-  match([](const BufferFacts& a, const BufferFacts& b) { return a.name == b.name; });
-  match([](const BufferFacts& a, const BufferFacts& b) { return a.is_checked == b.is_checked; });
-  match([](const BufferFacts&, const BufferFacts&) { return true; });
+  for (size_t i = 0; i < next.size(); ++i) {
+    const std::optional<size_t> place = places[i];
+    if (place && base[*place].name != next[i].name) names[next[i].name] = base[*place].name;
+  }
   return names;
 }
 

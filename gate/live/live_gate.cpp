@@ -8,6 +8,7 @@
 
 #include "gate/live/pinning.hpp"
 #include "gate/live/process_rounds.hpp"
+#include "gate/live/recorded_sides.hpp"
 #include "gate/live/renamed_cases.hpp"
 #include "gate/live/turn_rounds.hpp"
 #include "gate/statistics/sign_test.hpp"
@@ -102,6 +103,7 @@ Verdict GateOutcome::Described() const {
 
 GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
   const Clock::time_point start = Clock::now();
+  std::optional<RecordedSides> recorded = RecordedSides::Of(base, next, policy);
   const BothSides<TemporaryFolder> program_folders;
   base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
   next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
@@ -110,6 +112,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   BothSides<Side> sides = {Side{base, listings[0].setup(), listings[0].capabilities},
                            Side{next, listings[1].setup(), listings[1].capabilities}};
   AgreeOnSpacer(sides);
+  if (recorded) recorded->Describe(sides);
   GateOutcome outcome{
       StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device)};
   Verdict& verdict = outcome.verdict;
@@ -117,6 +120,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
                         .new_code = CodeHash(next, listings[1].inputs),
                         .selection = SelectionText(listings[1].cases.selections().at(0), policy),
                         .config = policy.config_hash};
+  if (recorded) recorded->Describe(verdict.comparison);
   const std::vector<size_t> cpus =
       options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
 
@@ -124,8 +128,11 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
     verdict.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
 
   const DeviceLock lock({verdict.base, verdict.next});
-  std::vector<Pairing> pairings = PairListedCases(sides, listings, policy);
-  if (pairings.empty()) verdict.FaultUnmatched(policy.filter.text());
+  std::vector<Pairing> pairings =
+      recorded ? recorded->PairCases(listings, policy) : PairListedCases(sides, listings, policy);
+  const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
+  if (pairings.empty() && !(recorded && recorded->HasCount(is_admitted)))
+    verdict.FaultUnmatched(policy.filter.text());
   // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
   verdict.shard = listings[1].cases.selections().at(0).shard;
   outcome.tests = std::max(CountTests(pairings, policy), options.least_tests) * verdict.shard.count;
@@ -145,7 +152,13 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
         sides, BothSides<const Results*>{&listings[0].cases, &listings[1].cases},
         options.budget - spent());
   }
+  if (recorded) source = recorded->WithTotal(std::move(source));
   outcome.record = JudgeLive(*source, pairings, outcome.tests, verdict);
+  if (recorded) {
+    recorded->Conclude(
+        policy, [&](const std::string& name) { return is_admitted(name) && options.holds(name); },
+        verdict);
+  }
   outcome.time = spent();
   outcome.has_run_out_of_time = outcome.time >= options.budget;
   for (const size_t side : {0U, 1U}) {

@@ -50,7 +50,8 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
     CheckAgainstBase(notes.base_names, pairing.policy.may_be_loosened);
 
   CaseRound round;
-  if (workers_->are_both_running() && !pairing.policy.is_ignored) {
+  const bool is_alone = pairing.base == nullptr || pairing.next == nullptr;
+  if (is_alone ? pairing.is_summed : workers_->are_both_running() && !pairing.policy.is_ignored) {
     TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start), notes, round);
   } else {
     TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
@@ -123,6 +124,9 @@ void TurnRounds::RecheckBase(const Pairing& pairing) {
 void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round) {
   const Clock::time_point start = Clock::now();
   std::map<std::string, std::vector<double>> turns;  // by metric, log(new / base) of each
+  // A case that one side has alone is its own other side.
+  const Worker& first = workers_->base().observation() ? workers_->base() : workers_->next();
+  const Worker& second = workers_->next().observation() ? workers_->next() : workers_->base();
   // Drawn anew, so that no lucky or busy CPU decides every round.
   std::ranges::shuffle(cpus_, random());
   // Only for the turns: threads that a case starts would inherit them.
@@ -133,9 +137,9 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
     // One or two by a coin: in a steady rhythm, every other launch might never be timed.
     TakeOneTurn(notes.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
     if (is_first) pins.PinBusiestThreads();
-    if (!workers_->are_both_running()) return;
-    const Observation& base = *workers_->base().observation();
-    const Observation& next = *workers_->next().observation();
+    if (!first.is_running() || !second.is_running()) return;
+    const Observation& base = *first.observation();
+    const Observation& next = *second.observation();
     for (const auto& [metric, figure] : base.figures) {
       const double ratio = next.Figure(metric).value_or(0) / figure;
       if (ratio > 0 && std::isfinite(ratio)) turns[metric].push_back(std::log(ratio));
@@ -145,7 +149,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
     tick_share = TickShare(base, next);
     size_t wanted = limit.SamplesForTick(tick_share);
     for (const Metric& metric : metrics_) wanted = std::max(wanted, metric.least_samples);
-    round.is_cut_short = std::min(workers_->base().samples(), workers_->next().samples()) < wanted;
+    round.is_cut_short = std::min(first.samples(), second.samples()) < wanted;
     if ((!round.is_cut_short && limit.IsReached(turns[counters::kMedian], Clock::now() - start)) ||
         TimeLeft() <= Seconds::zero()) {
       break;

@@ -11,6 +11,7 @@ namespace {
 // A comment on GitHub holds 65,536 characters, and there are two tables.
 constexpr size_t kLongestTable = 28000;
 constexpr size_t kLongestReason = 500;
+constexpr double kNotableShare = 0.05;  // of a recorded program's time
 
 // Inside backticks nothing is markup, a link, a mention or an emoji.
 std::string Code(std::string_view text, bool in_table = false) {
@@ -56,9 +57,10 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
     }
     const Cells cells(*rows[i], verdict);
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
-    table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
-                         NameOf(rows[i]->status), Code(cells.name, true), cells.base, cells.next,
-                         cells.change, cells.interval, Code(Shortened(cells.reason), true));
+    table += fmt::format(
+        "| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight, NameOf(rows[i]->status),
+        Code(cells.name, true) + (cells.share.empty() ? "" : " " + cells.share), cells.base,
+        cells.next, cells.change, cells.interval, Code(Shortened(cells.reason), true));
   }
   return table;
 }
@@ -68,8 +70,9 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
 std::string MarkdownText(const Verdict& verdict) {
   std::vector<const CaseVerdict*> notable, quiet;
   for (const CaseVerdict& row : verdict.cases) {
-    (row.status == Status::kSame || row.status == Status::kSkipped ? quiet : notable)
-        .push_back(&row);
+    const bool is_quiet = row.status == Status::kSame || row.status == Status::kSkipped;
+    const bool is_large = verdict.IsTotal(row) || row.share >= kNotableShare;
+    (is_quiet && !is_large ? quiet : notable).push_back(&row);
   }
   std::string text = fmt::format("### clgate {}\n\n", Headline(verdict));
   if (const std::string setup = SetupLine(verdict); !setup.empty()) text += Code(setup) + "\n\n";

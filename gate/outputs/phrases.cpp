@@ -15,12 +15,6 @@
 namespace clgate {
 namespace {
 
-std::string FigureText(const std::optional<double>& figure, const Metric& metric) {
-  if (!figure) return "";
-  if (metric.unit == Unit::kNanoseconds) return FormatNanoseconds(*figure);
-  return std::string(Trim(FormatWithPrefix(*figure, "")));
-}
-
 // By the words for each, the parts of a name: its family, and "/axis:value".
 std::map<std::string, std::string> TraitsOf(const std::string& name) {
   std::map<std::string, std::string> traits;
@@ -39,7 +33,9 @@ bool HasPart(const std::string& name, const std::string& part) {
 // A trait that every case has explains nothing.
 std::vector<std::string> TraitsOfTheSlower(const Verdict& verdict) {
   std::vector<std::string> shared;
-  const auto is_slower = [](const CaseVerdict& row) { return row.status == Status::kSlower; };
+  const auto is_slower = [&](const CaseVerdict& row) {
+    return row.status == Status::kSlower && !verdict.IsTotal(row);
+  };
   const auto first = std::ranges::find_if(verdict.cases, is_slower);
   const auto is_another = [&](const CaseVerdict& row) {
     return is_slower(row) && row.name != first->name;
@@ -57,6 +53,14 @@ std::vector<std::string> TraitsOfTheSlower(const Verdict& verdict) {
 }
 
 }  // namespace
+
+std::string FigureText(const std::optional<double>& figure, const Metric& metric) {
+  if (!figure) return "";
+  if (metric.unit == Unit::kNanoseconds) return FormatNanoseconds(*figure);
+  if (metric.unit == Unit::kBytes) return FormatBytes(*figure);
+  return metric.is_count() ? fmt::format("{:.0f}", *figure)
+                           : std::string(Trim(FormatWithPrefix(*figure, "")));
+}
 
 std::string ChangeText(double change) {
   const double percent = 100 * change;
@@ -81,6 +85,7 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * row.threshold));
   if (!row.reason.empty()) remarks.push_back(row.reason);
   reason = fmt::format("{}", fmt::join(remarks, "; "));
+  if (row.share) share = fmt::format("{:.1f}%", 100 * *row.share);
   if (row.change) change = ChangeText(*row.change);
   if (row.interval)
     interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
@@ -117,7 +122,7 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
   std::set<std::string_view> metrics;
   std::set<std::string_view> unchecked;
   for (const CaseVerdict& row : verdict.cases) {
-    if (row.change) metrics.insert(row.metric.name);
+    if (row.change && !row.metric.is_count()) metrics.insert(row.metric.name);
     if ((row.change || row.next) && !row.checked) unchecked.insert(row.name);
   }
   if (!unchecked.empty()) {
@@ -131,9 +136,11 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
 }
 
 const CaseVerdict* AdvisedCase(const Verdict& verdict) {
-  const auto found =
-      std::ranges::find_if(verdict.cases, [](auto& row) { return !row.rerun.empty(); });
-  return found == verdict.cases.end() ? nullptr : &*found;
+  const CaseVerdict* worst = nullptr;
+  for (const CaseVerdict& row : verdict.cases) {
+    if (!row.rerun.empty() && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
+  }
+  return worst;
 }
 
 }  // namespace clgate

@@ -9,6 +9,9 @@
 // The words that every form of a verdict shares. None of it is escaped.
 namespace clgate {
 
+// "1.60 ms". Empty for none.
+std::string FigureText(const std::optional<double>& figure, const Metric& metric);
+
 // "+12.0%".
 std::string ChangeText(double change);
 
@@ -17,7 +20,7 @@ std::string TitleOf(const CaseVerdict& row, const Verdict& verdict);
 
 // One row's cells. A figure that is absent gives an empty cell.
 struct Cells {
-  std::string name, base, next, change, interval;
+  std::string name, base, next, change, interval, share;
   std::string reason;  // with its former name, and a threshold other than the verdict's
 
   Cells(const CaseVerdict& row, const Verdict& verdict);

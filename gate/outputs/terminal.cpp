@@ -4,16 +4,15 @@
 
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
-#include "io/quantity.hpp"
 #include "io/ranking.hpp"
 #include "io/text.hpp"
-#include "protocol/counters.hpp"
 
 namespace clgate {
 namespace {
 
 constexpr size_t kStatusWidth = 10;
 constexpr size_t kFiguresWidth = 46;
+constexpr size_t kShareWidth = 7;
 
 std::string Columns(std::string_view base, std::string_view next, std::string_view change,
                     std::string_view interval) {
@@ -54,17 +53,23 @@ std::string TerminalText(const Verdict& verdict, bool color) {
   size_t width = 0;
   for (const CaseVerdict& row : verdict.cases)
     width = std::max(width, TitleOf(row, verdict).size());
-  width = std::clamp<size_t>(width, 4, kTableColumns - kStatusWidth - kFiguresWidth);
+  const size_t share_width = verdict.next.coverage ? kShareWidth : 0;
+  width = std::clamp<size_t>(width, 4, kTableColumns - kStatusWidth - kFiguresWidth - share_width);
+  const auto share = [&](std::string_view cell) {
+    return fmt::format("{:>{}.{}}", cell, share_width, share_width);
+  };
 
   std::string text = Paragraph(SetupLine(verdict), 0);
   if (!verdict.cases.empty()) {
-    text += Line("status", "case", width, Columns("base", "new", "change", "interval"));
+    text += Line("status", "case", width,
+                 share("share") + Columns("base", "new", "change", "interval"));
   }
   for (const CaseVerdict& row : verdict.cases) {
     const Cells cells(row, verdict);
-    text += Painted(Line(NameOf(row.status), cells.name, width,
-                         Columns(cells.base, cells.next, cells.change, cells.interval)),
-                    CountsAs(row.status), color);
+    text += Painted(
+        Line(NameOf(row.status), cells.name, width,
+             share(cells.share) + Columns(cells.base, cells.next, cells.change, cells.interval)),
+        CountsAs(row.status), color);
     text += Paragraph(cells.reason, kStatusWidth + 2);
   }
   text += '\n';
@@ -93,12 +98,13 @@ std::string SummaryText(const Results& results) {
       text += Paragraph(result.message, kStatusWidth + 2);
       continue;
     }
-    const std::string metric = Metric::Default(result.metrics.contains(counters::kMedian)).name;
+    const Metric metric = Metric::DefaultOf(result.metrics);
     std::string cells;
-    if (const std::optional<double> median = result.Figure(metric)) {
-      const auto [low, high] = std::ranges::minmax(result.Typicals(metric));
-      cells = figures(FormatNanoseconds(*median), FormatNanoseconds(low), FormatNanoseconds(high));
-      ranked.emplace_back(result.name, result.fingerprint, *median);
+    if (const std::optional<double> median = result.Figure(metric.name)) {
+      const auto [low, high] = std::ranges::minmax(result.Typicals(metric.name));
+      cells =
+          figures(FigureText(median, metric), FigureText(low, metric), FigureText(high, metric));
+      if (!results.setup().coverage) ranked.emplace_back(result.name, result.fingerprint, *median);
     }
     text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
     if (!result.warning.empty()) text += Paragraph("warning: " + result.warning, kStatusWidth + 2);

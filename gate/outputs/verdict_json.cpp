@@ -37,6 +37,7 @@ Json CaseJson(const CaseVerdict& row) {
   json["threshold"] = row.threshold;
   if (!row.was.empty()) json["was"] = row.was;
   if (row.lacks_base) json["lacks_base"] = true;
+  if (row.share) json["share"] = *row.share;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
   if (!row.rerun.empty()) json["rerun"] = row.rerun;
@@ -61,7 +62,8 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .accept = json.value("accept", ""),
                   .threshold = json.value("threshold", usual_threshold),
                   .was = json.value("was", ""),
-                  .lacks_base = json.value("lacks_base", false)};
+                  .lacks_base = json.value("lacks_base", false),
+                  .share = FigureIn(json.value("share", Json()))};
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};
@@ -82,6 +84,7 @@ Verdict VerdictIn(const Json& json) {
                   .shard = Shard::Parse(json.value("shard", "1/1")),
                   .notes = json.value("notes", none),
                   .faults = json.value("faults", none)};
+  verdict.next.coverage = FigureIn(json.value("coverage", Json()));
   if (const Json comparison = json.value("comparison", Json()); !comparison.is_null()) {
     verdict.comparison = {comparison.at("base_code"), comparison.at("new_code"),
                           comparison.at("of_sources"), comparison.at("selection"),
@@ -111,6 +114,7 @@ std::string JsonText(const Verdict& verdict) {
                {"faults", verdict.faults},
                {"notes", verdict.notes},
                {"cases", Json::array()}};
+  if (verdict.next.coverage) json["coverage"] = *verdict.next.coverage;
   if (const Comparison& comparison = verdict.comparison; !comparison.selection.empty()) {
     json["comparison"] = {{"base_code", comparison.base_code},
                           {"new_code", comparison.new_code},

@@ -98,6 +98,8 @@ Setup Setup::FromContext(const Json& context) {
     setup.other_devices = context.value("other_devices", setup.other_devices);
     setup.libraries = context.value("libraries", setup.libraries);
     setup.arguments = context.value("arguments", setup.arguments);
+    if (context.contains("coverage")) setup.coverage = context["coverage"].get<double>();
+    setup.uncovered = context.value("uncovered", setup.uncovered);
     setup.environment = context.value("environment", setup.environment);
     std::erase_if(setup.environment, [](const auto& setting) { return IsLocation(setting.first); });
   }

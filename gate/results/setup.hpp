@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct Setup {
   std::string date;
   std::string commit;
   bool is_dirty = false;
+
+  // Of a recorded program: the share of its time that its cases cover, and what they do not.
+  std::optional<double> coverage;
+  std::vector<std::string> uncovered;
 
   static Setup FromContext(const Json& context);
 

@@ -129,9 +129,11 @@ void Child::Become(ChildCommand command, int far_socket) const {
   if (role_ == Role::kWorker) {
     command.environment[worker::kChannelVariable] = std::to_string(dup(far_socket));
   }
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  dup2(output_.number(), STDOUT_FILENO);
-  if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
+  if (role_ != Role::kShared) {
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output_.number(), STDOUT_FILENO);
+    if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
+  }
   for (const char* name : kRepositoryVariables) unsetenv(name);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> argv(command.words.size() + 1);

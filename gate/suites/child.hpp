@@ -39,6 +39,7 @@ class Child {
   enum class Role {
     kCaptured,  // its standard output and error are kept
     kShown,     // its standard error is ours
+    kShared,    // its standard input, output and error are ours
     kWorker,    // captured, with a socket
   };
 

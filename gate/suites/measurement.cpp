@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "gate/git/repository.hpp"
+#include "gate/recording/record.hpp"
+#include "gate/recording/totals.hpp"
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/supervisor.hpp"
@@ -35,7 +37,8 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
                  const std::filesystem::path& destination) {
   Suite narrowed = suite;
   Listing listing = Listing::Of(suite);
-  if (!filter.text().empty()) {
+  const std::optional<StoredRecording> recording = IndexOf(suite);  // whose total needs every case
+  if (!filter.text().empty() && !recording) {
     narrowed.arguments.insert(narrowed.arguments.begin(), listing.FilterArgument(filter));
     listing = Listing::Of(narrowed);
   }
@@ -73,6 +76,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   if (!listing.is_worker) joined["context"].update(listing.document->at("context"));
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});
+  if (recording) AddTotals(*recording, joined);
   return joined;
 }
 

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <string>
+
 #include "gate/suites/suite.hpp"
 
+// The libraries that clgate carries within itself, and has a suite's processes load. Doing so twice
+// changes nothing.
 namespace clgate {
 
-// Has the suite's processes load the library of gate/preload/. Doing so twice changes nothing.
+// As a process's map shows it.
+inline constexpr const char* kRecorderName = "clgate_recorder";
+
+// That of gate/preload/.
 void PreloadFileLog(Suite& suite);
+
+// That of recorder/. Returns its entry in LD_PRELOAD.
+std::string PreloadRecorder(Suite& suite);
 
 }  // namespace clgate

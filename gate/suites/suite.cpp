@@ -59,6 +59,10 @@ Suite Suite::Found() const {
   Suite found = Find(program, arguments);
   found.environment = environment;
   found.folder = folder;
+  found.record = record;
+  if (record && !found.workloads.empty())
+    throw UsageError(
+        fmt::format("only a program can be recorded, and {} is none", program.string()));
   return found;
 }
 
@@ -96,7 +100,7 @@ void Suite::Fail(const Ending& ending, const std::string& log) const {
 std::string Suite::NoBenchmarkText() const {
   return fmt::format(
       "{} is not a Google Benchmark program: it does not answer --benchmark_list_tests. Name such "
-      "a program, a clgate suite, or workload files",
+      "a program, a clgate suite, or workload files. Any other OpenCL program needs --record",
       program.string());
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,8 +10,17 @@
 
 namespace clgate {
 
-// A Google Benchmark binary, or workload files and the clgate-bench that runs them; and how to
-// start it.
+struct RecordOptions {
+  uint64_t most_bytes = uint64_t{2} << 30U;
+  Seconds timeout = std::chrono::minutes(5);
+  bool runs_twice = false;      // as a base does, to learn what varies between runs
+  bool shares_streams = false;  // the program has our standard input, output and error
+};
+
+struct Replayed;
+
+// A Google Benchmark binary, workload files and the clgate-bench that runs them, or a program that
+// is to be recorded; and how to start it.
 struct Suite {
   std::filesystem::path program;
   std::vector<std::string> arguments = {};
@@ -17,12 +28,16 @@ struct Suite {
   std::filesystem::path folder = ".";                 // to run in
   std::vector<std::filesystem::path> workloads = {};  // files, or folders of them
 
+  // Recorded() turns a suite with the first into one with the second.
+  std::optional<RecordOptions> record = {};
+  std::shared_ptr<const Replayed> replayed = {};
+
   static bool NamesWorkloads(const std::filesystem::path& name);
 
   // Looks for a bare program name in the current folder, then on the PATH. Throws UsageError.
   static Suite Find(const std::string& name, std::vector<std::string> arguments);
 
-  // The same for one whose `program` is still such a name. It keeps its environment and folder.
+  // The same for one whose `program` is still such a name. It keeps all else.
   Suite Found() const;
 
   // As its processes will see it; "" for none.

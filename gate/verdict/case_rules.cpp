@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "gate/verdict/counts.hpp"
 #include "gate/verdict/work.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
@@ -66,6 +67,7 @@ Verdict StartVerdict(const Setup& base, const Setup& next, const Policy& policy,
   Verdict verdict{
       .base = base, .next = next, .threshold = policy.threshold, .metrics = policy.metrics};
   verdict.notes = SetupNotes(base, next);
+  JudgeCoverage(policy.least_coverage, verdict);
   std::ranges::copy(policy.notes, std::back_inserter(verdict.notes));
   if (const std::string& fault = (next.clock_fault.empty() ? base : next).clock_fault;
       !fault.empty()) {
@@ -134,13 +136,16 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   AddReason(change, row);
   if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
   const bool has_hashes = !base.output_hash.empty() && !next.output_hash.empty();
+  // A replay passes its own check, whatever the program has computed.
+  const bool replays_other_output = base.recorded_output != next.recorded_output;
   row.checked =
       next.checked || (has_hashes && base.output_hash == next.output_hash && next.warning.empty());
-  if (row.checked || !next.needs_base) return;
+  row.checked &= !replays_other_output;
+  if (!replays_other_output && (row.checked || !next.needs_base)) return;
   if (pairing.policy.may_be_changed) {
     row.status = std::min(row.status, Status::kAccepted);
     AddReason("its output is not checked, since it is accepted as changed", row);
-  } else if (has_hashes) {
+  } else if (has_hashes || replays_other_output) {
     WithholdPassForWantOfBase(
         "its output is not the base's to the last bit, and only a live gate can tell how far off "
         "it is",
@@ -151,11 +156,13 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
 }
 
 std::vector<Metric> CaseRules::MetricsOf(const Observed& base, const Observed& next) const {
-  const auto has_median = [](const Observed& side) {
-    return !side || side->figures.empty() || side->Figure(counters::kMedian);
+  const auto default_of = [](const Observed& side) {
+    return Metric::DefaultOf(side ? side->figures : Observation().figures);
   };
-  return metrics_.empty() ? std::vector{Metric::Default(has_median(base) && has_median(next))}
-                          : metrics_;
+  // Both sides must have the median, for that to be judged.
+  const Metric own =
+      default_of(base).name != counters::kMedian ? default_of(base) : default_of(next);
+  return metrics_.empty() || own.is_count() ? std::vector{own} : metrics_;
 }
 
 bool JudgeWithoutRatio(const std::vector<double>& base, const std::vector<double>& next,

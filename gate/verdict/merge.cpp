@@ -88,6 +88,7 @@ std::vector<std::string> LostShards(const std::vector<Verdict>& parts) {
 
 void AddPart(Verdict& whole, const Verdict& part) {
   whole.cases.insert(whole.cases.end(), part.cases.begin(), part.cases.end());
+  if (part.next.coverage) whole.next.coverage = part.next.coverage;
   AddNew(whole.notes, part.notes);
   AddNew(whole.faults, part.faults);
 }

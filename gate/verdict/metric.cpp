@@ -1,7 +1,6 @@
 #include "gate/verdict/metric.hpp"
 
 #include "io/error.hpp"
-#include "protocol/counters.hpp"
 
 namespace clgate {
 
@@ -14,6 +13,7 @@ Metric Metric::Named(const std::string& name) {
     metric.better = Direction::kHigher;
   metric.is_from_device_timer =
       metric.unit != Unit::kNone && name != counters::kWall && name != "cpu_time";
+  if (name == counters::kTotalBytes) metric.unit = Unit::kBytes;
   // Most rounds of fewer would see no tail at all, and so would agree that there is none.
   if (name == counters::kP90) metric.least_samples = 100;
   return metric;
@@ -28,8 +28,9 @@ Metric Metric::Parse(std::string_view text) {
   return metric;
 }
 
-Metric Metric::Default(bool has_median) {
-  return Named(has_median ? counters::kMedian : counters::kMean);
+const char* Metric::UnitName() const {
+  if (unit == Unit::kNanoseconds) return "ns";
+  return unit == Unit::kBytes ? "B" : "";
 }
 
 }  // namespace clgate

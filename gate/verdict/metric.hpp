@@ -3,9 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "protocol/counters.hpp"
+
 namespace clgate {
 
-enum class Unit { kNanoseconds, kPerSecond, kNone };
+enum class Unit { kNanoseconds, kPerSecond, kBytes, kNone };
 enum class Direction { kLower, kHigher };
 
 // A counter that can be judged.
@@ -22,8 +24,20 @@ struct Metric {
   // NAME, NAME:higher or NAME:lower. Throws UsageError.
   static Metric Parse(std::string_view text);
 
-  // A case's time: median_ns, or for a program that has no such counter, real_time.
-  static Metric Default(bool has_median);
+  // Of a case with these figures, by name: a recorded program's count, or else its time. That is
+  // median_ns, or for a program that has no such counter, real_time.
+  template <typename Figures>
+  static Metric DefaultOf(const Figures& figures) {
+    for (const char* counter : {counters::kTotalBytes, counters::kTotalCount, counters::kMedian}) {
+      if (figures.contains(counter)) return Named(counter);
+    }
+    return Named(figures.empty() ? counters::kMedian : counters::kMean);
+  }
+
+  bool is_count() const { return name == counters::kTotalBytes || name == counters::kTotalCount; }
+
+  // "ns", "B" or "", as the history and the report spell it.
+  const char* UnitName() const;
 
   // Turns log(new / base) into a slowdown, and back.
   double Sign() const { return better == Direction::kHigher ? -1 : 1; }

@@ -46,6 +46,7 @@ struct Policy {
   };
 
   double threshold = kDefaultThreshold;
+  double least_coverage = 0.9;       // of a recorded program's time
   std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
   Filter filter = {};
   std::vector<Rule> rules = {};

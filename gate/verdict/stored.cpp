@@ -5,6 +5,7 @@
 
 #include "gate/statistics/pooled_interval.hpp"
 #include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/counts.hpp"
 #include "gate/verdict/ticks.hpp"
 #include "protocol/case_name.hpp"
 
@@ -129,7 +130,12 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     std::vector<CaseVerdict> rows;
     const CaseRules::Observed before = summary(pairing.base);
     const CaseRules::Observed after = summary(pairing.next);
-    if (auto row = rules.JudgeFacts(pairing, before, after)) {
+    // Whether a later launch has a case of its own depends on its time in a trial.
+    if (before && !after && !before->recorded_output.empty() && AxisValueOf(pairing.name, "launch"))
+      continue;
+    if (before && after && Metric::DefaultOf(after->figures).is_count()) {
+      rows.push_back(JudgeCount(pairing, *before, *after));
+    } else if (auto row = rules.JudgeFacts(pairing, before, after)) {
       rows.push_back(std::move(*row));
     } else {
       for (const Metric& metric : rules.MetricsOf(before, after)) {

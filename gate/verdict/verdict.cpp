@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "protocol/case_name.hpp"
+
 namespace clgate {
 namespace {
 
@@ -47,10 +49,25 @@ bool Verdict::IsOnlyUndecidedInTime() const {
   return Code() == ExitCode::kUndecided && std::ranges::none_of(cases, &CaseVerdict::lacks_base);
 }
 
-void Verdict::SortWorstFirst() {
-  std::ranges::stable_sort(cases, {}, [](const CaseVerdict& row) {
+bool CaseVerdict::IsWorseThan(const CaseVerdict& other) const {
+  const auto rank = [](const CaseVerdict& row) {
     // A broken figure's slowdown may be no number.
     return std::pair{row.status, std::isnan(row.Slowdown()) ? 0 : -row.Slowdown()};
+  };
+  return rank(*this) < rank(other);
+}
+
+// A kernel may be called "total", and its cases have axes.
+bool Verdict::IsTotal(const CaseVerdict& row) const {
+  return next.coverage && row.name.starts_with(kTotalPrefix) && SettingsOf(row.name).empty();
+}
+
+void Verdict::SortForReading() {
+  std::ranges::stable_sort(cases, &CaseVerdict::IsWorseThan);
+  if (!next.coverage) return;
+  std::ranges::stable_sort(cases, {}, [&](const CaseVerdict& row) {
+    return std::tuple{!IsTotal(row), row.name != kDeviceTime, IsTotal(row) ? row.name : "",
+                      -row.share.value_or(0)};
   });
 }
 
@@ -96,7 +113,8 @@ std::optional<double> Verdict::GeomeanChange() const {
   double sum = 0;
   double count = 0;
   for (const CaseVerdict& next_case : cases) {
-    if (!next_case.change || (!metrics.empty() && next_case.metric.name != metrics[0].name))
+    if (!next_case.change || IsTotal(next_case) ||
+        (!metrics.empty() && next_case.metric.name != metrics[0].name))
       continue;
     sum += std::log1p(*next_case.change);
     ++count;

@@ -53,6 +53,7 @@ struct CaseVerdict {
   double threshold = 0;                   // that applied to it
   std::string was = {};                   // its name in the base, where that is another
   bool lacks_base = false;                // its output went unchecked for want of a base
+  std::optional<double> share = {};       // of a recorded program's time
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {
@@ -63,6 +64,8 @@ struct CaseVerdict {
 
   // The change as a logarithm that is above 0 when the case got worse.
   double Slowdown() const;
+
+  bool IsWorseThan(const CaseVerdict& other) const;
 };
 
 // What a live gate compared, so that shards can be seen to belong together. "" is unknown.
@@ -90,7 +93,11 @@ struct Verdict {
   // Whether --undecided warn may pass it: that excuses a noisy machine, and no unchecked output.
   bool IsOnlyUndecidedInTime() const;
 
-  void SortWorstFirst();
+  // Whether the case stands for a recorded program as a whole.
+  bool IsTotal(const CaseVerdict& row) const;
+
+  // Worst first. A recorded program's totals come first, and then its launches by their share.
+  void SortForReading();
 
   // Adds a fault when no case was compared, or none on a metric that was asked for.
   void RequireSomethingCompared();
@@ -98,7 +105,7 @@ struct Verdict {
   // Adds the fault for a filter or family that selects nothing.
   void FaultUnmatched(const std::string& expression);
 
-  // Of the first metric, over the cases that have a change.
+  // Of the first metric, over the cases that have a change and are no totals.
   std::optional<double> GeomeanChange() const;
 };
 

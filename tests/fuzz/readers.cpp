@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void WriteEveryWay(Verdict verdict) {
-  verdict.SortWorstFirst();
+  verdict.SortForReading();
   TerminalText(verdict, /*color=*/false);
   MarkdownText(verdict);
   JunitText(verdict, false);

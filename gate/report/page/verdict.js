@@ -98,6 +98,13 @@ export function drawHeader() {
   }
 }
 
+const shareColumn = {
+  title: "Share",
+  kind: "figure",
+  key: (row) => row.share,
+  cell: (row) => (row.share === null ? "" : `${(100 * row.share).toFixed(1)}%`),
+};
+
 // Returns the table, or nothing when there are no cases.
 export function drawCases() {
   if (!verdict?.cases.length) return undefined;
@@ -121,6 +128,7 @@ export function drawCases() {
         advice(row),
       ],
     },
+    ...(verdict.cases.some((row) => row.share !== null) ? [shareColumn] : []),
     figure("Base", (row) => row.base),
     figure("New", (row) => row.next),
     {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gate/verdict/round_source.hpp"
+
+namespace clgate {
+
+// Rounds for two recordings. While `total/device_time` is open, it measures every launch, decided
+// or not, and sums them.
+class TotalRounds : public RoundSource {
+ public:
+  struct Launch {
+    Pairing pairing;
+    double base_weight = 0, new_weight = 0;
+  };
+
+  // Where the recordings `are_aligned`, the data of two cases may differ although their work does
+  // not.
+  TotalRounds(std::unique_ptr<RoundSource> source, std::vector<Launch> launches, bool are_aligned);
+
+  bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) override;
+
+ private:
+  CaseRound Sum(const std::map<const Pairing*, CaseRound>& rounds) const;
+
+  std::unique_ptr<RoundSource> source_;
+  std::vector<Launch> launches_;
+  bool are_aligned_;
+};
+
+}  // namespace clgate

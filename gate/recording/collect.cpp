@@ -1,0 +1,205 @@
+#include "gate/recording/collect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "io/error.hpp"
+#include "io/file.hpp"
+#include "io/quantity.hpp"
+#include "recorder/records_json.hpp"
+
+namespace clgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of one use, when several processes have each brought their own.
+constexpr size_t kMostSamples = 16;
+
+[[noreturn]] void RefuseSize(uint64_t most_bytes) {
+  throw UsageError(fmt::format(
+      "the recording is over its limit of {}. Give the program less data, or raise --record-limit",
+      FormatBytes(static_cast<double>(most_bytes))));
+}
+
+std::string ProgramOf(const UseRecord& use) {
+  return use.samples.empty() ? "" : use.samples.front().program.id;
+}
+
+void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recording) {
+  const std::string bytes = ReadFile(folder / recorder::kLedgerFile);
+  recorder::Ledger ledger{};
+  if (bytes.size() != sizeof ledger)
+    throw std::runtime_error("the recorder cannot write in " + folder.string());
+  std::memcpy(&ledger, bytes.data(), sizeof ledger);
+  if (ledger.fault[0] != '\0')
+    throw std::runtime_error(fmt::format("the recorder failed: {}", ledger.fault.data()));
+  if (ledger.is_over_limit) RefuseSize(most_bytes);
+  recording.folders.push_back(folder);
+  recording.allocates_in_several_threads |= ledger.allocates_in_several_threads;
+  for (size_t i = 0; i < ledger.counts.size(); ++i) recording.counts.at(i) += ledger.counts.at(i);
+  for (size_t i = 0; i < ledger.tallies.size(); ++i) {
+    const recorder::Tally& tally = ledger.tallies.at(i);
+    if (tally.launches == 0) continue;
+    UseRecord use{.kernel = "(kernels past the first 4095 uses)"};
+    if (i + 1 < ledger.tallies.size())
+      use = nlohmann::json::parse(ReadFile(folder / recorder::kUsesFolder / std::to_string(i)));
+    use.launches = tally.launches;
+    use.device_ns = static_cast<double>(tally.device_ns);
+    use.is_unordered = tally.has_several_threads;
+    // The driver may have refused a launch while another thread's took the next ordinal.
+    std::ranges::sort(use.samples, {}, &LaunchRecord::ordinal);
+    const auto repeated = std::ranges::unique(use.samples, {}, &LaunchRecord::ordinal);
+    use.samples.erase(repeated.begin(), repeated.end());
+    if (!use.samples.empty()) use.samples.front().ordinal = 0;
+    recording.uses.push_back(std::move(use));
+  }
+}
+
+// The processes' launches follow one another, as if one process had made them all.
+void JoinProcesses(std::vector<UseRecord>& uses) {
+  std::vector<UseRecord> joined;
+  std::map<std::tuple<std::string, std::string, uint64_t, std::string>, size_t> places;
+  for (UseRecord& use : uses) {
+    const auto [place, is_new] =
+        places.try_emplace({use.kernel, ProgramOf(use), use.size_class, use.device}, joined.size());
+    if (is_new) {
+      joined.push_back(std::move(use));
+      continue;
+    }
+    UseRecord& whole = joined[place->second];
+    for (LaunchRecord& sample : use.samples)
+      whole.samples.emplace_back(std::move(sample)).ordinal += whole.launches;
+    whole.launches += use.launches;
+    whole.device_ns += use.device_ns;
+    whole.is_unordered = true;
+  }
+  for (UseRecord& use : joined) {
+    const size_t step = (use.samples.size() + kMostSamples - 1) / kMostSamples;
+    std::erase_if(use.samples, [&, place = size_t{0}](const LaunchRecord&) mutable {
+      return place++ % step != 0;
+    });
+  }
+  uses = std::move(joined);
+}
+
+// In the order of their first launches. Where threads race for that, by size and program.
+void NumberUses(std::vector<UseRecord>& uses) {
+  std::map<std::string, std::vector<UseRecord*>> by_kernel;
+  for (UseRecord& use : uses) by_kernel[use.kernel].push_back(&use);
+  for (auto& [kernel, own] : by_kernel) {
+    const uint64_t thread = own.front()->thread;
+    const bool is_unordered = std::ranges::any_of(
+        own, [&](const UseRecord* use) { return use->is_unordered || use->thread != thread; });
+    if (is_unordered) {
+      std::ranges::stable_sort(own, std::greater(), [](const UseRecord* use) {
+        return std::pair{use->size_class, ProgramOf(*use)};
+      });
+    }
+    for (size_t i = 0; i < own.size(); ++i) {
+      own[i]->number = i + 1;
+      own[i]->is_unordered = is_unordered;
+    }
+  }
+}
+
+// A launch counts for the sample that is nearest to it. The first counts for itself alone, since it
+// is often unlike the others.
+void Weigh(UseRecord& use) {
+  std::vector<LaunchRecord>& samples = use.samples;
+  double start = 0;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    auto end = static_cast<double>(use.launches);
+    if (i + 1 < samples.size())
+      end = i == 0 ? 1 : static_cast<double>(samples[i].ordinal + samples[i + 1].ordinal + 1) / 2;
+    samples[i].weight = std::max(end - std::exchange(start, end), 0.0);
+  }
+}
+
+// A launch that the driver gave no time for must not seem to cost nothing.
+void EstimateUntimed(std::vector<UseRecord>& uses) {
+  double time = 1;
+  double launches = 1;
+  for (const UseRecord& use : uses) {
+    time += use.device_ns;
+    launches += use.device_ns > 0 ? static_cast<double>(use.launches) : 0;
+  }
+  for (UseRecord& use : uses) {
+    if (use.device_ns == 0) use.device_ns = time / launches * static_cast<double>(use.launches);
+  }
+}
+
+uint64_t DataBytes(const std::vector<UseRecord>& uses) {
+  std::set<std::pair<std::string, uint64_t>> files;
+  for (const UseRecord& use : uses) {
+    for (const LaunchRecord& sample : use.samples) {
+      for (const MemoryRecord& memory : sample.memories)
+        files.insert({{memory.before, memory.bytes}, {memory.after, memory.bytes}});
+    }
+  }
+  uint64_t sum = 0;
+  for (const auto& [name, bytes] : files) sum += name.empty() ? 0 : bytes;
+  return sum;
+}
+
+// With no `other`, nothing is known to stay the same.
+void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
+  const bool is_alike = other != nullptr && other->arguments.size() == sample.arguments.size() &&
+                        other->memories.size() == sample.memories.size();
+  sample.shape_varies = !is_alike || sample.global != other->global ||
+                        sample.local != other->local || sample.offset != other->offset;
+  for (size_t i = 0; i < sample.arguments.size(); ++i) {
+    ArgumentRecord& own = sample.arguments[i];
+    own.varies = !is_alike || own.value != other->arguments[i].value ||
+                 own.offset != other->arguments[i].offset || own.size != other->arguments[i].size;
+    if (own.varies && is_alike) own.second_value = other->arguments[i].value;
+  }
+  for (size_t i = 0; i < sample.memories.size(); ++i) {
+    MemoryRecord& own = sample.memories[i];
+    own.data_varies = !is_alike || own.before != other->memories[i].before;
+    own.size_varies = !is_alike || own.bytes != other->memories[i].bytes;
+  }
+}
+
+}  // namespace
+
+Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
+  Recording recording;
+  for (const fs::directory_entry& process : fs::directory_iterator(folder))
+    AddProcess(process.path(), most_bytes, recording);
+  recording.second_counts = recording.counts;
+  std::ranges::sort(recording.uses, {}, &UseRecord::started);
+  JoinProcesses(recording.uses);
+  NumberUses(recording.uses);
+  EstimateUntimed(recording.uses);
+  for (UseRecord& use : recording.uses) {
+    Weigh(use);
+    use.thread = use.started = 0;  // they have done their work, and would differ in every run
+  }
+  if (DataBytes(recording.uses) > most_bytes) RefuseSize(most_bytes);
+  return recording;
+}
+
+void NoteWhatVaries(Recording& first, const Recording& second) {
+  first.second_counts = second.counts;
+  for (UseRecord& use : first.uses) {
+    const auto other = std::ranges::find_if(second.uses, [&](const UseRecord& candidate) {
+      return candidate.kernel == use.kernel && candidate.number == use.number;
+    });
+    use.launches_vary = other == second.uses.end() || other->launches != use.launches;
+    for (LaunchRecord& sample : use.samples) {
+      const LaunchRecord* twin = nullptr;
+      if (other != second.uses.end()) {
+        const auto found =
+            std::ranges::find(other->samples, sample.ordinal, &LaunchRecord::ordinal);
+        if (found != other->samples.end()) twin = &*found;
+      }
+      NoteWhatVaries(sample, twin);
+    }
+  }
+}
+
+}  // namespace clgate

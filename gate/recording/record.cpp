@@ -1,0 +1,112 @@
+#include "gate/recording/record.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+#include <thread>
+
+#include "gate/recording/collect.hpp"
+#include "gate/recording/program_run.hpp"
+#include "gate/recording/thinning.hpp"
+#include "gate/recording/trial.hpp"
+#include "gate/suites/libraries.hpp"
+#include "io/arguments.hpp"
+#include "io/text.hpp"
+#include "protocol/hash.hpp"
+
+namespace clgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kDeviceVariable = "CLGATE_DEVICE";
+
+Recording RunOnce(const Suite& program, const fs::path& folder) {
+  const std::string last_output = RunWithRecorder(program, folder);
+  Recording recording = CollectRun(folder, program.record.value().most_bytes);
+  if (!recording.uses.empty()) return recording;
+  throw std::runtime_error(
+      fmt::format("{} launched no kernel{}{}", program.program.string(),
+                  recording.folders.empty()
+                      ? ". The recorder saw no use of OpenCL at all. It cannot see a program that "
+                        "is linked straight to a driver, is setuid, or clears LD_PRELOAD"
+                      : "",
+                  last_output));
+}
+
+std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
+  std::set<std::string> parts = {CodeHash(program, {})};
+  for (const fs::path& file : loaded.data) parts.insert(HashOfFile(file));
+  for (const auto& [name, path] : loaded.libraries) {
+    if (!IsInside(path, "/usr/lib")) parts.insert(HashOfFile(path));
+  }
+  for (const auto& [name, value] : program.environment)
+    parts.insert(fmt::format("{}={}", name, value));
+  return HashText(fmt::format("{}", fmt::join(parts, "\n")));
+}
+
+Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
+  Recording written = replayed->recording;
+  if (which == Samples::kThinned) std::ranges::for_each(written.uses, Thin);
+  WriteRecording(written, replayed->workloads.path(), DataFiles::kLinked);
+  Suite suite = Suite::Find(replayed->workloads.path(), {});
+  suite.environment = replayed->program.environment;
+  suite.folder = replayed->program.folder;
+  if (replayed->program.record && suite.Variable(kDeviceVariable).empty())
+    suite.environment[kDeviceVariable] = written.Device();
+  suite.replayed = std::move(replayed);
+  return suite;
+}
+
+}  // namespace
+
+Suite Recorded(const Suite& found) {
+  if (!found.record) return found;
+  const std::vector<std::string> words = found.With({}, {}).words;
+  if (!found.record->shares_streams)
+    std::cerr << "Recording " << Printable(ShellLine(words)) << '\n';
+  const auto replayed = std::make_shared<Replayed>();
+  replayed->program = found;
+  replayed->run = std::make_shared<TemporaryFolder>();
+  Recording& recording = replayed->recording;
+
+  Suite logged = found;
+  std::optional<FileLog> log;
+  if (!found.record->shares_streams) log.emplace(logged);
+  recording = RunOnce(logged, replayed->run->path());
+  const auto ended = std::chrono::system_clock::now();
+  recording.arguments = found.arguments;
+  if (log) {
+    replayed->loaded = log->Read("");
+    recording.code = HashOfCode(found, replayed->loaded);
+  }
+
+  TryReplays(recording, found);
+  if (recording.Weights().empty()) {
+    throw std::runtime_error(
+        Printable(fmt::format("no launch of {} can be replayed: {}", found.program.string(),
+                              FirstFew(recording.Uncovered()))));
+  }
+  if (found.record->runs_twice) {
+    // A program that seeds itself by the clock must be seen to do so.
+    std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(ended) +
+                                  std::chrono::milliseconds(20));
+    const TemporaryFolder second;
+    NoteWhatVaries(recording, RunOnce(found, second.path()));
+  }
+  return SuiteOver(replayed, Samples::kThinned);
+}
+
+Suite ReplayOf(const Recording& recording, const Suite& program, Samples which) {
+  const auto replayed = std::make_shared<Replayed>();
+  replayed->recording = recording;
+  replayed->program = program;
+  return SuiteOver(replayed, which);
+}
+
+std::optional<StoredRecording> IndexOf(const Suite& suite) {
+  return suite.workloads.size() == 1 ? ReadRecording(suite.workloads.front()) : std::nullopt;
+}
+
+}  // namespace clgate

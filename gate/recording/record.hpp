@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "gate/recording/recording_folder.hpp"
+#include "gate/suites/loaded_files.hpp"
+#include "io/file.hpp"
+
+// From an ordinary program to a suite.
+namespace clgate {
+
+// What stands behind a suite that replays a recording.
+struct Replayed {
+  Recording recording;  // with all its samples
+  Suite program;        // as the user has named it
+  LoadedFiles loaded = {};
+  TemporaryFolder workloads = {};
+  std::shared_ptr<const TemporaryFolder> run = {};  // what the recorder wrote
+};
+
+// Runs a program that has `record` set, and returns the suite that replays it. Any other suite is
+// returned as it is. Throws when the program fails, or leaves nothing to replay.
+Suite Recorded(const Suite& found);
+
+enum class Samples { kAll, kThinned };
+
+// A suite of workload files in a temporary folder, with the environment of `program`.
+Suite ReplayOf(const Recording& recording, const Suite& program, Samples which);
+
+// The recording whose cases the suite has, if it is a folder with an index.
+std::optional<StoredRecording> IndexOf(const Suite& suite);
+
+}  // namespace clgate

@@ -1,0 +1,89 @@
+#include "gate/recording/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace clgate {
+namespace {
+
+// By kernel and cause, the share of the device's time that is not covered.
+std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<UseRecord>& uses) {
+  double whole = 0;
+  for (const UseRecord& use : uses) whole += use.device_ns;
+  std::map<std::pair<std::string, std::string>, double> gaps;
+  for (const UseRecord& use : uses) {
+    const double share = use.device_ns / whole;
+    if (use.samples.empty()) gaps[{use.kernel, "none of its launches was captured"}] += share;
+    for (const LaunchRecord& sample : use.samples) {
+      const std::string& cause = sample.obstacle.empty() ? sample.check_fault : sample.obstacle;
+      if (!cause.empty())
+        gaps[{use.kernel, cause}] += share * sample.weight / static_cast<double>(use.launches);
+    }
+  }
+  return gaps;
+}
+
+}  // namespace
+
+std::string Recording::Device() const {
+  std::map<std::string, double> times;
+  for (const UseRecord& use : uses)
+    times[std::string(Trim(Printable(use.device)))] += use.device_ns;
+  return std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+double Recording::Coverage() const {
+  double covered = 1;
+  for (const auto& [gap, share] : Gaps(uses)) covered -= share;
+  return std::max(covered, 0.0);
+}
+
+std::vector<std::string> Recording::Uncovered() const {
+  std::multimap<double, std::string, std::greater<>> by_share;
+  for (const auto& [gap, share] : Gaps(uses)) {
+    const auto& [kernel, cause] = gap;
+    by_share.emplace(share, fmt::format("{} ({:.1f}%): {}", kernel, 100 * share, cause));
+  }
+  std::vector<std::string> lines;
+  lines.reserve(by_share.size());
+  for (const auto& [share, line] : by_share) lines.push_back(line);
+  return lines;
+}
+
+std::map<std::string, double> Recording::Weights() const {
+  std::map<std::string, double> weights;
+  for (const UseRecord& use : uses) {
+    for (const LaunchRecord& sample : use.samples) {
+      if (sample.obstacle.empty()) weights[CaseNameOf(use, sample)] = sample.weight;
+    }
+  }
+  return weights;
+}
+
+std::filesystem::path Recording::PathOf(const std::filesystem::path& name) const {
+  for (const std::filesystem::path& folder : folders) {
+    if (std::filesystem::exists(folder / name)) return std::filesystem::absolute(folder / name);
+  }
+  throw UsageError(fmt::format("the recording lacks {}", (folders.at(0) / name).string()));
+}
+
+std::vector<std::pair<std::string, std::string>> AxesOf(const UseRecord& use,
+                                                        const LaunchRecord& sample) {
+  std::vector<std::pair<std::string, std::string>> axes;
+  if (use.number > 1) axes.emplace_back("use", std::to_string(use.number));
+  if (sample.ordinal > 0) axes.emplace_back("launch", std::to_string(sample.ordinal + 1));
+  if (sample.is_only_new) axes.emplace_back("side", "new");
+  return axes;
+}
+
+std::string CaseNameOf(const UseRecord& use, const LaunchRecord& sample) {
+  std::string name = use.kernel;
+  for (const auto& [axis, value] : AxesOf(use, sample)) name += fmt::format("/{}:{}", axis, value);
+  return name;
+}
+
+}  // namespace clgate

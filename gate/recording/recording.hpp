@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "recorder/ledger.hpp"
+#include "recorder/records.hpp"
+
+namespace clgate {
+
+using recorder::ArgumentKind;
+using recorder::ArgumentRecord;
+using recorder::LaunchRecord;
+using recorder::MemoryRecord;
+using recorder::UseRecord;
+
+using Counts = std::array<uint64_t, recorder::kKindsOfCount>;
+
+// By recorder::Count. The first four are cases, as "total/builds".
+inline constexpr std::array<const char*, recorder::kKindsOfCount> kCountNames = {
+    "bytes_to_device", "bytes_from_device", "builds", "peak_memory", "launches",
+    "waits",           "allocations"};
+
+// What one program did with OpenCL.
+struct Recording {
+  std::vector<std::filesystem::path> folders = {};  // that hold its data/ and programs/
+  std::vector<UseRecord> uses = {};                 // in the order of their first launches
+  Counts counts = {};
+  Counts second_counts = {};  // of another run; the same where there was none
+  bool allocates_in_several_threads = false;
+  std::vector<std::string> arguments = {};  // of the program
+  std::string code = {};                    // a hash of the program and all that it read
+
+  // The one that its kernels spent the most time on.
+  std::string Device() const;
+
+  // The share of that time whose launches are replayed and checked.
+  double Coverage() const;
+
+  // The rest: "scan (12%): it takes a pipe", largest first.
+  std::vector<std::string> Uncovered() const;
+
+  // By case, how many launches it stands for.
+  std::map<std::string, double> Weights() const;
+
+  // Of "data/NAME" or "programs/ID". Throws UsageError where it is absent.
+  std::filesystem::path PathOf(const std::filesystem::path& name) const;
+};
+
+// "blur", "blur/use:2" or "blur/launch:17".
+std::string CaseNameOf(const UseRecord& use, const LaunchRecord& sample);
+
+// The axes of that name.
+std::vector<std::pair<std::string, std::string>> AxesOf(const UseRecord& use,
+                                                        const LaunchRecord& sample);
+
+}  // namespace clgate

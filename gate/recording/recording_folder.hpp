@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "gate/recording/recording.hpp"
+
+// A recording on the disk: a workload file for each launch, their data/ and programs/, and an
+// index.
+namespace clgate {
+
+enum class DataFiles { kCopied, kLinked };
+
+void WriteRecording(const Recording& recording, const std::filesystem::path& folder, DataFiles how);
+
+struct StoredRecording {
+  Recording recording;
+  bool is_edited = false;  // its workload files are not those that the index describes
+};
+
+// Nothing for a path that is no recording. Throws UsageError for a damaged index.
+std::optional<StoredRecording> ReadRecording(const std::filesystem::path& folder);
+
+// Throws UsageError unless the folder is absent, empty, or a recording that nobody has edited.
+void RequireReplaceable(const std::filesystem::path& folder);
+
+// Empties such a folder.
+void RemoveRecording(const std::filesystem::path& folder);
+
+}  // namespace clgate

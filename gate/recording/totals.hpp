@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "gate/recording/recording_folder.hpp"
+#include "gate/results/setup.hpp"
+#include "protocol/case_facts.hpp"
+
+// What a recording says of its program as a whole.
+namespace clgate {
+
+// The cases that are counts, by name.
+std::map<std::string, Observation> CountsOf(const Recording& recording);
+
+void NoteCoverage(const Recording& recording, Setup& setup);
+
+// Adds the totals to a result file in which the recording's cases have been measured.
+void AddTotals(const StoredRecording& stored, Json& document);
+
+}  // namespace clgate

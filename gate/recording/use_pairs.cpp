@@ -1,0 +1,203 @@
+#include "gate/recording/use_pairs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "gate/recording/counterpart.hpp"
+#include "gate/recording/data.hpp"
+#include "gate/verdict/matching.hpp"
+
+namespace clgate {
+namespace {
+
+const LaunchRecord& FirstOf(const UseRecord& use) {
+  static const LaunchRecord kNone{.obstacle = "none of its launches was captured"};
+  return use.samples.empty() ? kNone : use.samples.front();
+}
+
+std::vector<const MemoryRecord*> OutputsOf(const UseRecord& use) {
+  std::vector<const MemoryRecord*> outputs;
+  for (const LaunchRecord& sample : use.samples) {
+    for (const MemoryRecord& memory : sample.memories) {
+      if (memory.is_written()) outputs.push_back(&memory);
+    }
+  }
+  return outputs;
+}
+
+// Whether the second takes as input what the first's first launch has left.
+bool Feeds(const UseRecord& earlier, const UseRecord& later) {
+  return std::ranges::any_of(FirstOf(earlier).memories, [&](const MemoryRecord& output) {
+    return output.is_written() &&
+           std::ranges::any_of(FirstOf(later).memories, [&](const auto& input) {
+             return input.before == output.after && input.bytes == output.bytes;
+           });
+  });
+}
+
+std::multiset<uint64_t> SizesOf(const UseRecord& use) {
+  std::multiset<uint64_t> sizes;
+  for (const MemoryRecord& memory : FirstOf(use).memories) sizes.insert(memory.bytes);
+  return sizes;
+}
+
+// It goes by the data that the two programs really had, so it can tell little of random inputs.
+class Pairer {
+ public:
+  Pairer(const Recording& base, const Recording& next, const Recording& data)
+      : base_(base.uses), next_(next.uses), data_(data) {}
+
+  UsePairs Run() {
+    PairByKernel();
+    SeparateReshaped();
+    ConfirmByLaterKernels();
+    FindLostResults();
+    return std::move(result_);
+  }
+
+ private:
+  bool Agree(const UseRecord& base, const UseRecord& next) const {
+    return Counterparts(FirstOf(base), FirstOf(next), data_).HaveSameOutputs();
+  }
+
+  bool Reproduces(const UseRecord& next, const UseRecord& base) const {
+    return std::ranges::any_of(OutputsOf(base), [&](const MemoryRecord* old) {
+      return std::ranges::any_of(
+          OutputsOf(next), [&](const MemoryRecord* own) { return EndsAlike(*old, *own, data_); });
+    });
+  }
+
+  void PairByKernel() {
+    using Use = const UseRecord&;
+    const auto same_sizes = [](Use a, Use b) {
+      return a.kernel == b.kernel && SizesOf(a) == SizesOf(b);
+    };
+    const auto same_options = [&](Use a, Use b) {
+      return same_sizes(a, b) && FirstOf(a).program.options == FirstOf(b).program.options;
+    };
+    const auto agree = [&](Use a, Use b) { return a.kernel == b.kernel && Agree(a, b); };
+    const std::vector<std::optional<size_t>> places = Match(
+        base_, next_, [&](Use a, Use b) { return a.number == b.number && same_options(a, b); },
+        [&](Use a, Use b) { return same_options(a, b) && a.size_class == b.size_class; }, agree,
+        same_options, same_sizes, [](Use a, Use b) { return a.kernel == b.kernel; });
+    for (size_t n = 0; n < next_.size(); ++n) {
+      if (const std::optional<size_t> place = places[n]) {
+        result_.pairs.push_back({*place, n});
+      } else {
+        result_.added.push_back(n);
+      }
+    }
+    for (size_t b = 0; b < base_.size(); ++b) {
+      if (std::ranges::count(places, std::optional(b)) == 0) result_.gone.push_back(b);
+    }
+    std::ranges::sort(result_.pairs, {}, &UsePairs::Pair::base);
+  }
+
+  // A kernel that is fused or split may keep its name.
+  void SeparateReshaped() {
+    const UsePairs before = result_;
+    std::erase_if(result_.pairs, [&](const UsePairs::Pair& pair) {
+      const UseRecord& old = base_[pair.base];
+      const UseRecord& own = next_[pair.next];
+      const bool took_over = std::ranges::any_of(before.gone, [&](size_t gone) {
+        return Reproduces(own, base_[gone]) || (Feeds(base_[gone], old) && Agree(old, own));
+      });
+      const bool gave_up = std::ranges::any_of(before.added, [&](size_t added) {
+        return Reproduces(next_[added], old) || (Feeds(next_[added], own) && Agree(old, own));
+      });
+      if (!(took_over || gave_up) || (Agree(old, own) && TakesSame(old, own))) return false;
+      result_.gone.push_back(pair.base);
+      result_.added.push_back(pair.next);
+      return true;
+    });
+    std::ranges::sort(result_.added);
+  }
+
+  bool TakesSame(const UseRecord& base, const UseRecord& next) const {
+    return Counterparts(FirstOf(base), FirstOf(next), data_).HaveSameInputs();
+  }
+
+  bool IsConfirmedAfter(size_t base) const {
+    return std::ranges::any_of(result_.pairs, [&](const UsePairs::Pair& later) {
+      return later.base > base && Feeds(base_[base], base_[later.base]) &&
+             (later.is_confirmed_later || Agree(base_[later.base], next_[later.next]));
+    });
+  }
+
+  // As the partial sums of a reduction are, when its work-groups have another size.
+  void ConfirmByLaterKernels() {
+    for (auto pair = result_.pairs.rbegin(); pair != result_.pairs.rend(); ++pair) {
+      const LaunchRecord& old = FirstOf(base_[pair->base]);
+      const LaunchRecord& own = FirstOf(next_[pair->next]);
+      const Counterparts launches(old, own, data_);
+      const bool is_laid_out_anew =
+          old.global != own.global || old.local != own.local || !launches.LostOutput().empty();
+      pair->is_confirmed_later =
+          is_laid_out_anew && !launches.HaveSameOutputs() && IsConfirmedAfter(pair->base);
+    }
+  }
+
+  void FindLostResults() {
+    for (const size_t gone : result_.gone) {
+      const UseRecord& old = base_[gone];
+      const bool is_intermediate = std::ranges::any_of(
+          result_.gone, [&](size_t later) { return later > gone && Feeds(old, base_[later]); });
+      if (is_intermediate || OutputsOf(old).empty() || IsConfirmedAfter(gone) ||
+          std::ranges::any_of(next_, [&](const UseRecord& own) { return Reproduces(own, old); }))
+        continue;
+      const MemoryRecord* const output = OutputsOf(old).front();
+      result_.lost.push_back({gone, output, HeirOf(old, *output)});
+    }
+  }
+
+  // The last added kernel that runs as often, and writes a buffer of that size with something else.
+  std::optional<std::pair<size_t, size_t>> HeirOf(const UseRecord& old,
+                                                  const MemoryRecord& output) const {
+    if (!AddedKernelsStartFromBaseData() || !FirstOf(old).check_fault.empty()) return std::nullopt;
+    for (auto added = result_.added.rbegin(); added != result_.added.rend(); ++added) {
+      const std::vector<MemoryRecord>& memories = FirstOf(next_[*added]).memories;
+      const auto found = std::ranges::find_if(memories, [&](const MemoryRecord& own) {
+        return own.is_written() && own.bytes == output.bytes && own.image == output.image &&
+               std::ranges::none_of(base_, [&](const UseRecord& use) {
+                 return std::ranges::any_of(OutputsOf(use), [&](const MemoryRecord* other) {
+                   return EndsAlike(*other, own, data_);
+                 });
+               });
+      });
+      if (found != memories.end() && next_[*added].launches == old.launches)
+        return {{*added, static_cast<size_t>(found - memories.begin())}};
+    }
+    return std::nullopt;
+  }
+
+  // Otherwise their results may differ by chance, or by an earlier kernel's fault.
+  bool AddedKernelsStartFromBaseData() const {
+    std::set<std::string> known = {""};
+    for (const UseRecord& use : base_) {
+      if (std::ranges::any_of(FirstOf(use).arguments, &ArgumentRecord::varies)) return false;
+      for (const MemoryRecord& memory : FirstOf(use).memories) {
+        if (!memory.data_varies) known.insert({memory.before, memory.after});
+      }
+    }
+    for (const size_t added : result_.added) {
+      for (const MemoryRecord& memory : FirstOf(next_[added]).memories) {
+        if (!known.contains(memory.before)) return false;
+        known.insert(memory.after);
+      }
+    }
+    return true;
+  }
+
+  const std::vector<UseRecord>& base_;
+  const std::vector<UseRecord>& next_;
+  const Recording& data_;
+  UsePairs result_;
+};
+
+}  // namespace
+
+UsePairs PairUses(const Recording& base, const Recording& next, const Recording& data) {
+  return Pairer(base, next, data).Run();
+}
+
+}  // namespace clgate

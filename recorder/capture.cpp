@@ -1,0 +1,208 @@
+#include "recorder/capture.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/hex.hpp>
+#include <cstring>
+
+#include "protocol/image_names.hpp"
+#include "recorder/drivers.hpp"
+
+namespace clgate::recorder {
+namespace {
+
+template <typename Handle>
+Handle HandleIn(std::string_view bytes) {
+  Handle handle = nullptr;
+  std::memcpy(&handle, bytes.data(), sizeof(void*));
+  return handle;
+}
+
+// They would point nowhere in a replay.
+bool HoldsSvmPointer(std::string_view bytes, const Objects& objects) {
+  if (objects.svm_blocks.empty()) return false;
+  for (; bytes.size() >= sizeof(void*); bytes.remove_prefix(sizeof(void*))) {
+    if (objects.SvmBlockOf(HandleIn<const void*>(bytes)).first != nullptr) return true;
+  }
+  return false;
+}
+
+ArgumentRecord SamplerRecord(cl_sampler sampler) {
+  const auto ask = [&](cl_sampler_info name) {
+    return Info<cl_uint, &cl_icd_dispatch::clGetSamplerInfo>(sampler, name);
+  };
+  ArgumentRecord record{.kind = ArgumentKind::kSampler,
+                        .is_normalized = ask(CL_SAMPLER_NORMALIZED_COORDS) != CL_FALSE};
+  for (const auto& [name, code] : image_names::kAddressing) {
+    if (code == ask(CL_SAMPLER_ADDRESSING_MODE)) record.addressing = name;
+  }
+  for (const auto& [name, code] : image_names::kFilters) {
+    if (code == ask(CL_SAMPLER_FILTER_MODE)) record.filter = name;
+  }
+  return record;
+}
+
+std::string BinaryOf(cl_kernel kernel, cl_command_queue queue) {
+  auto* const program =
+      Info<cl_program, &cl_icd_dispatch::clGetKernelInfo>(kernel, CL_KERNEL_PROGRAM);
+  const size_t count =
+      Info<cl_uint, &cl_icd_dispatch::clGetProgramInfo>(program, CL_PROGRAM_NUM_DEVICES);
+  const auto ask = [&](cl_program_info name, auto& values) {
+    DriverOf(program).clGetProgramInfo(program, name, count * sizeof(void*), values.data(),
+                                       nullptr);
+  };
+  std::vector<cl_device_id> devices(count);
+  std::vector<size_t> sizes(count);
+  ask(CL_PROGRAM_DEVICES, devices);
+  ask(CL_PROGRAM_BINARY_SIZES, sizes);
+  std::vector<std::string> binaries(count);
+  std::vector<char*> places(count);
+  for (size_t i = 0; i < count; ++i) places[i] = binaries[i].assign(sizes[i], '\0').data();
+  ask(CL_PROGRAM_BINARIES, places);
+  const auto own = std::ranges::find(
+      devices, Info<cl_device_id, &cl_icd_dispatch::clGetCommandQueueInfo>(queue, CL_QUEUE_DEVICE));
+  return count == 0 ? "" : binaries[static_cast<size_t>(own - devices.begin()) % count];
+}
+
+}  // namespace
+
+Capture::Capture(LaunchRecord launch, cl_command_queue queue, cl_kernel kernel,
+                 const KernelFacts& facts, const Objects& objects)
+    : record_(std::move(launch)), queue_(queue), program_(facts.program) {
+  for (size_t d = 0; d < record_.local.size(); ++d) {
+    if (record_.local[d] == 0 || record_.global[d] % record_.local[d] != 0)
+      Obstruct("its work-groups are of unequal sizes");
+  }
+  DescribeArguments(facts.arguments, objects);
+  if (record_.obstacle.empty() && program_->is_opaque()) {
+    std::string binary = BinaryOf(kernel, queue);
+    if (binary.empty()) Obstruct("the driver gives neither a source nor a binary of it");
+    program_ = std::make_shared<ProgramFiles>(ProgramFiles::FromBinary(std::move(binary), ""));
+  }
+  if (!record_.obstacle.empty()) regions_.clear();
+}
+
+Capture::~Capture() {
+  for (cl_event read : reads_) DriverOf(read).clReleaseEvent(read);
+  if (was_launched()) DriverOf(launch_).clReleaseEvent(launch_);
+}
+
+void Capture::Obstruct(const char* obstacle) {
+  if (obstacle != nullptr && record_.obstacle.empty()) record_.obstacle = obstacle;
+}
+
+void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
+                                const Objects& objects) {
+  std::vector<std::pair<size_t, Region>> regions;
+  for (const KernelArgument& argument : arguments) {
+    const size_t index = record_.arguments.size();
+    ArgumentRecord& record = record_.arguments.emplace_back(ArgumentRecord{argument.kind});
+    Obstruct(argument.obstacle);
+    if (!record_.obstacle.empty()) return;
+    if (argument.kind == ArgumentKind::kUnset) {
+      Obstruct("an extension has set one of its arguments");
+    } else if (argument.kind == ArgumentKind::kLocal) {
+      record.size = argument.size;
+    } else if (argument.kind == ArgumentKind::kSampler) {
+      record = SamplerRecord(HandleIn<cl_sampler>(argument.bytes));
+    } else if (argument.kind == ArgumentKind::kValue) {
+      record.value = boost::algorithm::hex_lower(argument.bytes);
+      if (HoldsSvmPointer(argument.bytes, objects)) Obstruct("a value of it holds an SVM pointer");
+    } else if (argument.is_svm) {
+      const auto* const pointer = HandleIn<const char*>(argument.bytes);
+      const auto [start, bytes] = objects.SvmBlockOf(pointer);
+      if (start == nullptr) return Obstruct("it takes a pointer to the host's own memory");
+      record.offset = static_cast<size_t>(pointer - start);
+      record.size = bytes - record.offset;
+      regions.emplace_back(index, Region{.block = start, .record = {bytes, "svm"}});
+    } else if (argument.kind == ArgumentKind::kMemory) {
+      const Region& region =
+          regions.emplace_back(index, Region::Of(HandleIn<cl_mem>(argument.bytes))).second;
+      Obstruct(region.obstacle);
+      record.offset = region.offset;
+      record.size = region.record.bytes;
+    }
+  }
+  if (record_.obstacle.empty()) JoinRegions(regions);
+}
+
+// Arguments that overlap must still overlap in a replay.
+void Capture::JoinRegions(const std::vector<std::pair<size_t, Region>>& by_argument) {
+  for (auto [index, region] : by_argument) {
+    for (size_t before = 0; std::exchange(before, region.record.bytes) != region.record.bytes;) {
+      for (const auto& [other_index, other] : by_argument) {
+        if (!region.Overlaps(other)) continue;
+        const size_t end = std::max(region.end(), other.end());
+        region.offset = std::min(region.offset, other.offset);
+        region.record.bytes = end - region.offset;
+      }
+    }
+    const auto known = std::ranges::find_if(
+        regions_, [&wanted = region](const Region& other) { return other.Overlaps(wanted); });
+    ArgumentRecord& argument = record_.arguments[index];
+    argument.memory = static_cast<size_t>(known - regions_.begin());
+    argument.offset -= region.offset;
+    if (known == regions_.end()) regions_.push_back(std::move(region));
+  }
+}
+
+uint64_t Capture::bytes() const {
+  uint64_t sum = 0;
+  for (const Region& region : regions_) sum += region.record.bytes;
+  return sum;
+}
+
+void Capture::Read(const Events& waits, std::vector<std::string>& contents) {
+  contents.resize(regions_.size());
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    cl_event read = StartReading(queue_, regions_[i], waits, contents[i]);
+    if (read == nullptr) return Obstruct("the driver would not let its memory be read");
+    reads_.push_back(read);
+  }
+}
+
+Events Capture::ReadBefore(const Events& waits) {
+  Read(waits, before_);
+  Events all = waits;
+  all.insert(all.end(), reads_.begin(), reads_.end());
+  return all;
+}
+
+void Capture::ReadAfter(cl_event launch) {
+  DriverOf(launch).clRetainEvent(launch_ = launch);
+  Read({launch}, after_);
+  DriverOf(queue_).clFlush(queue_);
+}
+
+void Capture::Wait() const {
+  for (cl_event read : reads_) DriverOf(read).clWaitForEvents(1, &read);
+  if (was_launched()) DriverOf(launch_).clWaitForEvents(1, &launch_);
+}
+
+bool Capture::HasEnded() const {
+  return std::ranges::all_of(reads_, recorder::HasEnded) &&
+         (!was_launched() || recorder::HasEnded(launch_));
+}
+
+LaunchRecord Capture::Keep(Store& store, const Objects& objects) {
+  const auto has_failed = [](cl_event event) {
+    return Info<cl_int, &cl_icd_dispatch::clGetEventInfo>(event,
+                                                          CL_EVENT_COMMAND_EXECUTION_STATUS) < 0;
+  };
+  if (has_failed(launch_) || std::ranges::any_of(reads_, has_failed))
+    Obstruct("it failed in the program");
+  for (size_t i = 0; i < regions_.size() && record_.obstacle.empty(); ++i) {
+    if (HoldsSvmPointer(before_[i], objects) || HoldsSvmPointer(after_[i], objects))
+      Obstruct("its memory holds pointers into SVM");
+  }
+  if (!record_.obstacle.empty()) return {.ordinal = record_.ordinal, .obstacle = record_.obstacle};
+  store.AddProgram(*program_);
+  record_.program = program_->record;
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    MemoryRecord& memory = record_.memories.emplace_back(regions_[i].record);
+    memory.before = store.AddData(before_[i]);
+    memory.after = after_[i] == before_[i] ? memory.before : store.AddData(after_[i]);
+  }
+  return std::move(record_);
+}
+
+}  // namespace clgate::recorder

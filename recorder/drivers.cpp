@@ -1,0 +1,98 @@
+#include "recorder/drivers.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "recorder/store.hpp"
+
+namespace clgate::recorder {
+namespace {
+
+// With this in its first entry, a driver asks a newer loader to bypass its table.
+constexpr uint64_t kSecondIcdVersion = 0x4F50454E434C3331;
+
+struct Driver {
+  const cl_icd_dispatch* table;
+  cl_icd_dispatch functions;
+};
+
+std::array<Driver, 32> drivers;
+std::atomic<size_t> driver_count = 0;
+
+cl_icd_dispatch* TableOf(const void* object) {
+  return *static_cast<cl_icd_dispatch* const*>(object);
+}
+
+const Driver* FindDriver(const cl_icd_dispatch* table) {
+  for (size_t i = 0; i < driver_count; ++i) {
+    if (drivers[i].table == table) return &drivers[i];
+  }
+  return nullptr;
+}
+
+// An older driver's table ends earlier.
+size_t TableBytes(cl_platform_id platform) {
+  std::array<char, 1024> text{};
+  TableOf(platform)->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, text.size() - 1, text.data(),
+                                       nullptr);
+  const std::string_view version = text.data();
+  if (version < "OpenCL 1.2") return 0;
+  if (version < "OpenCL 2.0") return offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties);
+  if (version < "OpenCL 2.1") return offsetof(cl_icd_dispatch, clCloneKernel);
+  if (version < "OpenCL 2.2") return offsetof(cl_icd_dispatch, clSetProgramReleaseCallback);
+  if (version < "OpenCL 3.0") return offsetof(cl_icd_dispatch, clCreateBufferWithProperties);
+  return offsetof(cl_icd_dispatch, clSetContextDestructorCallback);
+}
+
+bool MakeWritable(void* start, size_t bytes) {
+  const size_t lead = reinterpret_cast<uintptr_t>(start) % static_cast<size_t>(getpagesize());
+  return mprotect(static_cast<char*>(start) - lead, lead + bytes, PROT_READ | PROT_WRITE) == 0;
+}
+
+void HookPlatform(cl_platform_id platform) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  cl_icd_dispatch* const table = TableOf(platform);
+  if (FindDriver(table) != nullptr || driver_count == drivers.size()) return;
+  const size_t bytes = TableBytes(platform);
+  if (bytes == 0 || !MakeWritable(table, bytes)) return;
+  cl_icd_dispatch hooked{};
+  std::memcpy(&hooked, table, bytes);
+  drivers[driver_count] = {table, hooked};
+  ++driver_count;
+  if (reinterpret_cast<uintptr_t>(hooked.clGetPlatformIDs) == kSecondIcdVersion) {
+    hooked.clGetPlatformIDs = nullptr;
+    hooked.clUnloadCompiler = nullptr;
+  }
+  for (auto* const hook : {HookQueues, HookMemory, HookTransfers, HookPrograms, HookLaunches})
+    hook(hooked);
+  std::memcpy(table, &hooked, bytes);
+}
+
+}  // namespace
+
+void HookDriver(void* find_extension) {
+  if (find_extension == nullptr || !IsRecording()) return;
+  auto* const list_platforms = reinterpret_cast<cl_int (*)(cl_uint, cl_platform_id*, cl_uint*)>(
+      reinterpret_cast<void* (*)(const char*)>(find_extension)("clIcdGetPlatformIDsKHR"));
+  cl_uint count = 0;
+  if (list_platforms == nullptr || list_platforms(0, nullptr, &count) != CL_SUCCESS) return;
+  std::vector<cl_platform_id> platforms(count);
+  if (list_platforms(count, platforms.data(), nullptr) != CL_SUCCESS) return;
+  for (cl_platform_id platform : platforms) HookPlatform(platform);
+}
+
+const cl_icd_dispatch& DriverOf(const void* object) {
+  const Driver* const driver = FindDriver(TableOf(object));
+  return driver != nullptr ? driver->functions : *TableOf(object);
+}
+
+}  // namespace clgate::recorder

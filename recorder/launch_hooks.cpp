@@ -1,0 +1,190 @@
+// Counts every launch, times some, and captures a few.
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+
+#include "recorder/recorder.hpp"
+#include "recorder/sampling.hpp"
+
+namespace clgate::recorder {
+namespace {
+
+// Further samples may take a quarter of the limit, which leaves room for every first launch.
+constexpr uint64_t kPartsForFurtherSamples = 4;
+
+// One command, from just before the driver gets it until just after.
+class Launching {
+ public:
+  Launching(cl_command_queue queue, cl_uint count, const cl_event* waits)
+      : queue_(queue), count_(count), waits_(waits) {}
+
+  void CountKernel(Recorder& recorder, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                   const size_t* global, const size_t* local) {
+    if (dimensions == 0 || dimensions > 3 || global == nullptr) return;
+    uint64_t items = 1;
+    for (cl_uint d = 0; d < dimensions; ++d) items *= global[d];
+    const KernelFacts* const facts = recorder.objects().kernels.Find(kernel);
+    if (items == 0) return;
+    if (facts == nullptr) {
+      return CountOther(
+          recorder, TextInfo<&cl_icd_dispatch::clGetKernelInfo>(kernel, CL_KERNEL_FUNCTION_NAME),
+          "it was made before the process forked");
+    }
+    Count(recorder,
+          recorder.UseOf(facts->name, facts->program->record.id, std::bit_width(items), queue_));
+    if (!recorder.CanSample(*use_) || recorder.store().ledger().is_over_limit ||
+        !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
+      return;
+    const auto sizes = [&](const size_t* given) {
+      return std::vector<uint64_t>(given, given == nullptr ? given : given + dimensions);
+    };
+    const LaunchRecord launch{ordinal_, {}, sizes(global), sizes(local), sizes(offset)};
+    PlanCapture(recorder,
+                std::make_unique<Capture>(launch, queue_, kernel, *facts, recorder.objects()));
+  }
+
+  void CountOther(Recorder& recorder, const std::string& name, const char* obstacle) {
+    Count(recorder, recorder.UseOf(name, "", 0, queue_));
+    if (ordinal_ == 0 && recorder.CanSample(*use_))
+      recorder.AddSample(*use_, {.obstacle = obstacle});
+  }
+
+  // `enqueue` takes a wait list and a place for the event.
+  template <typename Enqueue>
+  cl_int Run(cl_event* event, Enqueue enqueue) {
+    Events waits;
+    if (capture_) {
+      FinishOtherQueues();
+      WithRecorder([&](Recorder&) { waits = capture_->ReadBefore({waits_, waits_ + count_}); });
+    }
+    if (!waits.empty())
+      std::tie(count_, waits_) = std::pair{static_cast<cl_uint>(waits.size()), waits.data()};
+    const bool needs_event = capture_ || (use_ != nullptr && TimingWeight(ordinal_) > 0);
+    cl_event own = nullptr;
+    const cl_int status = enqueue(count_, waits_, needs_event ? &own : event);
+    if (status == CL_SUCCESS && !needs_event) return status;
+    if (own != nullptr && event != nullptr) DriverOf(own).clRetainEvent(*event = own);
+    if (capture_ && own != nullptr) WithRecorder([&](Recorder&) { capture_->ReadAfter(own); });
+    if (capture_ && may_wait_) capture_->Wait();
+    if (use_ != nullptr) WithRecorder([&](Recorder& recorder) { Conclude(recorder, own); });
+    return status;
+  }
+
+ private:
+  void Count(Recorder& recorder, Use& use) {
+    use_ = &use;
+    Tally& tally = recorder.TallyOf(use);
+    ordinal_ = tally.launches++;
+    tally.has_several_threads |= use.record.thread != ThisThread();
+    recorder.Count(kLaunches);
+  }
+
+  void PlanCapture(Recorder& recorder, std::unique_ptr<Capture> capture) {
+    Store& store = recorder.store();
+    if (ordinal_ == 0) use_->most_samples = MostSamples(capture->bytes());
+    if (ordinal_ > 0 && !store.HasRoom(capture->bytes(), kPartsForFurtherSamples)) return;
+    capture_ = std::move(capture);
+    // The program may mean to set such an event once this call has returned.
+    may_wait_ = recorder.objects().unset_user_events == 0 && !is_in_callback;
+    if (!may_wait_) return;
+    for (cl_command_queue queue : recorder.objects().queues.Handles()) {
+      if (recorder.objects().queues.Find(queue)->is_on_device) continue;
+      DriverOf(queue).clRetainCommandQueue(queue);
+      queues_.push_back(queue);
+    }
+  }
+
+  // What they are writing would seem to be this launch's work.
+  void FinishOtherQueues() const {
+    for (cl_command_queue queue : queues_) DriverOf(queue).clFlush(queue);
+    for (cl_command_queue queue : queues_) {
+      const cl_icd_dispatch& driver = DriverOf(queue);
+      driver.clFinish(queue);
+      driver.clReleaseCommandQueue(queue);
+    }
+  }
+
+  // `event` is null if the driver has refused the launch.
+  void Conclude(Recorder& recorder, cl_event event) {
+    if (event != nullptr) {
+      recorder.Time(event, *use_, TimingWeight(ordinal_));
+    } else {
+      --recorder.TallyOf(*use_).launches;
+      --recorder.store().ledger().counts[kLaunches];
+    }
+    if (!capture_) return;
+    recorder.AddCapture(*use_, std::move(capture_));
+    recorder.Collect();
+  }
+
+  cl_command_queue queue_;
+  cl_uint count_;
+  const cl_event* waits_;
+  Use* use_ = nullptr;
+  uint64_t ordinal_ = 0;
+  std::unique_ptr<Capture> capture_;
+  bool may_wait_ = false;
+  std::vector<cl_command_queue> queues_;
+};
+
+cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t* offset, const size_t* global, const size_t* local, cl_uint count,
+                     const cl_event* waits, cl_event* event) {
+  Launching launching(queue, count, waits);
+  if (kernel != nullptr) {
+    WithRecorder([&](Recorder& recorder) {
+      launching.CountKernel(recorder, kernel, dimensions, offset, global, local);
+    });
+  }
+  return launching.Run(event, [&](auto... ending) {
+    return DriverOf(queue).clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                  ending...);
+  });
+}
+
+cl_int EnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
+                   cl_event* event) {
+  constexpr size_t kOne = 1;
+  return EnqueueKernel(queue, kernel, 1, nullptr, &kOne, &kOne, count, waits, event);
+}
+
+// A command buffer's kernels go past the table, so it must count as time that is not covered.
+using CommandBufferFunction = cl_int(cl_uint, cl_command_queue*, void*, cl_uint, const cl_event*,
+                                     cl_event*);
+constexpr const char* kEnqueueCommandBuffer = "clEnqueueCommandBufferKHR";
+std::atomic<CommandBufferFunction*> enqueue_command_buffer = nullptr;
+
+cl_int EnqueueCommandBuffer(cl_uint queue_count, cl_command_queue* queues, void* commands,
+                            cl_uint count, const cl_event* waits, cl_event* event) {
+  cl_command_queue queue = nullptr;
+  WithRecorder([&](Recorder& recorder) {
+    // Any will do, since it only names the device.
+    for (cl_command_queue known : recorder.objects().queues.Handles()) queue = known;
+  });
+  Launching launching(queue, count, waits);
+  WithRecorder([&](Recorder& recorder) {
+    if (queue != nullptr)
+      launching.CountOther(recorder, "(command buffers)", "the recorder cannot see into them");
+  });
+  return launching.Run(event, [&](auto... ending) {
+    return enqueue_command_buffer.load()(queue_count, queues, commands, ending...);
+  });
+}
+
+void* FindExtension(cl_platform_id platform, const char* name) {
+  void* const found = DriverOf(platform).clGetExtensionFunctionAddressForPlatform(platform, name);
+  if (found == nullptr || std::strcmp(name, kEnqueueCommandBuffer) != 0) return found;
+  enqueue_command_buffer = reinterpret_cast<CommandBufferFunction*>(found);
+  return reinterpret_cast<void*>(EnqueueCommandBuffer);
+}
+
+}  // namespace
+
+void HookLaunches(cl_icd_dispatch& table) {
+  table.clEnqueueNDRangeKernel = EnqueueKernel;
+  table.clEnqueueTask = EnqueueTask;
+  table.clGetExtensionFunctionAddressForPlatform = FindExtension;
+}
+
+}  // namespace clgate::recorder

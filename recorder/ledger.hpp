@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+// What clgate and the recorder agree on, besides the records. Each process that uses OpenCL makes a
+// folder of its own in the one that clgate names:
+//
+//   ledger        a Ledger, mapped into memory, so that it is whole however the process ends
+//   uses/N        a UseRecord as JSON, for the N-th tally
+//   programs/ID/  sources with their headers, or a binary
+//   data/         the contents of buffers and images, named for their hashes
+namespace clgate::recorder {
+
+inline constexpr const char* kFolderVariable = "CLGATE_RECORDING";
+inline constexpr const char* kLimitVariable = "CLGATE_RECORDING_LIMIT";  // in bytes
+
+inline constexpr const char* kLedgerFile = "ledger";  // locked while its process lives
+inline constexpr const char* kUsesFolder = "uses";
+inline constexpr const char* kProgramsFolder = "programs";
+inline constexpr const char* kDataFolder = "data";
+
+enum Count : size_t {
+  kBytesToDevice,
+  kBytesFromDevice,
+  kBuilds,
+  kPeakMemory,
+  kLaunches,
+  kWaits,
+  kAllocations,
+  kKindsOfCount,
+};
+
+struct Tally {
+  uint64_t launches;
+  uint64_t device_ns;
+  bool has_several_threads;
+};
+
+struct Ledger {
+  std::array<uint64_t, kKindsOfCount> counts;
+  bool allocates_in_several_threads;  // so that the peak is a matter of chance
+  bool is_over_limit;
+  std::array<char, 512> fault;      // of the recorder itself, such as a full disk
+  std::array<Tally, 4096> tallies;  // the last is for all the uses that have no room
+};
+
+}  // namespace clgate::recorder

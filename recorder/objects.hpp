@@ -1,0 +1,111 @@
+#pragma once
+
+#include <CL/cl_icd.h>
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "recorder/program_files.hpp"
+#include "recorder/records.hpp"
+
+// What the recorder knows of the program's OpenCL objects.
+namespace clgate::recorder {
+
+// It counts the program's own references, so that an object is forgotten at the same call in every
+// run, and not whenever the driver is done with it.
+template <typename Handle, typename Facts>
+class Tracked {
+ public:
+  Facts& Add(Handle handle, Facts facts = {}) {
+    return (objects_[handle] = {std::move(facts), 1}).facts;
+  }
+
+  Facts* Find(Handle handle) {
+    const auto found = objects_.find(handle);
+    return found == objects_.end() ? nullptr : &found->second.facts;
+  }
+
+  void Retain(Handle handle) {
+    if (const auto found = objects_.find(handle); found != objects_.end())
+      ++found->second.references;
+  }
+
+  // Its facts, if that was the last reference.
+  std::optional<Facts> Release(Handle handle) {
+    const auto found = objects_.find(handle);
+    if (found == objects_.end() || --found->second.references > 0) return std::nullopt;
+    return std::move(objects_.extract(found).mapped().facts);
+  }
+
+  std::vector<Handle> Handles() const {
+    std::vector<Handle> handles;
+    handles.reserve(objects_.size());
+    for (const auto& entry : objects_) handles.push_back(entry.first);
+    return handles;
+  }
+
+ private:
+  struct Entry {
+    Facts facts;
+    size_t references;
+  };
+  std::unordered_map<Handle, Entry> objects_;
+};
+
+struct QueueFacts {
+  bool hides_profiling = false;  // the recorder has switched it on, and the program has not
+  bool is_on_device = false;
+};
+
+struct MemoryFacts {
+  size_t own_bytes = 0;            // none for one that lies within another
+  const char* obstacle = nullptr;  // to replaying a launch that takes it
+};
+
+struct ProgramFacts {
+  std::string source = {};
+  std::shared_ptr<const ProgramFiles> built = {};
+};
+
+// As the program has set it.
+struct KernelArgument {
+  ArgumentKind kind = ArgumentKind::kUnset;
+  size_t size = 0;
+  std::string bytes = {};  // a value, or else the handle or pointer
+  bool is_svm = false;
+  const char* obstacle = nullptr;
+};
+
+struct KernelFacts {
+  std::string name = {};
+  std::shared_ptr<const ProgramFiles> program = {};
+  std::vector<KernelArgument> arguments = {};
+};
+
+struct NoFacts {};
+
+struct Objects {
+  Tracked<cl_command_queue, QueueFacts> queues;
+  Tracked<cl_mem, MemoryFacts> memories;
+  Tracked<cl_sampler, NoFacts> samplers;
+  Tracked<cl_program, ProgramFacts> programs;
+  Tracked<cl_kernel, KernelFacts> kernels;
+  std::map<const char*, size_t> svm_blocks;  // their sizes, by their starts
+  size_t unset_user_events = 0;
+
+  // The block of SVM that the pointer lies in; its start is null where there is none.
+  std::pair<const char*, size_t> SvmBlockOf(const void* pointer) const {
+    const auto* const place = static_cast<const char*>(pointer);
+    auto block = svm_blocks.upper_bound(place);
+    if (block == svm_blocks.begin()) return {};
+    --block;
+    if (!std::less<>()(place, block->first + block->second)) return {};
+    return *block;
+  }
+};
+
+}  // namespace clgate::recorder

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <tuple>
+#include <type_traits>
+
+#include "recorder/capture.hpp"
+#include "recorder/drivers.hpp"
+#include "recorder/objects.hpp"
+#include "recorder/store.hpp"
+
+namespace clgate::recorder {
+
+struct Use {
+  size_t tally = 0;
+  uint64_t most_samples = 1;
+  UseRecord record = {};
+};
+
+// All the state of one process. Whoever uses it holds its mutex, and waits for no command.
+class Recorder {
+ public:
+  // Null where it has no folder to write in. It is never destroyed, since a program may use OpenCL
+  // as it exits.
+  static Recorder* OfThisProcess();
+
+  std::recursive_mutex& mutex() { return mutex_; }
+  Objects& objects() { return objects_; }
+  Store& store() { return store_; }
+
+  void Count(recorder::Count kind, uint64_t amount = 1) { store_.ledger().counts[kind] += amount; }
+  void Allocate(uint64_t bytes);
+  void Free(uint64_t bytes) { held_bytes_ -= bytes; }
+  void NoteFault(const char* fault);
+
+  Use& UseOf(const std::string& kernel, const std::string& program, uint64_t size_class,
+             cl_command_queue queue);
+  Tally& TallyOf(const Use& use) { return store_.ledger().tallies.at(use.tally); }
+  bool CanSample(const Use& use) { return use.tally + 1 < store_.ledger().tallies.size(); }
+
+  // Takes over one reference to the event, whose time counts `weight` times.
+  void Time(cl_event event, Use& use, uint64_t weight);
+
+  void AddCapture(Use& use, std::unique_ptr<Capture> capture);
+  void AddSample(Use& use, LaunchRecord sample);
+
+  // Writes down the timed launches and the captures that have finished.
+  void Collect();
+
+ private:
+  struct TimedLaunch {
+    cl_event event;
+    Use* use;
+    uint64_t weight;
+  };
+  using UseKey = std::tuple<std::string, size_t, uint64_t, cl_device_id>;
+
+  bool CollectTime(const TimedLaunch& launch);
+
+  std::recursive_mutex mutex_;
+  Store store_;
+  Objects objects_;
+  uint64_t held_bytes_ = 0;
+  uint64_t allocating_thread_ = 0;
+  std::map<std::string, std::vector<std::string>> programs_of_kernels_;
+  std::map<UseKey, Use> uses_;
+  Use overflow_{store_.ledger().tallies.size() - 1};
+  std::deque<TimedLaunch> timed_;
+  std::list<std::pair<Use*, std::unique_ptr<Capture>>> captures_;
+};
+
+uint64_t ThisThread();
+
+// Whether this thread is in one of the program's event callbacks, where a wait may never end.
+inline thread_local bool is_in_callback = false;
+
+// Runs `step` on the locked recorder. A fault of ours is noted for clgate, and the program goes on.
+template <typename Step>
+void WithRecorder(Step step) noexcept {
+  const int cause = errno;
+  if (Recorder* const recorder = Recorder::OfThisProcess()) {
+    const std::lock_guard lock(recorder->mutex());
+    try {
+      step(*recorder);
+    } catch (const std::exception& error) {
+      recorder->NoteFault(error.what());
+    }
+  }
+  errno = cause;
+}
+
+template <typename Result>
+bool Succeeded(Result result) {
+  if constexpr (std::is_pointer_v<Result>) {
+    return result != nullptr;
+  } else {
+    return result == CL_SUCCESS;
+  }
+}
+
+// Makes the table's function call `Observer` with the recorder and its own arguments, before it
+// goes to the driver.
+template <auto kFunction, typename Observer>
+void Before(cl_icd_dispatch& table, Observer /*observer*/) {
+  if (table.*kFunction == nullptr) return;
+  table.*kFunction = [](auto object, auto... rest) {
+    WithRecorder([&](Recorder& recorder) { Observer()(recorder, object, rest...); });
+    return (DriverOf(object).*kFunction)(object, rest...);
+  };
+}
+
+// The same after the driver has succeeded, with its result ahead of the arguments.
+template <auto kFunction, typename Observer>
+void After(cl_icd_dispatch& table, Observer /*observer*/) {
+  if (table.*kFunction == nullptr) return;
+  table.*kFunction = [](auto object, auto... rest) {
+    const auto result = (DriverOf(object).*kFunction)(object, rest...);
+    if (Succeeded(result))
+      WithRecorder([&](Recorder& recorder) { Observer()(recorder, result, object, rest...); });
+    return result;
+  };
+}
+
+// Hooks the retain and release functions of one kind of object.
+template <auto kRetain, auto kRelease, auto kTracked>
+void CountReferences(cl_icd_dispatch& table) {
+  Before<kRetain>(table, [](Recorder& recorder, auto object) {
+    (recorder.objects().*kTracked).Retain(object);
+  });
+  Before<kRelease>(table, [](Recorder& recorder, auto object) {
+    (recorder.objects().*kTracked).Release(object);
+  });
+}
+
+}  // namespace clgate::recorder

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "recorder/records.hpp"
+
+namespace clgate::recorder {
+
+// NOLINTBEGIN: the library's macros.
+NLOHMANN_JSON_SERIALIZE_ENUM(ArgumentKind, {{ArgumentKind::kUnset, "unset"},
+                                            {ArgumentKind::kNull, "null"},
+                                            {ArgumentKind::kMemory, "memory"},
+                                            {ArgumentKind::kLocal, "local"},
+                                            {ArgumentKind::kValue, "value"},
+                                            {ArgumentKind::kSampler, "sampler"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceRecord, file, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProgramRecord, id, form, files, options, is_linked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(MemoryRecord, bytes, place, image, format, kind,
+                                                type, before, after, name, is_read_only, is_checked,
+                                                starts_poisoned, data_varies, size_varies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArgumentRecord, kind, memory, offset, size, value,
+                                                addressing, filter, is_normalized, name, type,
+                                                varies, second_value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LaunchRecord, ordinal, program, global, local,
+                                                offset, arguments, memories, obstacle, weight,
+                                                replayed_ns, ignores_order, check_fault,
+                                                shape_varies, is_only_new)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_class, thread,
+                                                started, samples, number, launches, device_ns,
+                                                is_unordered, launches_vary)
+// NOLINTEND
+
+}  // namespace clgate::recorder

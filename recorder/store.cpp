@@ -1,0 +1,119 @@
+#include "recorder/store.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <system_error>
+
+#include "recorder/records_json.hpp"
+
+namespace clgate::recorder {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Require(bool holds, const fs::path& path) {
+  if (!holds) throw std::system_error(errno, std::generic_category(), path);
+}
+
+struct Closer {
+  void operator()(FILE* file) const { std::fclose(file); }
+};
+
+std::unique_ptr<FILE, Closer> Open(const fs::path& path, const char* mode) {
+  std::unique_ptr<FILE, Closer> file(std::fopen(path.c_str(), mode));
+  Require(file != nullptr, path);
+  return file;
+}
+
+void WriteWhole(const fs::path& path, std::string_view bytes) {
+  fs::create_directories(path.parent_path());
+  const auto file = Open(path, "we");
+  Require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+              std::fflush(file.get()) == 0,
+          path);
+}
+
+struct Settings {
+  std::string folder, limit;
+};
+
+// Read as the library is loaded, since a program may clear its environment.
+const Settings& Given() {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return value == nullptr ? "" : value;
+  };
+  static const auto* const settings =
+      new Settings{variable(kFolderVariable), variable(kLimitVariable)};
+  return *settings;
+}
+[[gnu::constructor]] void ReadSettings() { Given(); }
+
+}  // namespace
+
+bool IsRecording() { return !Given().folder.empty(); }
+
+std::string ReadWhole(const fs::path& path) {
+  std::string content(fs::file_size(path), '\0');
+  content.resize(std::fread(content.data(), 1, content.size(), Open(path, "re").get()));
+  return content;
+}
+
+Store::Store() : limit_(std::stoull(Given().limit)) {
+  std::string name = Given().folder + "/XXXXXX";
+  Require(mkdtemp(name.data()) != nullptr, name);
+  folder_ = name;
+  // Whole, since a page that the disk has no room for would kill the program.
+  const fs::path path = folder_ / kLedgerFile;
+  WriteWhole(path, std::string(sizeof(Ledger), '\0'));
+  const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  Require(descriptor >= 0 && lockf(descriptor, F_LOCK, 0) == 0, path);
+  void* const memory =
+      mmap(nullptr, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  Require(memory != MAP_FAILED, path);
+  ledger_ = static_cast<Ledger*>(memory);
+}
+
+std::string Store::AddData(std::string_view bytes) {
+  if (bytes.front() == 0 && bytes.starts_with(bytes.substr(1))) return "";
+  std::string name = HashOf(bytes) + ".bin";
+  if (!data_.contains(name)) WriteWithinLimit(fs::path(kDataFolder) / name, bytes);
+  data_[name] = {bytes.size(), data_[name].users + 1};
+  return name;
+}
+
+void Store::DropData(const std::string& name) {
+  const auto data = data_.find(name);
+  if (data == data_.end() || --data->second.users > 0) return;
+  fs::remove(folder_ / kDataFolder / name);
+  stored_bytes_ -= data->second.bytes;
+  data_.erase(data);
+}
+
+void Store::AddProgram(const ProgramFiles& program) {
+  if (!programs_.insert(program.record.id).second) return;
+  for (const auto& [name, content] : program.contents)
+    WriteWithinLimit(fs::path(kProgramsFolder) / program.record.id / name, content);
+}
+
+// In one step, since the process may be killed at any moment.
+void Store::WriteUse(size_t tally, const UseRecord& use) const {
+  const fs::path draft = folder_ / kUsesFolder / "draft";
+  WriteWhole(draft,
+             nlohmann::json(use).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  fs::rename(draft, draft.parent_path() / std::to_string(tally));
+}
+
+void Store::WriteWithinLimit(const fs::path& name, std::string_view bytes) {
+  ledger_->is_over_limit |= !HasRoom(bytes.size());
+  if (ledger_->is_over_limit) return;
+  WriteWhole(folder_ / name, bytes);
+  stored_bytes_ += bytes.size();
+}
+
+}  // namespace clgate::recorder

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "recorder/ledger.hpp"
+#include "recorder/program_files.hpp"
+
+namespace clgate::recorder {
+
+// Whether clgate has named a folder.
+bool IsRecording();
+
+std::string ReadWhole(const std::filesystem::path& path);
+
+// One process's folder. Its functions throw when they cannot write.
+class Store {
+ public:
+  Store();
+
+  Ledger& ledger() { return *ledger_; }
+
+  // Whether there is room for this much more, within the given part of the limit.
+  bool HasRoom(uint64_t bytes, uint64_t parts = 1) const {
+    return stored_bytes_ + bytes <= limit_ / parts;
+  }
+
+  // Returns its name. Equal data is stored once, and all zeros not at all.
+  std::string AddData(std::string_view bytes);
+
+  // Undoes one AddData.
+  void DropData(const std::string& name);
+
+  void AddProgram(const ProgramFiles& program);
+  void WriteUse(size_t tally, const UseRecord& use) const;
+
+ private:
+  struct Data {
+    uint64_t bytes = 0;
+    size_t users = 0;
+  };
+
+  void WriteWithinLimit(const std::filesystem::path& name, std::string_view bytes);
+
+  std::filesystem::path folder_;
+  uint64_t limit_;
+  Ledger* ledger_ = nullptr;
+  uint64_t stored_bytes_ = 0;
+  std::map<std::string, Data> data_;
+  std::set<std::string> programs_;
+};
+
+}  // namespace clgate::recorder
