@@ -5,10 +5,15 @@ inputs:
     description: gpu, cpu, or part of a GPU's name. There is no default, so that a dead GPU cannot pass on the CPU
     required: true
   suite:
-    description: A workload file, a folder of them, or the binary that `build` makes
+    description: A workload file, a folder of them, the binary that `build` makes, or with `record` any program
     required: true
   build:
     description: The shell command that builds the suite; workload files need none
+  record:
+    description: Whether the suite is an ordinary OpenCL program, which is recorded and replayed
+    default: "false"
+  arguments:
+    description: The suite's arguments, parted by blanks and quoted as for xargs
   base:
     description: The branch or revision whose merge base is the base
     default: ${{ github.base_ref }}
@@ -36,6 +41,8 @@ runs:
         DEVICE: ${{ inputs.device }}
         SUITE: ${{ inputs.suite }}
         BUILD: ${{ inputs.build }}
+        RECORD: ${{ inputs.record }}
+        ARGUMENTS: ${{ inputs.arguments }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
         THRESHOLD: ${{ inputs.threshold }}

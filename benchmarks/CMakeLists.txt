@@ -24,4 +24,5 @@ target_link_libraries(clgate-bench PRIVATE clgate_workloads clgate_bench_main cl
 find_package(CLBlast QUIET)
 if(CLBlast_FOUND AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(peers)
+  add_subdirectory(programs)
 endif()

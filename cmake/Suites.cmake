@@ -16,19 +16,24 @@ function(clgate_add_suite name)
 endfunction()
 
 # clgate_add_gate(SUITE [BASELINES folder | BASE_REV revision | MERGE_BASE branch]
-#                 [OPTIONS flag...] [SUITE_OPTIONS flag...])
+#                 [RECORD] [OPTIONS flag...] [SUITE_OPTIONS flag...])
 #
 # SUITE is a target, a workload file or a folder of them. Adds the test NAME.gate, which checks it
 # against this machine's baseline, and the target NAME-accept, which saves that baseline. With a
-# revision or a branch, the test gates against that, and there is no baseline.
+# revision or a branch, the test gates against that, and there is no baseline. With RECORD, SUITE is
+# any OpenCL program, and SUITE_OPTIONS are its arguments.
 function(clgate_add_gate suite)
-  cmake_parse_arguments(PARSE_ARGV 1 gate "" "BASELINES;BASE_REV;MERGE_BASE" "OPTIONS;SUITE_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 gate "RECORD" "BASELINES;BASE_REV;MERGE_BASE" "OPTIONS;SUITE_OPTIONS")
   if(gate_UNPARSED_ARGUMENTS OR gate_KEYWORDS_MISSING_VALUES MATCHES "BASE_REV|MERGE_BASE"
       OR (gate_BASELINES AND (DEFINED gate_BASE_REV OR DEFINED gate_MERGE_BASE)))
     message(FATAL_ERROR "Write: clgate_add_gate(SUITE "
-      "[BASELINES folder | BASE_REV revision | MERGE_BASE branch] [OPTIONS ...] [SUITE_OPTIONS ...])")
+      "[BASELINES folder | BASE_REV revision | MERGE_BASE branch] [RECORD] [OPTIONS ...] [SUITE_OPTIONS ...])")
   endif()
   set(base_build "")
+  set(record "")
+  if(gate_RECORD OR "--record" IN_LIST gate_OPTIONS)
+    set(record --record)
+  endif()
   if(TARGET ${suite})
     set(name ${suite})
     set(suite $<TARGET_FILE:${suite}>)
@@ -49,11 +54,12 @@ function(clgate_add_gate suite)
     set(words baseline check "${suite}" --baselines "${gate_BASELINES}")
     add_custom_target(${name}-accept WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMAND $<TARGET_FILE:clgate::clgate> baseline save "${suite}" --baselines "${gate_BASELINES}"
-        -- ${gate_SUITE_OPTIONS}
+        ${record} -- ${gate_SUITE_OPTIONS}
       USES_TERMINAL VERBATIM)
   endif()
   add_test(NAME ${name}.gate WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMAND $<TARGET_FILE:clgate::clgate> ${words} ${base_build} ${gate_OPTIONS} -- ${gate_SUITE_OPTIONS})
+    COMMAND $<TARGET_FILE:clgate::clgate> ${words} ${base_build} ${record} ${gate_OPTIONS}
+      -- ${gate_SUITE_OPTIONS})
   # Undecided fails, unless --undecided warn lets it pass, and then it is no green test either.
   set_tests_properties(${name}.gate PROPERTIES LABELS perf RUN_SERIAL ON
     SKIP_REGULAR_EXPRESSION "(^|\n)warning: the verdict is undecided, and passes only")

@@ -78,6 +78,7 @@ struct LaunchRecord {
   double weight = 0;  // how many launches it stands for
   double replayed_ns = 0;
   bool ignores_order = false;
+  double tolerance = 0;          // relative; 0 for the default
   std::string check_fault = {};  // why its replay goes unchecked
   bool shape_varies = false;
   bool is_only_new = false;  // a base's case has its name, and is not the same launch

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArgumentRecord, kind, memory, of
                                                 varies, second_value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LaunchRecord, ordinal, program, global, local,
                                                 offset, arguments, memories, obstacle, weight,
-                                                replayed_ns, ignores_order, check_fault,
+                                                replayed_ns, ignores_order, tolerance, check_fault,
                                                 shape_varies, is_only_new)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_class, thread,
                                                 started, samples, number, launches, device_ns,

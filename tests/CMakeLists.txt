@@ -38,6 +38,9 @@ add_executable(clgate_tests
   history/steps_test.cpp
   history/store_test.cpp
   package/package_test.cpp
+  recording/commands_test.cpp
+  recording/gate_test.cpp
+  recording/record_test.cpp
   support/sandbox.cpp
   unit/affinity_test.cpp
   unit/case_name_test.cpp
@@ -47,6 +50,7 @@ add_executable(clgate_tests
   unit/promise_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
+  unit/launch_sampling_test.cpp
   unit/ranking_test.cpp
   unit/recorded_noise_test.cpp
   unit/sampling_test.cpp

@@ -109,6 +109,14 @@ void PolicyOptions::DeclareForGate(CommandLine& line) {
              throw UsageError(
                  fmt::format("--min-coverage: '{}' is not a percentage from 0% to 100%", text));
            });
+  line.Add("--tolerance",
+           "The relative error that a recorded program's floats may have (default: 1e-5)",
+           [this](const std::string& text) {
+             tolerance = ParseWithUnit(text, "").value_or(0);
+             if (tolerance > 0) return;
+             throw UsageError(
+                 fmt::format("--tolerance: '{}' is not a number above 0: write 1e-3", text));
+           });
   DeclareFilter(line, "Judge only");
   DeclareConfig(line, "Rules and acceptances");
 }
@@ -144,6 +152,7 @@ Policy PolicyOptions::Load(std::optional<ConfigText> found_base_config) const {
   Policy policy = text ? ParseConfig(*text, found_base_config) : Policy();
   policy.threshold = threshold.value_or(policy.threshold);
   policy.least_coverage = least_coverage.value_or(policy.least_coverage);
+  policy.tolerance = tolerance;
   policy.metrics = metrics;
   policy.filter = filter;
   return policy;

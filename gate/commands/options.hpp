@@ -42,6 +42,7 @@ struct SuiteOption {
 struct PolicyOptions {
   std::optional<double> threshold;
   std::optional<double> least_coverage;
+  double tolerance = 0;
   std::vector<Metric> metrics;
   Filter filter;
   std::filesystem::path config;       // none for the default

@@ -33,6 +33,14 @@ bool ListsAll(const Listing& listing, const Recording& recording) {
          });
 }
 
+// The replay's own advice is for a workload file, which the user does not have.
+void AdviseOnWrongOutput(CaseVerdict& row) {
+  static const Pattern kRelative(R"(A "tolerance" of \{"rel": ([^}]*)\})");
+  static const Pattern kOther(R"( A "tolerance" of \{"abs".*| If no step is meant.*)");
+  row.reason = kOther.RemovedFrom(kRelative.ReplacedIn(row.reason, "--tolerance $1"));
+  row.acceptance.changed = true;
+}
+
 void Apply(const Finding& finding, CaseVerdict& row) {
   if (finding.status < Status::kSlower) {
     row.reason.clear();
@@ -115,7 +123,7 @@ void RecordedSides::Conclude(const Policy& policy,
   bool is_a_launch_broken = false;
   for (CaseVerdict& row : verdict.cases) {
     if (row.name == kDeviceTime) continue;
-    row.acceptance.changed |= are_aligned_ && row.reason.starts_with(kWrongResult);
+    if (are_aligned_ && row.reason.starts_with(kWrongResult)) AdviseOnWrongOutput(row);
     if (alignment_.findings.contains(row.name)) Apply(alignment_.findings.at(row.name), row);
     is_a_launch_broken |= row.status <= Status::kMissing;
   }
@@ -136,6 +144,9 @@ void RecordedSides::Conclude(const Policy& policy,
     const Pairing pairing{name, policy.For(name)};
     if (judges(name)) AddCase(pairing, {JudgeCount(pairing, before.at(name), count)}, verdict);
   }
+  if (policy.tolerance > 0 && are_aligned_)
+    verdict.notes.push_back(
+        fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
   NoteShares(verdict);
   NoteCauses(verdict);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gate/recording/counterpart.hpp"
+#include "gate/recording/data.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/use_pairs.hpp"
 #include "gate/verdict/matching.hpp"
@@ -14,6 +15,18 @@ namespace clgate {
 namespace {
 
 constexpr const char* kByTheTotal = "its time is judged by the total";
+
+// A check has one tolerance, and integers must stay exact.
+void ApplyTolerance(double tolerance, Recording& recording) {
+  for (UseRecord& use : recording.uses) {
+    for (LaunchRecord& sample : use.samples) {
+      const auto is_exact = [](const MemoryRecord& memory) {
+        return memory.is_checked && !IsFloating(memory.type);
+      };
+      if (std::ranges::none_of(sample.memories, is_exact)) sample.tolerance = tolerance;
+    }
+  }
+}
 
 class Aligner {
  public:
@@ -30,6 +43,7 @@ class Aligner {
     NameAddedCases();
     NoteLoneCases();
     for (const UsePairs::LostResult& lost : pairs_.lost) HoldHeirToBase(lost);
+    for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy_.tolerance, *side);
     return std::move(result_);
   }
 

@@ -130,6 +130,7 @@ std::string WorkloadText(const UseRecord& use, const LaunchRecord& sample) {
     if (!memory.is_checked || !sample.check_fault.empty()) continue;
     workload["check"]["expect"][memory.name] = DataJson(memory.after);
     if (sample.ignores_order) workload["check"]["order"] = "any";
+    if (sample.tolerance > 0) workload["check"]["tolerance"]["rel"] = sample.tolerance;
   }
   return Indented(workload, "") + '\n';
 }

@@ -47,6 +47,7 @@ struct Policy {
 
   double threshold = kDefaultThreshold;
   double least_coverage = 0.9;       // of a recorded program's time
+  double tolerance = 0;              // of its floating-point outputs, relative; 0 for the default
   std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
   Filter filter = {};
   std::vector<Rule> rules = {};

@@ -3,6 +3,7 @@
 //
 //   TIMER_NS          a kernel's time; the default is 100 us
 //   TIMER_SLOW_IF     a kernel whose source holds this text takes longer
+//   TIMER_SLOW_ONLY   and only if it has this name
 //   TIMER_FACTOR      by this factor; the default is 2
 //   TIMER_TICK        the stamps are multiples of this; launches start anywhere within a tick
 //   TIMER_IN_STEP     launches start right at a tick
@@ -41,7 +42,9 @@ void Stamp(cl_kernel kernel, cl_event event) {
   driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
   if (std::strcmp(name.data(), "spin") == 0) return;
   const double tick = Setting("TIMER_TICK", 1);
+  const char* only = std::getenv("TIMER_SLOW_ONLY");
   const bool is_slow = slow_programs.contains(program) &&
+                       (only == nullptr || std::strcmp(name.data(), only) == 0) &&
                        std::bernoulli_distribution(Setting("TIMER_TAIL", 1))(random);
   double length = Setting("TIMER_NS", 100'000) * (is_slow ? Setting("TIMER_FACTOR", 2) : 1);
   if (Setting("TIMER_LEAP", 0) != 0 && ++launches % 5 == 0) length = 60e9;

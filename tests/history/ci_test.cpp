@@ -45,6 +45,16 @@ TEST_F(CiScripts, RefuseAnUnnamedDeviceAForkAndTextAsCode) {
   EXPECT_THAT(Gate("FROM_FORK=true RUNNER_ENVIRONMENT=github-hosted"), Exits(1));
 }
 
+TEST_F(CiScripts, RecordAProgramWithItsArguments) {
+  OpenPullRequest();
+  const std::string inputs =
+      "OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" RECORD=true BUILD= SUITE=features ";
+  EXPECT_THAT(Gate(inputs + R"(ARGUMENTS='twice "offset" $(touch ran) ;')"),
+              Exits(0, "pass: 7 same"));
+  EXPECT_FALSE(Exists("ran"));
+  EXPECT_THAT(Gate(inputs + "ARGUMENTS='\"twice'"), Exits(2, "is not closed"));
+}
+
 TEST_F(CiScripts, RefuseToGateACommitAgainstItself) {
   OpenPullRequest();
   EXPECT_THAT(Gate("BASE=topic"), Exits(2, "would be gated against itself"));

@@ -39,6 +39,9 @@ TEST_F(Package, WorksInstalledAndThenMoved) {
   EXPECT_THAT(Shell("PATH=/usr/bin:/bin prefix/bin/clgate run "
                     "prefix/share/doc/clgate/examples/sparse --processes 1 --out r.json"),
               Exits(0, "checked"));
+  EXPECT_THAT(
+      Shell("PATH=/usr/bin:/bin prefix/bin/clgate record \"$DOUBLES/features\" --out r -- twice"),
+      Exits(0, "Recorded 1 case"));
   ExpectToGateAUsersSuite("-DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
 }
 
@@ -84,14 +87,37 @@ endif()
               AllOf(Says("broken: 1 broken"), Says("2 tests failed out of 2")));
 }
 
+TEST_F(Package, GatesAnOrdinaryProgram) {
+  Write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(user C CXX)
+enable_testing()
+find_package(clgate REQUIRED)
+add_executable(app features.c host.c)
+target_link_libraries(app OpenCL::OpenCL)
+clgate_add_gate(app RECORD SUITE_OPTIONS twice)
+)");
+  const std::string start = kScriptedTimes + "set -e; ";
+  EXPECT_THAT(
+      Shell(start + "cp '" SOURCE_FOLDER
+                    "'/tests/programs/*.[ch] user; cmake --install '" BUILD_FOLDER
+                    "' --prefix prefix; cmake -S user -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\";"
+                    "cmake --build build --target app-accept; ctest --test-dir build -V"),
+      Exits(0, "pass: 6 same"));
+  EXPECT_THAT(Shell(start + "sed -i 's/+ 1; }/+ 2; }/' user/features.c; cmake --build build; ctest "
+                            "--test-dir build -V"),
+              AllOf(Not(Exits(0)), Says("broken: 1 broken")));
+}
+
 TEST_F(Package, WorksFetchedFromGit) {
   CopyTheExample();
-  ASSERT_THAT(Shell("mkdir upstream && (cd '" SOURCE_FOLDER
-                    "' && tar -c CMakeLists.txt benchmarks cmake examples "
-                    "fixtures gate io kernels protocol tests) | tar -xC upstream && cd upstream && "
-                    "git init -qb main && "
-                    "git add . && git commit -qm a"),
-              Exits(0));
+  ASSERT_THAT(
+      Shell(
+          "mkdir upstream && (cd '" SOURCE_FOLDER
+          "' && tar -c CMakeLists.txt benchmarks cmake examples "
+          "fixtures gate io kernels protocol recorder tests) | tar -xC upstream && cd upstream && "
+          "git init -qb main && "
+          "git add . && git commit -qm a"),
+      Exits(0));
   Write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
 project(user CXX)
 enable_testing()

@@ -44,6 +44,23 @@ TEST_F(FileMistakes, InKeysAreNamedWithTheNearestOne) {
   });
 }
 
+TEST_F(FileMistakes, InPartsBytesOffsetsAndLinks) {
+  ExpectRefused({
+      {Arguments(R"({"buffer": "in", "offset": 400}, "out", {"int": 1})"),
+       "past the 400 bytes of 'in'"},
+      {Arguments(R"({"buffer": "in", "offset": 128, "size": 273}, "out", {"int": 1})"),
+       "past the 400 bytes"},
+      {Arguments(R"("in", "out", {"bytes": "0100000"})"), "two hexadecimal digits for each byte"},
+      {Arguments(R"("in", "out", {"bytes": "0100"})"), "takes 'int n' here, but got 2 bytes"},
+      {Step(R"("global": 1, "offset": [0, 0])"), "offset: it has 2 dimensions, and 'global' has 1"},
+      {In(R"("memory": "shared")"), "unknown memory 'shared'"},
+      {R"({"sources": {"file": "k.cl", "options": "-DA"}})", "only with 'link'"},
+      {R"({"spirv": "k.cl"})", "give 'sources' or 'spirv', and not both"},
+      {R"({"buffers": {"i": {"image": [4, 4], "format": ["R", "FLOAT"], "kind": "image3d_t"}}})",
+       "an image3d_t takes 3 sizes"},
+  });
+}
+
 TEST_F(FileMistakes, IncludeAKeyThatIsGivenTwice) {
   WriteWorkload();
   EXPECT_THAT(

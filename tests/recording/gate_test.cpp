@@ -1,0 +1,151 @@
+#include "tests/recording/pipeline_sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+class RecordedGate : public PipelineSandbox {
+ protected:
+  void WriteBoth(const std::vector<std::string>& plan_edits,
+                 const std::vector<std::string>& kernel_edits,
+                 const std::string& old_plan = kPlan) const {
+    WriteProgram("old", old_plan);
+    WriteProgram("new", Edited(old_plan, plan_edits), Edited(kKernels, kernel_edits));
+  }
+
+  const std::string random_plan_ = Edited(kPlan, {"index", "random", "out 5", "out seed"});
+  const std::vector<std::string> fusing_ = {
+      "launch scale 1024 64 3 a t; launch shift 1024 64 1 t out", "launch fused 1024 64 1 a out"};
+  const std::vector<std::string> fused_ = {"shift", "fused", "t[I] + by", "3 * t[I] + by"};
+};
+
+TEST_F(RecordedGate, OpensWithTheTotalAndNamesTheSlowerKernel) {
+  WriteBoth({}, {"#define", "// SLOW\n#define"});
+  ASSERT_THAT(Gate("--markdown v.md", "TIMER_FACTOR=1.1 TIMER_SLOW_ONLY=shift"),
+              Exits(1, "cover 100%"));
+  const nlohmann::json cases = ReadJson("v.json").at("cases");
+  EXPECT_EQ(cases[0].at("name"), "total/device_time");
+  EXPECT_NEAR(cases[0].at("base").get<double>(), 400'000, 1);
+  EXPECT_NEAR(cases[0].at("change").get<double>(), 0.025, 1e-6);
+  EXPECT_GE(cases[5].at("share"), cases[6].at("share"));
+  EXPECT_THAT(
+      Statuses(),
+      ElementsAre(Pair("scale", "same"), Pair("shift", "slower"), Pair("total/builds", "same"),
+                  Pair("total/bytes_from_device", "same"), Pair("total/bytes_to_device", "same"),
+                  Pair("total/device_time", "same"), Pair("total/peak_memory", "same")));
+  EXPECT_EQ(Judged("total/peak_memory").at("new"), 3 * 4096);
+  EXPECT_THAT(Read("v.md"), HasSubstr("| same | `total/device_time`"));
+}
+
+TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
+  WriteBoth({"launch shift", "roundtrip t; build; buffer spare 1024 empty; launch shift"}, {});
+  EXPECT_THAT(Gate(), AllOf(Exits(1, "4 slower, 3 same"),
+                            Says("waits from 3 to 5, allocations from 3 to 4"),
+                            Not(Says("the same code"))));
+  EXPECT_EQ(Judged("total/bytes_from_device").at("new"), 8192);
+  Write("clgate.json", R"({"accept": [{"case": "total/.*", "slower": "100%"}]})");
+  EXPECT_THAT(Gate("--filter total/builds"), Exits(0, "pass: 1 accepted"));
+}
+
+TEST_F(RecordedGate, ACountThatVariesInTheBaseIsOnlyShown) {
+  WriteProgram("plan", kPlan);
+  EXPECT_THAT(
+      Shell(kScriptedTimes +
+            "clgate gate sh sh --record --json v.json -- -c 'echo roundtrip t >> plan; pipeline'"),
+      Exits(0, "it is only shown: two runs gave 8192 and 12288"));
+}
+
+TEST_F(RecordedGate, MoreLaunchesFailTheTotalAlone) {
+  WriteBoth({"64 3", "64 4"}, {});
+  EXPECT_THAT(Gate("--filter device_time"),
+              AllOf(Exits(1, "+25.0%"), Says("launches from 4 to 5")));
+}
+
+TEST_F(RecordedGate, PairsRandomInputsAcrossOtherShapesOptionsAndArguments) {
+  WriteBoth({"build", "build -DTWO=2", "scale 1024 64 3 a t", "scale 512 16 3 7 t a",
+             "shift 1024 64", "shift 1024 0"},
+            {"global const float* a, global float* t) { t[I] = 3 * a[I];",
+             "int unused, global float* y, global const float* x) { for (int i = 0; i < TWO; ++i) "
+             "y[2 * I + i] = 3 * x[2 * I + i];"},
+            random_plan_);
+  EXPECT_THAT(Gate(), AllOf(Exits(0, "pass: 7 same"), Not(Says("unchecked"))));
+}
+
+TEST_F(RecordedGate, AWrongKernelIsNamedAndThoseAfterItAreNot) {
+  for (const std::string& plan : {std::string(kPlan), random_plan_}) {
+    WriteBoth({}, {"3 * a", "4 * a"}, plan);
+    EXPECT_THAT(Gate(),
+                AllOf(Exits(3, "broken: 1 broken"), Says(R"({"case": "scale", "changed": true})")));
+    EXPECT_EQ(StatusOf("scale"), "broken");
+    EXPECT_EQ(StatusOf("shift"), "same");
+  }
+  Write("clgate.json", R"({"accept": [{"case": "scale", "changed": true}]})");
+  EXPECT_THAT(Gate(), Exits(0, "1 accepted"));
+}
+
+TEST_F(RecordedGate, TheToleranceThatItAdvisesPasses) {
+  WriteBoth({}, {"3 * a", "3.001f * a"});
+  EXPECT_THAT(Gate(), Exits(3, "--tolerance 0.00027 would pass"));
+  EXPECT_THAT(Gate("--tolerance 0.00027"), Exits(0, "checked within 0.00027"));
+}
+
+TEST_F(RecordedGate, AWrongValueFromTheHostIsNotReplacedByTheBases) {
+  WriteBoth({"out 5", "out 6"}, {}, Edited(kPlan, {"index", "random"}));
+  EXPECT_THAT(Gate(), Exits(3));
+  EXPECT_EQ(StatusOf("shift"), "broken");
+}
+
+TEST_F(RecordedGate, AKernelThatIsWrongOnlyInALaterLaunchIsBroken) {
+  WriteBoth({}, {"+ by", "+ min(by, 3)"}, Edited(kPlan, {"1 t out 5", "8 t out pass"}));
+  EXPECT_THAT(Gate(), Exits(3, "broken: 1 broken"));
+  EXPECT_EQ(StatusOf("shift/launch:5"), "broken");
+}
+
+TEST_F(RecordedGate, AKernelThatNowWritesOutOfBoundsIsNotDropped) {
+  WriteBoth({}, {"t[I] = 3 * a[I];", "t[I] = 3 * a[I]; if (I == 0) t[1000] = 3 * a[1000];"},
+            Edited(kPlan, {"t 1024", "t 1000", "scale 1024 64", "scale 1000 0", "shift 1024 64",
+                           "shift 1000 0"}));
+  EXPECT_THAT(Gate("--min-coverage 0%"), Exits(3, "past the end of buffer"));
+  EXPECT_EQ(StatusOf("scale"), "broken");
+}
+
+TEST_F(RecordedGate, FusingAndSplittingAreJudgedByTheTotal) {
+  WriteBoth(fusing_, fused_);
+  EXPECT_THAT(Gate(), AllOf(Exits(0, "-75.0%"), Not(Says("warning"))));
+  EXPECT_EQ(StatusOf("total/device_time"), "faster");
+  EXPECT_THAT(Gate("--base-env PLAN=new --new-env PLAN=old"), Exits(1, "regression: 1 slower"));
+  EXPECT_EQ(StatusOf("total/device_time"), "slower");
+}
+
+TEST_F(RecordedGate, AFusedKernelMayKeepEitherName) {
+  for (const std::string name : {"scale", "shift"}) {
+    WriteBoth({fusing_[0], Edited(fusing_[1], {"fused", name})},
+              {"scale", "unused", "shift", name, fused_[2], fused_[3]});
+    EXPECT_THAT(Gate(), Exits(0, "-75.0%")) << name;
+    EXPECT_EQ(StatusOf(name + "/use:2"), "added");
+  }
+}
+
+TEST_F(RecordedGate, AFusedKernelIsHeldToTheBasesResult) {
+  WriteBoth(fusing_, {"shift", "fused", "t[I] + by", "3 * (t[I] + by)"});
+  EXPECT_THAT(Gate(), Exits(3, "it is held to what shift left in the base"));
+  EXPECT_EQ(StatusOf("fused"), "broken");
+}
+
+TEST_F(RecordedGate, PartialSumsOfAnotherSizeAreConfirmedByTheirTotal) {
+  const std::string kernels =
+      "kernel void part(global const float* a, global float* p, int n) { float s = 0;"
+      "  for (int i = 0; i < n; ++i) s += a[get_global_id(0) * n + i]; p[get_global_id(0)] = s; }"
+      "kernel void sum(global const float* p, global float* s, int n) { for (int i = 0; i < n; "
+      "++i) *s += p[i]; }";
+  const std::string plan =
+      "build; buffer a 1024 index; buffer s 1 empty; buffer p 16 empty; launch part 16 0 1 a p 64;";
+  const std::string retuned = Edited(plan, {"p 16", "p 8", "part 16", "part 8", "p 64", "p 128"});
+  WriteProgram("old", plan + "launch sum 1 0 1 p s 16", kernels);
+  WriteProgram("new", retuned + "launch sum 1 0 1 p s 8", kernels);
+  EXPECT_THAT(Gate(), Exits(0, "a later kernel's confirms it"));
+  WriteProgram("new", retuned + "launch sum 1 0 1 p s 7", kernels);
+  EXPECT_THAT(Gate(), Exits(3, "the base writes the buffer 'p', and it has none of that size"));
+}
+
+}  // namespace
+}  // namespace clgate::test
