@@ -146,7 +146,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
   std::unique_ptr<RoundSource> source;
   if (outcome.in_turns) {
-    source = std::make_unique<TurnRounds>(sides, options.budget - spent(), policy.metrics, cpus);
+    source = std::make_unique<TurnRounds>(sides, options.budget, spent(), policy.metrics, cpus);
   } else {
     source = std::make_unique<ProcessRounds>(
         sides, BothSides<const Results*>{&listings[0].cases, &listings[1].cases},

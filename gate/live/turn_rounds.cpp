@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "gate/live/buffer_names.hpp"
 #include "gate/suites/affinity.hpp"
@@ -33,13 +34,17 @@ void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t
   workers_ = std::make_unique<WorkerPair>(BothSides<const Side*>{&side(0), &side(1)}, order);
   // A GPU's workers take long to start and to end, and the last few cases bear all of that.
   const Seconds share_of_start = (Clock::now() - start) / cases.size();
+  const Seconds share_of_pause =
+      share_of_start + std::exchange(time_before_rounds_, {}) / cases.size();
   for (const Pairing* pairing : cases) {
-    if (TimeLeft() > Seconds::zero()) receive(*pairing, MeasureCase(*pairing, share_of_start));
+    if (TimeLeft() > Seconds::zero())
+      receive(*pairing, MeasureCase(*pairing, share_of_start, share_of_pause));
   }
   workers_->Kill();
 }
 
-CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start) {
+CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start,
+                                  Seconds share_of_pause) {
   const Clock::time_point start = Clock::now();
   const Worker& base = workers_->base();
   const Worker& next = workers_->next();
@@ -56,7 +61,7 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   } else {
     TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
   }
-  Finish(round, kCheckTimePerOtherTime * (Clock::now() - start + share_of_start), may_overlap);
+  Finish(round, kCheckTimePerOtherTime * (Clock::now() - start + share_of_pause), may_overlap);
   if (next.observation() && next.observation()->fails_base_check) RecheckBase(pairing);
   round.base = base.observation();
   round.next = next.observation();

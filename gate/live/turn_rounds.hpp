@@ -12,12 +12,14 @@ namespace clgate {
 // Rounds for clgate suites: two workers take turns of well under a millisecond.
 class TurnRounds : public SuiteRounds {
  public:
-  // The turns are held to `cpus`. None leaves the threads free.
-  TurnRounds(BothSides<Side> sides, Seconds budget, std::vector<Metric> metrics,
+  // The turns are held to `cpus`. None leaves the threads free. The gate has taken `spent` of its
+  // budget already.
+  TurnRounds(BothSides<Side> sides, Seconds budget, Seconds spent, std::vector<Metric> metrics,
              std::vector<size_t> cpus)
-      : SuiteRounds(std::move(sides), budget),
+      : SuiteRounds(std::move(sides), budget - spent),
         metrics_(std::move(metrics)),
-        cpus_(std::move(cpus)) {}
+        cpus_(std::move(cpus)),
+        time_before_rounds_(spent) {}
 
  private:
   // What the earlier rounds have shown of a case.
@@ -29,7 +31,7 @@ class TurnRounds : public SuiteRounds {
 
   void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                const Receiver& receive) override;
-  CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start);
+  CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start, Seconds share_of_pause);
   void PrepareAlike(const Pairing& pairing, CaseNotes& notes);
   void CheckAgainstBase(const worker::BaseNames& base_names, bool is_loosened);
   void Finish(const CaseRound& round, Seconds check_time, bool may_overlap);
@@ -39,6 +41,7 @@ class TurnRounds : public SuiteRounds {
 
   std::vector<Metric> metrics_;
   std::vector<size_t> cpus_;
+  Seconds time_before_rounds_;  // until the first round has counted it
   std::map<const Pairing*, CaseNotes> notes_;
   std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
 };
