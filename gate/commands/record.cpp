@@ -60,15 +60,16 @@ ExitCode Record(CommandLine& line) {
   RemoveRecording(out);
   WriteRecording(recording, out, DataFiles::kCopied);
 
+  const uint64_t launches = recording.counts[recorder::kLaunches];
   // The standard output is the program's.
   std::cerr << '\n' << LaunchTable(recording);
   for (const std::string& gap : recording.Uncovered())
     std::cerr << Wrapped(Printable("Not covered: " + gap));
   std::cerr << Wrapped(Printable(fmt::format(
-      "Recorded {} of {} launches on {} in {}. They cover {:.1f}% of the kernels' time, and hold "
+      "Recorded {} of {} on {} in {}. They cover {:.1f}% of the kernels' time, and hold "
       "the "
       "program's data.",
-      Counted(recording.Weights().size(), "case"), recording.counts[recorder::kLaunches],
+      Counted(recording.Weights().size(), "case"), launches == 1 ? "1 launch" : fmt::format("{} launches", launches),
       recording.Device(), out.string(), 100 * recording.Coverage())));
   return ExitCode::kPass;
 }

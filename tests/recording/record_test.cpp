@@ -44,6 +44,20 @@ TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
   EXPECT_EQ(ReadJson("r/svm.json")["buffers"]["in"]["memory"], "svm");
 }
 
+// The module is `kernel void spirv(global int* x) { x[get_global_id(0)] += 3; }`, through Clang and
+// llvm-spirv.
+TEST_F(Record, CarriesSpirvWhereTheDriverTakesIt) {
+  if (Shell("cp '" SOURCE_FOLDER "/tests/data/spirv.spv' . && features spirv").code != 0) {
+    Write("w.json", R"({"spirv": "spirv.spv", "buffers": {"x": {"type": "int", "count": 8, "fill": 1}},
+                        "steps": {"kernel": "spirv", "args": "x", "global": 8}})");
+    EXPECT_THAT(Shell("clgate-bench --workload w.json"), Exits(3, "lacks SPIR-V"));
+    return;
+  }
+  ASSERT_THAT(Shell("clgate record features --out r -- spirv"), Exits(0));
+  EXPECT_THAT(Replay(), ElementsAre(Pair("spirv", true)));
+  EXPECT_TRUE(ReadJson("r/spirv.json").contains("spirv"));
+}
+
 TEST_F(Record, TheCheckOfARecordingFailsAnEditedKernel) {
   ASSERT_THAT(Shell("clgate record features --out r -- twice"), Exits(0));
   EXPECT_THAT(Shell("sed -i 's/+ 1;/+ 2;/' r/programs/*/kernel.cl; clgate-bench --workload r"),
