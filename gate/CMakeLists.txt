@@ -49,17 +49,23 @@ add_library(clgate_gate STATIC
   outputs/terminal.cpp
   outputs/verdict_json.cpp
   recording/alignment.cpp
+  recording/atomics.cpp
   recording/collect.cpp
   recording/counterpart.cpp
   recording/data.cpp
   recording/program_run.cpp
+  recording/rebase.cpp
   recording/record.cpp
   recording/recording.cpp
   recording/recording_folder.cpp
+  recording/replayer.cpp
+  recording/result.cpp
+  recording/sample_pairs.cpp
   recording/thinning.cpp
   recording/totals.cpp
   recording/trial.cpp
   recording/use_pairs.cpp
+  recording/variation.cpp
   recording/workload_text.cpp
   report/csv.cpp
   report/html.cpp

@@ -13,6 +13,7 @@ inline constexpr std::string_view kManualTimeSuffix = "/manual_time";
 // The cases that stand for a recorded program as a whole.
 inline constexpr std::string_view kTotalPrefix = "total/";
 inline constexpr const char* kDeviceTime = "total/device_time";
+inline constexpr const char* kProgramResult = "total/result";
 
 struct Setting {
   std::string axis;

@@ -19,5 +19,6 @@ inline constexpr const char* kFlopsRate = "flops_per_second";
 // The one figure of a recorded program's count.
 inline constexpr const char* kTotalBytes = "total_bytes";
 inline constexpr const char* kTotalCount = "total_count";
+inline constexpr const char* kSecondRun = "second_run";  // where that gave another
 
 }  // namespace clgate::counters

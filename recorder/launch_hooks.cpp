@@ -84,9 +84,10 @@ class Launching {
     Store& store = recorder.store();
     if (ordinal_ == 0) use_->most_samples = MostSamples(capture->bytes());
     if (ordinal_ > 0 && !store.HasRoom(capture->bytes(), kPartsForFurtherSamples)) return;
+    store.ledger().is_over_limit |= capture->bytes() > store.limit();
+    if (store.ledger().is_over_limit) return;
     capture_ = std::move(capture);
-    // The program may mean to set such an event once this call has returned.
-    may_wait_ = recorder.objects().unset_user_events == 0 && !is_in_callback;
+    may_wait_ = recorder.objects().MayWaitForCommands();
     if (!may_wait_) return;
     for (cl_command_queue queue : recorder.objects().queues.Handles()) {
       if (recorder.objects().queues.Find(queue)->is_on_device) continue;

@@ -38,12 +38,25 @@ struct Tally {
   bool has_several_threads;
 };
 
+// What the host last read from one buffer. Of much data it holds evenly spread blocks.
+struct Download {
+  static constexpr size_t kBlockBytes = 4096;
+  static constexpr size_t kMostBlocks = 64;
+
+  uint64_t buffer;
+  uint64_t number;  // among the process's downloads, from 1
+  uint64_t bytes;
+  bool is_known;  // the data of a read that does not block is not
+  std::array<char, kBlockBytes * kMostBlocks> content;
+};
+
 struct Ledger {
   std::array<uint64_t, kKindsOfCount> counts;
   bool allocates_in_several_threads;  // so that the peak is a matter of chance
   bool is_over_limit;
-  std::array<char, 512> fault;      // of the recorder itself, such as a full disk
-  std::array<Tally, 4096> tallies;  // the last is for all the uses that have no room
+  std::array<Download, 8> downloads;  // of the buffers that were read last
+  std::array<char, 512> fault;        // of the recorder itself, such as a full disk
+  std::array<Tally, 4096> tallies;    // the last is for all the uses that have no room
 };
 
 }  // namespace clgate::recorder

@@ -18,7 +18,7 @@ void Zero(cl_context context, Fill fill) {
   const Table& driver = DriverOf(context);
   std::vector<cl_device_id> devices(
       Info<cl_uint, &Table::clGetContextInfo>(context, CL_CONTEXT_NUM_DEVICES));
-  if (is_in_callback || devices.empty()) return;
+  if (devices.empty()) return;
   driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
                           devices.data(), nullptr);
   cl_command_queue queue = driver.clCreateCommandQueue(context, devices[0], 0, nullptr);
@@ -32,7 +32,7 @@ void Zero(cl_context context, Fill fill) {
 bool NoteAllocation(Recorder& recorder, uint64_t bytes) {
   recorder.Allocate(bytes);
   return recorder.store().ledger().counts[kAllocations] <= kMostZeroed &&
-         recorder.objects().unset_user_events == 0;
+         recorder.objects().MayWaitForCommands();
 }
 
 void NoteMemory(cl_context context, cl_mem memory) {

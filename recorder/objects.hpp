@@ -96,6 +96,11 @@ struct Objects {
   Tracked<cl_kernel, KernelFacts> kernels;
   std::map<const char*, size_t> svm_blocks;  // their sizes, by their starts
   size_t unset_user_events = 0;
+  size_t pending_callbacks = 0;
+
+  // The program may mean to set such an event later, and a callback may wait for a lock that the
+  // calling thread holds.
+  bool MayWaitForCommands() const { return unset_user_events == 0 && pending_callbacks == 0; }
 
   // The block of SVM that the pointer lies in; its start is null where there is none.
   std::pair<const char*, size_t> SvmBlockOf(const void* pointer) const {

@@ -1,4 +1,5 @@
-// Switches profiling on without the program's seeing it, and follows its waits and user events.
+// Switches profiling on without the program's seeing it, and follows its waits, user events and
+// callbacks.
 
 #include <vector>
 
@@ -80,15 +81,17 @@ cl_int SetEventCallback(cl_event event, cl_int moment, Callback callback, void* 
   const Table& driver = DriverOf(event);
   if (callback == nullptr) return driver.clSetEventCallback(event, moment, callback, data);
   using Call = std::pair<Callback, void*>;
-  const Callback marked = [](cl_event ended, cl_int status, void* held) {
+  const Callback counted = [](cl_event ended, cl_int status, void* held) {
     const std::unique_ptr<Call> call(static_cast<Call*>(held));
-    const bool was_in_callback = std::exchange(is_in_callback, true);
     call->first(ended, status, call->second);
-    is_in_callback = was_in_callback;
+    WithRecorder([](Recorder& recorder) { --recorder.objects().pending_callbacks; });
   };
   auto* const call = new Call(callback, data);
-  const cl_int status = driver.clSetEventCallback(event, moment, marked, call);
-  if (status != CL_SUCCESS) delete call;
+  WithRecorder([](Recorder& recorder) { ++recorder.objects().pending_callbacks; });
+  const cl_int status = driver.clSetEventCallback(event, moment, counted, call);
+  if (status == CL_SUCCESS) return status;
+  WithRecorder([](Recorder& recorder) { --recorder.objects().pending_callbacks; });
+  delete call;
   return status;
 }
 

@@ -75,9 +75,6 @@ class Recorder {
 
 uint64_t ThisThread();
 
-// Whether this thread is in one of the program's event callbacks, where a wait may never end.
-inline thread_local bool is_in_callback = false;
-
 // Runs `step` on the locked recorder. A fault of ours is noted for clgate, and the program goes on.
 template <typename Step>
 void WithRecorder(Step step) noexcept {

@@ -81,7 +81,14 @@ struct LaunchRecord {
   double tolerance = 0;          // relative; 0 for the default
   std::string check_fault = {};  // why its replay goes unchecked
   bool shape_varies = false;
-  bool is_only_new = false;  // a base's case has its name, and is not the same launch
+  bool uses_atomics = false;  // somewhere in its program, so its output may vary by chance
+  bool is_only_new = false;   // a base's case has its name, and is not the same launch
+};
+
+// What the host last read from one buffer.
+struct DownloadRecord {
+  uint64_t bytes = 0;
+  MemoryRecord content = {};  // of a part of it, as `after`. It has no bytes where that is unknown.
 };
 
 // The launches of one kernel, from one program, with about the same number of work-items.
@@ -96,9 +103,9 @@ struct UseRecord {
   // clgate's.
   uint64_t number = 1;  // among the uses of its kernel
   uint64_t launches = 0;
-  double device_ns = 0;        // of them all, inside the program
-  bool is_unordered = false;   // several threads or processes launch its kernel
-  bool launches_vary = false;  // between two runs of the program
+  double device_ns = 0;          // of them all, inside the program
+  bool is_unordered = false;     // several threads or processes launch its kernel
+  uint64_t second_launches = 0;  // in another run; the same where there was none
 };
 
 }  // namespace clgate::recorder

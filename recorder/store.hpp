@@ -22,6 +22,7 @@ class Store {
   Store();
 
   Ledger& ledger() { return *ledger_; }
+  uint64_t limit() const { return limit_; }
 
   // Whether there is room for this much more, within the given part of the limit.
   bool HasRoom(uint64_t bytes, uint64_t parts = 1) const {

@@ -56,7 +56,8 @@ ExitCode Record(CommandLine& line) {
   CreateFolder(out);
   RequireWritable(out / kRecordingIndex);
   const Suite replay = Recorded(program);
-  const Recording recording = IndexOf(replay).value().recording;
+  Recording recording = IndexOf(replay).value().recording;
+  recording.downloads.clear();  // of use only after a second run
   RemoveRecording(out);
   WriteRecording(recording, out, DataFiles::kCopied);
 
@@ -69,8 +70,9 @@ ExitCode Record(CommandLine& line) {
       "Recorded {} of {} on {} in {}. They cover {:.1f}% of the kernels' time, and hold "
       "the "
       "program's data.",
-      Counted(recording.Weights().size(), "case"), launches == 1 ? "1 launch" : fmt::format("{} launches", launches),
-      recording.Device(), out.string(), 100 * recording.Coverage())));
+      Counted(recording.Weights().size(), "case"),
+      launches == 1 ? "1 launch" : fmt::format("{} launches", launches), recording.Device(),
+      out.string(), 100 * recording.Coverage())));
   return ExitCode::kPass;
 }
 

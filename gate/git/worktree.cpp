@@ -116,9 +116,10 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   if (command.empty() && !(needs_no_build && fs::exists(wanted.program))) {
     throw UsageError(
         fmt::format("{} is no {} at {}. A suite must exist in both revisions, "
-                    "and a binary needs --build",
+                    "and a binary needs --build{}",
                     name, wanted.record ? "file" : "workload file or folder",
-                    Git(root_, {"rev-parse", "--short", "HEAD"})));
+                    Git(root_, {"rev-parse", "--short", "HEAD"}),
+                    wanted.record ? "" : ". A program that is no benchmark needs --record"));
   }
   CreateFolder(wanted.folder);  // git has no empty folder, and none that it ignores
   Suite suite = clgate::BuildSuite(command, wanted);
@@ -172,8 +173,9 @@ void Worktree::RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_wo
 // Both sides would read the edited file, and the edit would pass unseen.
 void Worktree::RequireNotOfWorkingTree(const fs::path& read) const {
   // Python opens only a module's compiled form.
-  static const Pattern kCompiledModule(R"(__pycache__/([^/.]+)\.[^/]*pyc$)");
-  const fs::path input = kCompiledModule.ReplacedIn(read, "$1.py");
+  const bool is_compiled = read.parent_path().filename() == "__pycache__";
+  const fs::path input =
+      is_compiled ? read.parent_path().parent_path() / read.stem().stem().concat(".py") : read;
   const fs::path own = Counterpart(input);
   if (own == input || IsInside(input, root_) || !fs::is_regular_file(own)) return;
   throw UsageError(

@@ -1,16 +1,11 @@
 #include "gate/live/pinning.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "gate/suites/affinity.hpp"
 
 namespace clgate {
 namespace {
-
-// PoCL pins thread i to CPU i, and aborts if it cannot.
-bool MayUseEveryCpu() { return std::ssize(AllowedCpus()) == sysconf(_SC_NPROCESSORS_CONF); }
 
 bool HasChosenThreads(const Side& side) {
   return std::ranges::any_of(side.setup.environment, [](const auto& setting) {

@@ -19,10 +19,17 @@ std::optional<StoredRecording> RecordingOf(const Suite& suite) {
   return suite.replayed ? StoredRecording{suite.replayed->recording} : IndexOf(suite);
 }
 
-Suite ReplayInPlaceOf(const Recording& recording, const Suite& suite) {
-  Suite replay = ReplayOf(recording, suite, Samples::kAll);
-  replay.arguments = suite.arguments;
-  return replay;
+// Only for a program that was recorded just now: a folder's sources may have been edited.
+bool RunAlike(const Suite& base, const Suite& next) {
+  if (!next.replayed) return false;
+  if (base.environment == next.environment) return true;
+  for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD", "OPENCL_LAYERS"}) {
+    if (base.Variable(name) != next.Variable(name)) return false;
+  }
+  const Setup before = Listing::Of(base).setup();
+  const Setup after = Listing::Of(next).setup();
+  return !DriversDiffer(before, after) && !DevicesDiffer(before, after) &&
+         before.environment == after.environment;
 }
 
 bool ListsAll(const Listing& listing, const Recording& recording) {
@@ -35,13 +42,17 @@ bool ListsAll(const Listing& listing, const Recording& recording) {
 
 // The replay's own advice is for a workload file, which the user does not have.
 void AdviseOnWrongOutput(CaseVerdict& row) {
-  static const Pattern kRelative(R"(A "tolerance" of \{"rel": ([^}]*)\})");
-  static const Pattern kOther(R"( A "tolerance" of \{"abs".*| If no step is meant.*)");
-  row.reason = kOther.RemovedFrom(kRelative.ReplacedIn(row.reason, "--tolerance $1"));
+  static const Pattern kStart(R"(A "tolerance" of \{"rel": )");
+  static const Pattern kOther(
+      R"( A "tolerance" of \{"abs".*| If no step is meant.*|\}(?= would pass))");
+  row.reason = kOther.RemovedFrom(kStart.ReplacedIn(row.reason, "--tolerance "));
   row.acceptance.changed = true;
 }
 
 void Apply(const Finding& finding, CaseVerdict& row) {
+  row.checked |= finding.is_identical;
+  if (finding.reason.empty()) return;
+  if (row.reason.ends_with('.')) row.reason.pop_back();
   if (finding.status < Status::kSlower) {
     row.reason.clear();
     row.acceptance.changed = finding.status == Status::kChanged;
@@ -58,12 +69,14 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
   if (!before || !after) return std::nullopt;
   if (before->is_edited || after->is_edited)
     return RecordedSides({before->recording, after->recording}, /*are_aligned=*/false);
-  RecordedSides sides(Align(before->recording, after->recording, policy), /*are_aligned=*/true);
+  RecordedSides sides(
+      Align(before->recording, after->recording, policy, next, RunAlike(base, next)),
+      /*are_aligned=*/true);
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty())
     throw std::runtime_error("the two recordings have no launch that both can replay");
-  base = ReplayInPlaceOf(sides.alignment_.base, base);
-  next = ReplayInPlaceOf(sides.alignment_.next, next);
+  base = ReplayOf(sides.alignment_.base, base, Samples::kAll);
+  next = ReplayOf(sides.alignment_.next, next, Samples::kAll);
   return sides;
 }
 
@@ -113,7 +126,8 @@ std::unique_ptr<RoundSource> RecordedSides::WithTotal(std::unique_ptr<RoundSourc
 }
 
 bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judges) const {
-  return std::ranges::any_of(CountsOf(alignment_.next),
+  return judges(kProgramResult) ||
+         std::ranges::any_of(CountsOf(alignment_.next),
                              [&](const auto& count) { return judges(count.first); });
 }
 
@@ -144,11 +158,33 @@ void RecordedSides::Conclude(const Policy& policy,
     const Pairing pairing{name, policy.For(name)};
     if (judges(name)) AddCase(pairing, {JudgeCount(pairing, before.at(name), count)}, verdict);
   }
+  if (judges(kProgramResult)) JudgeResult(policy.For(kProgramResult), verdict);
   if (policy.tolerance > 0 && are_aligned_)
     verdict.notes.push_back(
         fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
   NoteShares(verdict);
   NoteCauses(verdict);
+}
+
+// It gets a row only where the verdict would otherwise pass. A failing one has a likelier cause.
+void RecordedSides::JudgeResult(const CasePolicy& policy, Verdict& verdict) const {
+  constexpr const char* kOther = "the program's last download is not the base's";
+  const bool is_accepted = std::ranges::any_of(alignment_.findings, [](const auto& entry) {
+    return entry.second.status == Status::kAccepted;
+  });
+  if (alignment_.result != Result::kOther || is_accepted || policy.may_be_changed ||
+      policy.is_ignored)
+    return;
+  if (verdict.Code() == ExitCode::kRegression || verdict.Code() == ExitCode::kBroken)
+    return verdict.notes.push_back(fmt::format("Also, {}.", kOther));
+  verdict.cases.push_back(
+      {.name = kProgramResult,
+       .metric = Metric::Named(counters::kTotalBytes),
+       .status = Status::kChanged,
+       .reason =
+           fmt::format("{}, though every kept launch is right. Look at the host code", kOther),
+       .threshold = verdict.threshold,
+       .acceptance = {.changed = true}});
 }
 
 // Of the new side's time, or for a kernel that is gone, of the base's. They come from the times
@@ -178,7 +214,8 @@ void RecordedSides::NoteCauses(Verdict& verdict) const {
   std::vector<std::string> changes;
   for (size_t i = recorder::kLaunches; i < kCountNames.size(); ++i) {
     const uint64_t now = alignment_.next.counts.at(i);
-    if (base.counts.at(i) != now && base.counts.at(i) == base.second_counts.at(i))
+    if (!IsWithinChance(static_cast<double>(base.counts.at(i)),
+                        static_cast<double>(base.second_counts.at(i)), static_cast<double>(now)))
       changes.push_back(fmt::format("{} from {} to {}", kCountNames.at(i), base.counts.at(i), now));
   }
   if (!changes.empty())

@@ -30,13 +30,14 @@ class RecordedSides {
   void Conclude(const Policy& policy, const std::function<bool(const std::string&)>& judges,
                 Verdict& verdict) const;
 
-  // Whether one of those is a count.
+  // Whether one of those needs no round.
   bool HasCount(const std::function<bool(const std::string&)>& judges) const;
 
  private:
   RecordedSides(Alignment alignment, bool are_aligned)
       : alignment_(std::move(alignment)), are_aligned_(are_aligned) {}
 
+  void JudgeResult(const CasePolicy& policy, Verdict& verdict) const;
   void NoteShares(Verdict& verdict) const;
   void NoteCauses(Verdict& verdict) const;
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "gate/recording/counterpart.hpp"
-#include "gate/recording/data.hpp"
+#include "gate/recording/rebase.hpp"
+#include "gate/recording/replayer.hpp"
+#include "gate/recording/sample_pairs.hpp"
 #include "gate/recording/thinning.hpp"
-#include "gate/recording/use_pairs.hpp"
-#include "gate/verdict/matching.hpp"
-#include "protocol/case_facts.hpp"
+#include "gate/recording/workload_text.hpp"
 
 namespace clgate {
 namespace {
@@ -18,37 +18,58 @@ constexpr const char* kByTheTotal = "its time is judged by the total";
 
 // A check has one tolerance, and integers must stay exact.
 void ApplyTolerance(double tolerance, Recording& recording) {
+  const auto is_exact = [](const MemoryRecord& memory) {
+    return memory.is_checked && !IsFloating(memory.type);
+  };
   for (UseRecord& use : recording.uses) {
-    for (LaunchRecord& sample : use.samples) {
-      const auto is_exact = [](const MemoryRecord& memory) {
-        return memory.is_checked && !IsFloating(memory.type);
-      };
-      if (std::ranges::none_of(sample.memories, is_exact)) sample.tolerance = tolerance;
-    }
+    for (LaunchRecord& sample : use.samples)
+      sample.tolerance = std::ranges::none_of(sample.memories, is_exact) ? tolerance : 0;
   }
+}
+
+void PutIn(UseRecord& use, LaunchRecord sample) {
+  sample.weight = 0;
+  const auto is_it = [&](const LaunchRecord& other) {
+    return other.ordinal == sample.ordinal && !other.is_only_new;
+  };
+  if (std::ranges::none_of(use.samples, is_it)) use.samples.push_back(std::move(sample));
 }
 
 class Aligner {
  public:
-  Aligner(const Recording& base, const Recording& next, const Policy& policy)
-      : base_(base), policy_(policy), result_{base, next} {
+  Aligner(const Recording& base, const Recording& next, const Policy& policy, const Suite& suite,
+          bool run_alike)
+      : base_(base), policy_(policy), suite_(suite), run_alike_(run_alike), result_{base, next} {
+    result_.new_data = std::make_shared<TemporaryFolder>();
     std::ranges::copy(base.folders, std::back_inserter(result_.next.folders));
-    pairs_ = PairUses(base, next, data());
+    result_.next.folders.push_back(result_.new_data->path());
+    for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy.tolerance, *side);
   }
 
   Alignment Run() {
+    result_.result = CompareResults(base_, result_.next, policy_.tolerance);
+    fed_ = Rebase(result_.next, base_, PairUses(base_, result_.next, data_), data_, suite_,
+                  result_.new_data->path());
+    pairs_ = PairUses(base_, result_.next, data_);
     for (const UsePairs::Pair& pair : pairs_.pairs) AlignUses(pair);
+    KeepWrongSamples();
     for (const size_t gone : pairs_.gone) Thin(result_.base.uses[gone]);
     for (const size_t added : pairs_.added) Thin(result_.next.uses[added]);
     NameAddedCases();
     NoteLoneCases();
-    for (const UsePairs::LostResult& lost : pairs_.lost) HoldHeirToBase(lost);
-    for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy_.tolerance, *side);
+    // The program's own result outranks what single launches seem to show.
+    if (result_.result != Result::kSame) {
+      for (const UsePairs::LostResult& lost : pairs_.lost) AccountFor(lost);
+    }
     return std::move(result_);
   }
 
  private:
-  const Recording& data() const { return result_.next; }
+  // The samples of two uses that go together, one by one.
+  struct PairedSamples {
+    UsePairs::Pair pair;
+    UseRecord base, next;
+  };
 
   void AlignUses(const UsePairs::Pair& pair) {
     UseRecord& old = result_.base.uses[pair.base];
@@ -56,74 +77,116 @@ class Aligner {
     own.number = old.number;
     if (old.samples.empty() || own.samples.empty()) {
       if (!old.samples.empty())
-        Note(old, old.samples[0], {"none of its launches was captured now", Status::kMissing});
-      old.samples.resize(std::min<size_t>(old.samples.size(), 1));
+        Note(old, old.samples[0], {FirstOf(own).obstacle, Status::kMissing});
       own.samples.clear();
       return;
     }
-    if (old.launches == own.launches || old.launches_vary) return AlignSamples(old, own, pair);
-    // The program launches it another number of times, so only the first launches go together.
+    const std::vector<std::optional<size_t>> places = PairSamples(old, own, data_);
+    PairedSamples paired{pair, {}, own};
+    paired.next.samples.clear();
+    bool is_wrong = false;
+    bool needs_replay = false;
+    for (size_t i = 0; i < places.size(); ++i) {
+      const std::optional<size_t> place = places[i];
+      if (!place) continue;
+      const Holding holding = HeldToBase(pair, old.samples[i], own.samples[*place]);
+      paired.next.samples.push_back(holding.launch);
+      is_wrong |= holding.is_known_wrong;
+      needs_replay |= i > 0 && holding.is_unconfirmed;
+    }
+    has_wrong_kernel_ |= is_wrong;
+    paired.base = old;
+    for (size_t i = places.size(); i-- > 0;) {
+      if (!places[i]) Drop(paired.base, i);
+    }
+    if (needs_replay) unconfirmed_.push_back(paired);
+    Weigh(old, own, std::move(paired));
+  }
+
+  static void Weigh(UseRecord& old, UseRecord& own, PairedSamples paired) {
+    if (IsLaunchedAsOften(old, own)) {
+      old = std::move(paired.base);
+      own.samples = std::move(paired.next.samples);
+      own.launches = old.launches;
+      for (size_t i = 0; i < old.samples.size(); ++i) own.samples[i].weight = old.samples[i].weight;
+      return ThinTogether(old, own);
+    }
+    // Each side then has samples of its own, and only the first go together.
     Thin(old);
     Thin(own);
-    own.samples[0] = Replayable(old, old.samples[0], own.samples[0], pair);
+    paired.next.samples[0].weight = own.samples[0].weight;
+    own.samples[0] = paired.next.samples[0];
     for (size_t i = 1; i < own.samples.size(); ++i) own.samples[i].is_only_new = true;
   }
 
-  void AlignSamples(UseRecord& old, UseRecord& own, const UsePairs::Pair& pair) {
-    using Sample = const LaunchRecord&;
-    const std::vector<std::optional<size_t>> places = Match(
-        own.samples, old.samples,
-        [&](Sample next, Sample base) {
-          return old.is_unordered && Counterparts(base, next, data()).HaveSameOutputs();
-        },
-        [](Sample next, Sample base) { return next.ordinal == base.ordinal; });
-    std::vector<LaunchRecord> counterparts;
-    for (size_t i = places.size(); i-- > 0;) {
-      if (!places[i] && i > 0) {
-        Drop(old, i);
-      } else {
-        counterparts.insert(counterparts.begin(), own.samples[places[i].value_or(0)]);
-      }
+  struct Holding {
+    LaunchRecord launch;
+    bool is_unconfirmed = false;  // by what it left in the program
+    bool is_known_wrong = false;
+  };
+
+  Holding HeldToBase(const UsePairs::Pair& pair, LaunchRecord& old, LaunchRecord own) {
+    const UseRecord& use = result_.base.uses[pair.base];
+    own.ordinal = old.ordinal;
+    if (!old.obstacle.empty())
+      own.obstacle = old.obstacle;  // or the totals would sum different kernels
+    const Counterparts launches(old, own, data_);
+    if (const std::optional<Finding> finding = WhyNotHeld(pair, old, own, launches)) {
+      Note(use, old, *finding);
+      return {own};
     }
-    // One case is enough to show an output that differs.
-    std::optional<size_t> first_wrong;
-    own.samples.clear();
-    own.launches = old.launches;
-    for (size_t i = 0; i < counterparts.size(); ++i) {
-      const Counterparts launches(old.samples[i], counterparts[i], data());
-      if (!first_wrong && launches.HaveSameInputs() && !launches.HaveSameOutputs()) first_wrong = i;
-      own.samples.push_back(Replayable(old, old.samples[i], counterparts[i], pair));
-      own.samples[i].weight = old.samples[i].weight;
+    // Its inputs may then be laid out in another way, and it is right all the same.
+    const bool is_fed = fed_.contains(pair.next);
+    const bool is_confirmed = launches.HaveSameOutputs() && (is_fed || !HasChance(old));
+    const bool keeps_own = is_confirmed || (is_fed && old.ordinal > 0);
+    Holding holding{keeps_own ? own : launches.OnBaseData(has_wrong_kernel_), !keeps_own};
+    const bool may_vary = old.uses_atomics || !old.check_fault.empty();
+    if (may_vary && run_alike_ && ReplayKey(launches.OnBaseData(false)) == ReplayKey(old)) {
+      Note(use, old, {"", Status::kSkipped, /*is_identical=*/true});
+      old.check_fault.clear();
+      for (MemoryRecord& memory : old.memories) memory.is_checked = false;
+      holding = {old};
+      holding.launch.replayed_ns = own.replayed_ns;
     }
-    ThinTogether(old, own, first_wrong);
+    holding.is_known_wrong = holding.is_unconfirmed && !may_vary && !old.ignores_order &&
+                             launches.HaveSameInputs() && launches.HaveSameValues() &&
+                             !HasChance(old);
+    return holding;
   }
 
-  LaunchRecord Replayable(const UseRecord& use, const LaunchRecord& old, LaunchRecord own,
-                          const UsePairs::Pair& pair) {
-    own.ordinal = old.ordinal;
-    if (!old.obstacle.empty()) {
-      own.obstacle = old.obstacle;  // or the totals would sum different kernels
-      return own;
+  std::optional<Finding> WhyNotHeld(const UsePairs::Pair& pair, const LaunchRecord& old,
+                                    const LaunchRecord& own, const Counterparts& launches) const {
+    const UseRecord& use = result_.base.uses[pair.base];
+    if (own.obstacle.starts_with(kWrongResult)) return {{own.obstacle, Status::kBroken}};
+    if (!own.obstacle.empty())
+      return {{"it cannot be replayed now: " + own.obstacle, Status::kMissing}};
+    if (MayBeChanged(use, old) || MayBeChanged(use, use.samples[0]))
+      return {{"its output is not held to the base's, since it is accepted as changed",
+               Status::kAccepted}};
+    if (pair.is_confirmed_later)
+      return {{"its output is laid out in another way, and a later kernel's confirms it"}};
+    if (launches.LostOutput().empty()) return std::nullopt;
+    return {{fmt::format("the base writes the buffer '{}', and it has none of that size",
+                         launches.LostOutput()),
+             Status::kChanged}};
+  }
+
+  // Most samples get no case, so each is checked once here. The first that fails gets one.
+  void KeepWrongSamples() {
+    if (unconfirmed_.empty()) return;
+    Recording all{result_.next.folders};
+    for (const PairedSamples& paired : unconfirmed_) all.uses.push_back(paired.next);
+    Replayer replayer(all, suite_);
+    for (const auto& [pair, base, next] : unconfirmed_) {
+      for (size_t i = 0; i < next.samples.size(); ++i) {
+        if (!next.samples[i].obstacle.empty() ||
+            replayer.Check(CaseNameOf(next, next.samples[i])).empty())
+          continue;
+        PutIn(result_.base.uses[pair.base], base.samples[i]);
+        PutIn(result_.next.uses[pair.next], next.samples[i]);
+        break;
+      }
     }
-    if (own.obstacle.starts_with(kWrongResult)) {
-      Note(use, old, {own.obstacle, Status::kBroken});
-    } else if (!own.obstacle.empty()) {
-      Note(use, old, {"it cannot be replayed now: " + own.obstacle, Status::kMissing});
-    } else if (MayBeChanged(use, old) || MayBeChanged(use, use.samples[0])) {
-      Note(use, old,
-           {"its output is not held to the base's, since it is accepted as changed",
-            Status::kAccepted});
-    } else if (pair.is_confirmed_later) {
-      Note(use, old, {"its output is laid out in another way, and a later kernel's confirms it"});
-    } else if (const Counterparts launches(old, own, data()); launches.LostOutput().empty()) {
-      return launches.OnBaseData(use.is_unordered);
-    } else {
-      Note(use, old,
-           {fmt::format("the base writes the buffer '{}', and it has none of that size",
-                        launches.LostOutput()),
-            Status::kChanged});
-    }
-    return own;
   }
 
   bool MayBeChanged(const UseRecord& use, const LaunchRecord& sample) const {
@@ -156,18 +219,23 @@ class Aligner {
     }
   }
 
-  void HoldHeirToBase(const UsePairs::LostResult& lost) {
+  // A kernel that is gone needs an heir that leaves its result, or an acceptance.
+  void AccountFor(const UsePairs::LostResult& lost) {
     const UseRecord& old = result_.base.uses[lost.base];
+    const LaunchRecord& gone = old.samples[0];
+    if (MayBeChanged(old, gone) || policy_.For(CaseNameOf(old, gone)).may_be_removed)
+      return Note(old, gone, {"that it is gone is accepted", Status::kAccepted});
     if (!lost.heir) {
-      if (!old.samples[0].obstacle.empty()) return;
       return Note(
-          old, old.samples[0],
-          {fmt::format("{}; warning: nothing shows that the program still computes its '{}'",
-                       kByTheTotal, lost.memory->name)});
+          old, gone,
+          {fmt::format("it is gone, and nothing shows that the program still computes its '{}'",
+                       lost.memory->name),
+           Status::kChanged});
     }
     UseRecord& own = result_.next.uses[lost.heir->first];
     LaunchRecord& first = own.samples[0];
-    if (MayBeChanged(own, first) || !first.obstacle.empty()) return;
+    if (MayBeChanged(own, first))
+      return Note(own, first, {"it is accepted as changed", Status::kAccepted});
     MemoryRecord& output = first.memories[lost.heir->second];
     output.after = lost.memory->after;
     output.type = lost.memory->type;
@@ -177,14 +245,21 @@ class Aligner {
 
   const Recording& base_;
   const Policy& policy_;
+  const Suite& suite_;
+  bool run_alike_;
   Alignment result_;
+  DataComparer data_{result_.next, policy_.tolerance};
   UsePairs pairs_;
+  std::set<size_t> fed_;
+  std::vector<PairedSamples> unconfirmed_;
+  bool has_wrong_kernel_ = false;  // so far, in the order of the base's launches
 };
 
 }  // namespace
 
-Alignment Align(const Recording& base, const Recording& next, const Policy& policy) {
-  return Aligner(base, next, policy).Run();
+Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
+                const Suite& next_suite, bool run_alike) {
+  return Aligner(base, next, policy, next_suite, run_alike).Run();
 }
 
 }  // namespace clgate

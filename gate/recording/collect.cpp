@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <set>
 
+#include "gate/recording/data.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/quantity.hpp"
@@ -29,9 +31,25 @@ std::string ProgramOf(const UseRecord& use) {
   return use.samples.empty() ? "" : use.samples.front().program.id;
 }
 
+void AddDownloads(const recorder::Ledger& ledger, const fs::path& folder, Recording& recording) {
+  std::map<uint64_t, const recorder::Download*, std::greater<>> latest_first;
+  for (const recorder::Download& download : ledger.downloads) {
+    if (download.bytes > 0) latest_first[download.number] = &download;
+  }
+  for (const auto& [number, download] : latest_first) {
+    MemoryRecord& content =
+        recording.downloads.emplace_back(DownloadRecord{download->bytes}).content;
+    if (!download->is_known) continue;
+    content.bytes = std::min<uint64_t>(download->bytes, download->content.size());
+    content.after = AddData({download->content.data(), content.bytes}, folder);
+    content.type = ElementTypeOf(content, "", recording);
+  }
+}
+
 void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recording) {
   const std::string bytes = ReadFile(folder / recorder::kLedgerFile);
-  recorder::Ledger ledger{};
+  const auto copy = std::make_unique<recorder::Ledger>();
+  recorder::Ledger& ledger = *copy;
   if (bytes.size() != sizeof ledger)
     throw std::runtime_error("the recorder cannot write in " + folder.string());
   std::memcpy(&ledger, bytes.data(), sizeof ledger);
@@ -39,6 +57,7 @@ void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recordin
     throw std::runtime_error(fmt::format("the recorder failed: {}", ledger.fault.data()));
   if (ledger.is_over_limit) RefuseSize(most_bytes);
   recording.folders.push_back(folder);
+  AddDownloads(ledger, folder, recording);
   recording.allocates_in_several_threads |= ledger.allocates_in_several_threads;
   for (size_t i = 0; i < ledger.counts.size(); ++i) recording.counts.at(i) += ledger.counts.at(i);
   for (size_t i = 0; i < ledger.tallies.size(); ++i) {
@@ -145,25 +164,6 @@ uint64_t DataBytes(const std::vector<UseRecord>& uses) {
   return sum;
 }
 
-// With no `other`, nothing is known to stay the same.
-void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
-  const bool is_alike = other != nullptr && other->arguments.size() == sample.arguments.size() &&
-                        other->memories.size() == sample.memories.size();
-  sample.shape_varies = !is_alike || sample.global != other->global ||
-                        sample.local != other->local || sample.offset != other->offset;
-  for (size_t i = 0; i < sample.arguments.size(); ++i) {
-    ArgumentRecord& own = sample.arguments[i];
-    own.varies = !is_alike || own.value != other->arguments[i].value ||
-                 own.offset != other->arguments[i].offset || own.size != other->arguments[i].size;
-    if (own.varies && is_alike) own.second_value = other->arguments[i].value;
-  }
-  for (size_t i = 0; i < sample.memories.size(); ++i) {
-    MemoryRecord& own = sample.memories[i];
-    own.data_varies = !is_alike || own.before != other->memories[i].before;
-    own.size_varies = !is_alike || own.bytes != other->memories[i].bytes;
-  }
-}
-
 }  // namespace
 
 Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
@@ -174,32 +174,19 @@ Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
   std::ranges::sort(recording.uses, {}, &UseRecord::started);
   JoinProcesses(recording.uses);
   NumberUses(recording.uses);
+  const bool is_one_thread = std::ranges::all_of(recording.uses, [&](const UseRecord& use) {
+    return !use.is_unordered && use.thread == recording.uses[0].thread;
+  });
   EstimateUntimed(recording.uses);
   for (UseRecord& use : recording.uses) {
     Weigh(use);
+    use.second_launches = use.launches;
     use.thread = use.started = 0;  // they have done their work, and would differ in every run
   }
+  // Which download of several threads or processes comes last is a matter of chance.
+  if (!is_one_thread || recording.folders.size() > 1) recording.downloads.clear();
   if (DataBytes(recording.uses) > most_bytes) RefuseSize(most_bytes);
   return recording;
-}
-
-void NoteWhatVaries(Recording& first, const Recording& second) {
-  first.second_counts = second.counts;
-  for (UseRecord& use : first.uses) {
-    const auto other = std::ranges::find_if(second.uses, [&](const UseRecord& candidate) {
-      return candidate.kernel == use.kernel && candidate.number == use.number;
-    });
-    use.launches_vary = other == second.uses.end() || other->launches != use.launches;
-    for (LaunchRecord& sample : use.samples) {
-      const LaunchRecord* twin = nullptr;
-      if (other != second.uses.end()) {
-        const auto found =
-            std::ranges::find(other->samples, sample.ordinal, &LaunchRecord::ordinal);
-        if (found != other->samples.end()) twin = &*found;
-      }
-      NoteWhatVaries(sample, twin);
-    }
-  }
 }
 
 }  // namespace clgate

@@ -8,7 +8,4 @@ namespace clgate {
 // launched nothing. Throws UsageError if it is over `most_bytes`.
 Recording CollectRun(const std::filesystem::path& folder, uint64_t most_bytes);
 
-// Notes in `first` what another run of the same program did otherwise.
-void NoteWhatVaries(Recording& first, const Recording& second);
-
 }  // namespace clgate

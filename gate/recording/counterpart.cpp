@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gate/recording/data.hpp"
 #include "gate/verdict/matching.hpp"
 
 namespace clgate {
@@ -30,7 +29,7 @@ std::string WithVaryingPart(std::string own, const ArgumentRecord& old) {
 }  // namespace
 
 Counterparts::Counterparts(const LaunchRecord& base, const LaunchRecord& next,
-                           const Recording& data)
+                           const DataComparer& data)
     : base_(base), next_(next), data_(data) {
   // A position is as good as a name while the lists are equally long.
   const bool trusts_names =
@@ -78,14 +77,35 @@ bool Counterparts::HaveSameInputs() const {
 }
 
 bool Counterparts::HaveSameOutputs() const {
-  if (!base_.obstacle.empty() || !next_.obstacle.empty() || !LostOutput().empty()) return false;
-  for (size_t i = 0; i < next_.memories.size(); ++i) {
-    const MemoryRecord* const old = BaseMemoryOf(i);
-    const MemoryRecord& own = next_.memories[i];
-    if (old != nullptr && (old->is_written() || own.is_written()) && !EndsAlike(*old, own, data_))
-      return false;
+  return base_.obstacle.empty() && next_.obstacle.empty() && OtherOutputs().empty();
+}
+
+bool Counterparts::HaveSameValues() const {
+  for (size_t i = 0; i < next_.arguments.size(); ++i) {
+    const ArgumentRecord* const old = BaseArgumentOf(i);
+    if (old != nullptr && !old->varies && old->value != next_.arguments[i].value) return false;
   }
   return true;
+}
+
+bool Counterparts::HaveSameShape() const {
+  return base_.global == next_.global && base_.local == next_.local && base_.offset == next_.offset;
+}
+
+std::vector<const MemoryRecord*> Counterparts::OtherOutputs() const {
+  std::vector<const MemoryRecord*> others;
+  for (size_t i = 0; i < base_.memories.size(); ++i) {
+    const MemoryRecord& old = base_.memories[i];
+    const auto place = std::ranges::find(base_memories_, std::optional(i));
+    if (place == base_memories_.end()) {
+      if (old.is_written()) others.push_back(&old);
+      continue;
+    }
+    const MemoryRecord& own = next_.memories[static_cast<size_t>(place - base_memories_.begin())];
+    if ((old.is_written() || own.is_written()) && !data_.EndsAlike(old, own))
+      others.push_back(&old);
+  }
+  return others;
 }
 
 std::string Counterparts::LostOutput() const {
@@ -114,29 +134,21 @@ void Counterparts::TakeArguments(LaunchRecord& launch, bool takes_all) const {
   }
 }
 
-LaunchRecord Counterparts::OnBaseData(bool is_unordered) const {
+LaunchRecord Counterparts::OnBaseData(bool follows_wrong_kernel) const {
   LaunchRecord launch = next_;
   launch.ignores_order = base_.ignores_order;
   launch.check_fault = base_.check_fault;
-  const bool has_chance = base_.shape_varies ||
-                          std::ranges::any_of(base_.memories, &MemoryRecord::data_varies) ||
-                          std::ranges::any_of(base_.arguments, &ArgumentRecord::varies);
-  // Its inputs may then be laid out in another way, and it is right all the same.
-  if (!has_chance && HaveSameOutputs()) return launch;
-
-  bool follows_other_data = false;
   for (size_t i = 0; i < launch.memories.size(); ++i) {
     MemoryRecord& own = launch.memories[i];
     const MemoryRecord* const old = BaseMemoryOf(i);
     own.is_checked = false;
     if (old == nullptr) continue;
-    follows_other_data |= old->before != own.before && (!old->data_varies || is_unordered);
     const MemoryRecord recorded = std::exchange(own, *old);
     own.name = recorded.name;
     own.place = recorded.place;
     own.is_checked |= recorded.before != recorded.after;
   }
-  // The host may have worked out values and sizes from that data.
+  const bool follows_other_data = follows_wrong_kernel && !HaveSameInputs();
   TakeArguments(launch, follows_other_data);
   if (base_.shape_varies || (follows_other_data && base_.program.id == next_.program.id)) {
     launch.global = base_.global;

@@ -3,27 +3,33 @@
 #include <optional>
 #include <string>
 
-#include "gate/recording/recording.hpp"
+#include "gate/recording/data.hpp"
 
 namespace clgate {
 
 // One launch of the base, and the new side's that should do the same work.
 class Counterparts {
  public:
-  // `data` finds the files of both.
-  Counterparts(const LaunchRecord& base, const LaunchRecord& next, const Recording& data);
+  Counterparts(const LaunchRecord& base, const LaunchRecord& next, const DataComparer& data);
 
   // In the two programs, as they ran.
   bool HaveSameInputs() const;
   bool HaveSameOutputs() const;
 
-  // A buffer that the base writes, and that the new launch has none of the size of; or "".
+  // Of those that they share, and that are the same in every run.
+  bool HaveSameValues() const;
+  bool HaveSameShape() const;
+
+  // The base's buffers that the new launch does not end with.
+  std::vector<const MemoryRecord*> OtherOutputs() const;
+
+  // The name of one of those that it has none of the size of, or "".
   std::string LostOutput() const;
 
-  // The new launch as it should be replayed: with the base's data where its own may differ by
-  // chance or by another kernel's fault, and held to the base's output. Where `is_unordered`, it
-  // may be another of the program's launches than the base's is.
-  LaunchRecord OnBaseData(bool is_unordered) const;
+  // The new launch on the base's data, and held to the base's output. Its values and sizes stay its
+  // own, unless they vary by chance, or it `follows_wrong_kernel`: the host may have worked them
+  // out from that one's output.
+  LaunchRecord OnBaseData(bool follows_wrong_kernel) const;
 
  private:
   const MemoryRecord* BaseMemoryOf(size_t memory) const;
@@ -32,7 +38,7 @@ class Counterparts {
 
   const LaunchRecord& base_;
   const LaunchRecord& next_;
-  const Recording& data_;
+  const DataComparer& data_;
   std::vector<std::optional<size_t>> base_memories_;  // by the new launch's
 };
 

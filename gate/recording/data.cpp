@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "io/file.hpp"
+#include "protocol/hash.hpp"
 
 namespace clgate {
 namespace {
@@ -46,7 +47,7 @@ bool HoldsAllOnes(const std::string& bytes, const std::string& type) {
 
 // Stricter than a replay's check, which decides whatever this cannot confirm.
 template <typename Number>
-bool AreNear(const std::string& expected, const std::string& actual) {
+bool AreNear(const std::string& expected, const std::string& actual, double tolerance) {
   const size_t count = expected.size() / sizeof(Number);
   std::vector<double> magnitudes;
   for (size_t i = 0; i < count; i += count / 4096 + 1) {
@@ -59,10 +60,9 @@ bool AreNear(const std::string& expected, const std::string& actual) {
   for (size_t i = 0; i < count; ++i) {
     const double want = NumberAt<Number>(expected, i);
     const double have = NumberAt<Number>(actual, i);
-    const bool is_near =
-        std::isfinite(want)
-            ? std::abs(have - want) <= kRelativeTolerance * (typical + std::abs(want))
-            : have == want || (std::isnan(have) && std::isnan(want));
+    const bool is_near = std::isfinite(want)
+                             ? std::abs(have - want) <= tolerance * (typical + std::abs(want))
+                             : have == want || (std::isnan(have) && std::isnan(want));
     if (!is_near) return false;
   }
   return true;
@@ -94,14 +94,24 @@ std::string ElementTypeOf(const MemoryRecord& memory, const std::string& declare
   return memory.bytes % sizeof(uint32_t) == 0 ? "uint" : "uchar";
 }
 
-bool EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual,
-               const Recording& recording) {
+std::string AddData(std::string_view bytes, const std::filesystem::path& folder) {
+  std::string name = HashText(bytes) + ".bin";
+  CreateFolder(folder / recorder::kDataFolder);
+  WriteFile(folder / recorder::kDataFolder / name, bytes);
+  return name;
+}
+
+DataComparer::DataComparer(const Recording& files, double tolerance)
+    : files_(&files), tolerance_(tolerance > 0 ? tolerance : kRelativeTolerance) {}
+
+bool DataComparer::EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual) const {
   if (expected.bytes != actual.bytes) return false;
   if (expected.after == actual.after) return true;
-  const bool is_float = expected.type.starts_with("float");
-  if (!is_float && !expected.type.starts_with("double")) return false;
-  return (is_float ? AreNear<float> : AreNear<double>)(ContentAfter(expected, recording),
-                                                       ContentAfter(actual, recording));
+  const std::string want = ContentAfter(expected, *files_);
+  const std::string have = ContentAfter(actual, *files_);
+  if (expected.type.starts_with("float")) return AreNear<float>(want, have, tolerance_);
+  return expected.type.starts_with("double") ? AreNear<double>(want, have, tolerance_)
+                                             : want == have;
 }
 
 }  // namespace clgate

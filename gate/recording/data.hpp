@@ -18,8 +18,21 @@ bool IsFloating(const std::string& type);
 // Of "float4", or 0 for a type that is unknown.
 size_t BytesOf(const std::string& type);
 
-// Whether the second ends with the first's content, within the default tolerance of its type.
-bool EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual,
-               const Recording& recording);
+// Stores the bytes in the folder's data/, and returns their name.
+std::string AddData(std::string_view bytes, const std::filesystem::path& folder);
+
+// Compares the data of two recordings.
+class DataComparer {
+ public:
+  // `files` finds those of both. A `tolerance` of 0 is the default one.
+  DataComparer(const Recording& files, double tolerance);
+
+  // Whether the second ends with the first's content, within the tolerance if that is of floats.
+  bool EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual) const;
+
+ private:
+  const Recording* files_;
+  double tolerance_;
+};
 
 }  // namespace clgate

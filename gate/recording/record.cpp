@@ -10,6 +10,7 @@
 #include "gate/recording/program_run.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/trial.hpp"
+#include "gate/recording/variation.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/arguments.hpp"
 #include "io/text.hpp"
@@ -52,6 +53,7 @@ Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
   WriteRecording(written, replayed->workloads.path(), DataFiles::kLinked);
   Suite suite = Suite::Find(replayed->workloads.path(), {});
   suite.environment = replayed->program.environment;
+  if (!replayed->program.record) suite.arguments = replayed->program.arguments;
   suite.folder = replayed->program.folder;
   if (replayed->program.record && suite.Variable(kDeviceVariable).empty())
     suite.environment[kDeviceVariable] = written.Device();

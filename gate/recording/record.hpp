@@ -24,7 +24,8 @@ Suite Recorded(const Suite& found);
 
 enum class Samples { kAll, kThinned };
 
-// A suite of workload files in a temporary folder, with the environment of `program`.
+// A suite of workload files in a temporary folder, with the environment of `program`. Unless that
+// is one to be recorded, it has its arguments too.
 Suite ReplayOf(const Recording& recording, const Suite& program, Samples which);
 
 // The recording whose cases the suite has, if it is a folder with an index.

@@ -10,6 +10,8 @@
 namespace clgate {
 namespace {
 
+constexpr const char* kNotCaptured = "none of its launches was captured";
+
 // By kernel and cause, the share of the device's time that is not covered.
 std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<UseRecord>& uses) {
   double whole = 0;
@@ -17,7 +19,7 @@ std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<Use
   std::map<std::pair<std::string, std::string>, double> gaps;
   for (const UseRecord& use : uses) {
     const double share = use.device_ns / whole;
-    if (use.samples.empty()) gaps[{use.kernel, "none of its launches was captured"}] += share;
+    if (use.samples.empty()) gaps[{use.kernel, kNotCaptured}] += share;
     for (const LaunchRecord& sample : use.samples) {
       const std::string& cause = sample.obstacle.empty() ? sample.check_fault : sample.obstacle;
       if (!cause.empty())
@@ -69,6 +71,16 @@ std::filesystem::path Recording::PathOf(const std::filesystem::path& name) const
     if (std::filesystem::exists(folder / name)) return std::filesystem::absolute(folder / name);
   }
   throw UsageError(fmt::format("the recording lacks {}", (folders.at(0) / name).string()));
+}
+
+const LaunchRecord& FirstOf(const UseRecord& use) {
+  static const LaunchRecord kNone{.obstacle = kNotCaptured};
+  return use.samples.empty() ? kNone : use.samples.front();
+}
+
+bool HasChance(const LaunchRecord& launch) {
+  return launch.shape_varies || std::ranges::any_of(launch.memories, &MemoryRecord::data_varies) ||
+         std::ranges::any_of(launch.arguments, &ArgumentRecord::varies);
 }
 
 std::vector<std::pair<std::string, std::string>> AxesOf(const UseRecord& use,

@@ -13,6 +13,7 @@ namespace clgate {
 
 using recorder::ArgumentKind;
 using recorder::ArgumentRecord;
+using recorder::DownloadRecord;
 using recorder::LaunchRecord;
 using recorder::MemoryRecord;
 using recorder::UseRecord;
@@ -31,8 +32,10 @@ struct Recording {
   Counts counts = {};
   Counts second_counts = {};  // of another run; the same where there was none
   bool allocates_in_several_threads = false;
-  std::vector<std::string> arguments = {};  // of the program
-  std::string code = {};                    // a hash of the program and all that it read
+  std::vector<std::string> arguments = {};     // of the program
+  std::string code = {};                       // a hash of the program and all that it read
+  std::vector<DownloadRecord> downloads = {};  // latest first
+  bool has_steady_result = false;              // two runs have ended with the same download
 
   // The one that its kernels spent the most time on.
   std::string Device() const;
@@ -49,6 +52,12 @@ struct Recording {
   // Of "data/NAME" or "programs/ID". Throws UsageError where it is absent.
   std::filesystem::path PathOf(const std::filesystem::path& name) const;
 };
+
+// A record with an obstacle where the use has no sample.
+const LaunchRecord& FirstOf(const UseRecord& use);
+
+// Whether some of its inputs or sizes differed between two runs.
+bool HasChance(const LaunchRecord& launch);
 
 // "blur", "blur/use:2" or "blur/launch:17".
 std::string CaseNameOf(const UseRecord& use, const LaunchRecord& sample);

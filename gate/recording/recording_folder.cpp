@@ -48,6 +48,8 @@ std::set<fs::path> InputsOf(const Recording& recording) {
       }
     }
   }
+  for (const DownloadRecord& download : recording.downloads)
+    add(recorder::kDataFolder, download.content.after);
   return inputs;
 }
 
@@ -74,14 +76,17 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
                       CountsIn(index.at("second_counts")),
                       index.at("allocates_in_several_threads"),
                       index.at("arguments"),
-                      index.at("code")};
+                      index.at("code"),
+                      index.at("downloads"),
+                      index.at("has_steady_result")};
   for (const UseRecord& use : recording.uses) {
     double weights = 0;
     for (const LaunchRecord& sample : use.samples) weights += sample.weight;
     if (use.launches == 0 || use.device_ns <= 0 || (weights <= 0 && !use.samples.empty()))
       throw UsageError(fmt::format("'{}' has no launches, or no time", use.kernel));
   }
-  if (InputsOf(recording).empty()) throw UsageError("it has no launch to replay");
+  if (InputsOf(recording).empty() || recording.Weights().empty())
+    throw UsageError("it has no launch to replay");
   return recording;
 }
 
@@ -121,7 +126,9 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
       {"second_counts", CountsJson(recording.second_counts)},
       {"allocates_in_several_threads", recording.allocates_in_several_threads},
       {"arguments", recording.arguments},
-      {"code", recording.code}};
+      {"code", recording.code},
+      {"downloads", recording.downloads},
+      {"has_steady_result", recording.has_steady_result}};
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');
 }
 

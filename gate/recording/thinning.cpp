@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace clgate {
 namespace {
@@ -50,11 +51,11 @@ std::optional<size_t> Nearest(const UseRecord& use, size_t index, size_t end, Ma
 
 void Thin(UseRecord& use) {
   UseRecord twin = use;
-  ThinTogether(use, twin, std::nullopt);
+  ThinTogether(use, twin);
 }
 
-void ThinTogether(UseRecord& base, UseRecord& next, std::optional<size_t> kept) {
-  for (size_t index = 0, seen = 0; index < base.samples.size(); ++seen) {
+void ThinTogether(UseRecord& base, UseRecord& next) {
+  for (size_t index = 0; index < base.samples.size();) {
     const std::optional<size_t> into = Nearest(base, index, index, [&](size_t earlier) {
       const double change =
           next.samples[earlier].replayed_ns / std::max(base.samples[earlier].replayed_ns, 1.0);
@@ -63,7 +64,7 @@ void ThinTogether(UseRecord& base, UseRecord& next, std::optional<size_t> kept) 
              AreAlike(base.samples[index].replayed_ns * change, next.samples[index].replayed_ns,
                       kAlikeInChange);
     });
-    if (!into || kept == seen) {
+    if (!into) {
       ++index;
       continue;
     }

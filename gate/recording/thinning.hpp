@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "gate/recording/recording.hpp"
 
 // Most kernels cost the same in every launch, and need one case.
@@ -11,8 +9,8 @@ namespace clgate {
 void Thin(UseRecord& use);
 
 // The same for two sides whose samples go together one by one. A pair is dropped only if an earlier
-// one can stand for it on both sides, and never the one at `kept`.
-void ThinTogether(UseRecord& base, UseRecord& next, std::optional<size_t> kept);
+// one can stand for it on both sides.
+void ThinTogether(UseRecord& base, UseRecord& next);
 
 // Drops one, whatever it is like, and gives its weight to the one that is nearest in cost.
 void Drop(UseRecord& use, size_t index);

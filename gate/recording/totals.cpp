@@ -76,6 +76,7 @@ std::map<std::string, Observation> CountsOf(const Recording& recording) {
         static_cast<double>(first);
     if (first != second) {
       count.warning = fmt::format("two runs gave {} and {}", first, second);
+      count.figures[counters::kSecondRun] = static_cast<double>(second);
     } else if (i == recorder::kPeakMemory && recording.allocates_in_several_threads) {
       count.warning = "several threads allocate, so it is a matter of chance";
     }

@@ -6,25 +6,16 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "gate/recording/atomics.hpp"
 #include "gate/recording/data.hpp"
-#include "gate/recording/record.hpp"
+#include "gate/recording/replayer.hpp"
 #include "gate/recording/workload_text.hpp"
-#include "gate/results/setup.hpp"
-#include "gate/suites/device_lock.hpp"
-#include "gate/suites/worker_process.hpp"
-#include "io/text.hpp"
 #include "protocol/case_name.hpp"
-#include "protocol/counters.hpp"
-#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr Seconds kSliceTime{0.0003};
-// A sample's time is the least of its slices, since noise only adds.
-constexpr int kMostSlices = 12;
-constexpr Seconds kEnoughTime{0.02};
-// For finding an output that varies. Further samples of a use get the one check at the end.
+// For finding an output that varies. Later samples mostly get the one check at the end.
 constexpr Seconds kCheckTime{0.01};
 constexpr size_t kLongestCause = 400;
 
@@ -33,7 +24,7 @@ struct Candidate {
   LaunchRecord* sample;
   std::string failure = {};  // of its last replay
 
-  std::string RunName() const { return CaseNameOf(*use, *sample) + std::string(kManualTimeSuffix); }
+  std::string Name() const { return CaseNameOf(*use, *sample); }
   bool is_wrong() const { return failure.starts_with(kWrongResult); }
 };
 
@@ -64,13 +55,6 @@ void NameAndType(LaunchRecord& sample, std::vector<worker::ParameterFacts> param
   }
 }
 
-// The same for two samples that would replay alike.
-std::string ReplayKey(const Candidate& candidate) {
-  LaunchRecord first = *candidate.sample;
-  first.ordinal = 0;
-  return WorkloadText({.kernel = candidate.use->kernel}, first);
-}
-
 std::string Shortened(const std::string& cause) {
   std::string line = cause.substr(0, kLongestCause);
   std::ranges::replace(line, '\n', ' ');
@@ -92,7 +76,7 @@ class Trial {
   void Run() {
     Retry([](Candidate&) { return true; });
     for (const Candidate& candidate : candidates_)
-      NameAndType(*candidate.sample, (*parameters_)[candidate.RunName()], recording_);
+      NameAndType(*candidate.sample, (*parameters_)[candidate.Name()], recording_);
     LoosenChecks();
     CheckIdleLaunches();
     for (const Candidate& candidate : candidates_)
@@ -104,7 +88,8 @@ class Trial {
   void LoosenChecks() {
     Retry([](Candidate& candidate) { return candidate.is_wrong(); });
     Retry([](Candidate& candidate) {
-      return candidate.sample->ignores_order = candidate.is_wrong();
+      candidate.sample->ignores_order |= candidate.is_wrong();
+      return candidate.is_wrong();
     });
     Retry([](Candidate& candidate) {
       if (!candidate.is_wrong()) return false;
@@ -143,70 +128,48 @@ class Trial {
   void Retry(const std::function<bool(Candidate&)>& amend) {
     std::map<std::string, std::vector<Candidate*>> alike;
     for (Candidate& candidate : candidates_) {
-      if (amend(candidate)) alike[ReplayKey(candidate)].push_back(&candidate);
+      if (amend(candidate))
+        alike[candidate.use->kernel + ReplayKey(*candidate.sample)].push_back(&candidate);
     }
     if (alike.empty()) return;
-    Suite suite = ReplayOf(recording_, program_, Samples::kAll);
-    suite.arguments = {"--clock=events"};  // its test takes longer than most trials
-    std::unique_ptr<WorkerProcess> worker;
+    Replayer replayer(recording_, program_);
+    if (!parameters_) Describe(replayer);
     for (const auto& [key, group] : alike) {
-      if (!worker) worker = Start(suite);
-      Candidate& first = *group.front();
-      Replay(*worker, first);
+      const Candidate& first = *group.front();
+      const bool is_doubtful = first.sample->ordinal == 0 || first.sample->uses_atomics;
+      double least_ns = 0;
+      const std::string failure =
+          replayer.CheckAndTime(first.Name(), is_doubtful ? kCheckTime : Seconds::zero(), least_ns);
       for (Candidate* candidate : group) {
-        candidate->failure = first.failure;
-        candidate->sample->replayed_ns = first.sample->replayed_ns;
+        candidate->failure = failure;
+        candidate->sample->replayed_ns = least_ns;
       }
-      if (!first.failure.empty() && !first.is_wrong()) worker = nullptr;  // it may be in any state
     }
   }
 
-  std::unique_ptr<WorkerProcess> Start(Suite& suite) {
-    if (!parameters_) suite.environment[worker::kDescribeVariable] = "1";
-    auto worker = std::make_unique<WorkerProcess>(suite);
-    suite.environment.erase(worker::kDescribeVariable);
-    const worker::Greeting greeting = worker->AwaitGreeting().value();
-    const Setup setup = Setup::FromContext(greeting.document->at("context"));
-    if (setup.device != recording_.Device()) {
+  void Describe(Replayer& replayer) {
+    const worker::Greeting greeting = replayer.Describe();
+    const std::string device = Setup::FromContext(greeting.document->at("context")).device;
+    if (device != recording_.Device()) {
       throw std::runtime_error(
           fmt::format("the program ran on {}, and the device that is asked for is {}",
-                      recording_.Device(), setup.device));
+                      recording_.Device(), device));
     }
-    if (!parameters_) parameters_ = greeting.parameters;
-    if (!lock_) lock_.emplace(std::vector{setup});
-    return worker;
-  }
-
-  static void Replay(WorkerProcess& worker, Candidate& candidate) {
-    worker::Reply reply;
-    const auto ask = [&](const worker::Request& request) {
-      if (!reply.is_measured()) return;
-      worker.Send(request);
-      reply = worker.Receive();
-    };
-    ask(worker::Prepare{candidate.RunName()});
-    double least = INFINITY;
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < kMostSlices && std::chrono::steady_clock::now() - start < kEnoughTime;
-         ++i) {
-      ask(worker::Slice{kSliceTime});
-      least = std::min(least, reply.Figure(counters::kMedian).value_or(0));
-    }
-    ask(worker::Finish{{}, candidate.sample->ordinal == 0 ? kCheckTime : Seconds::zero()});
-    candidate.sample->replayed_ns = least;
-    candidate.failure = reply.is_measured() ? "" : reply.message;
+    parameters_.emplace();
+    for (const auto& [run_name, parameters] : greeting.parameters)
+      (*parameters_)[PlainName(run_name)] = parameters;
   }
 
   Recording& recording_;
   const Suite& program_;
   std::vector<Candidate> candidates_;
   std::optional<std::map<std::string, std::vector<worker::ParameterFacts>>> parameters_;
-  std::optional<DeviceLock> lock_;
 };
 
 }  // namespace
 
 void TryReplays(Recording& recording, const Suite& program) {
+  NoteAtomics(recording);
   if (!recording.Weights().empty()) Trial(recording, program).Run();
 }
 

@@ -4,34 +4,31 @@
 #include <set>
 
 #include "gate/recording/counterpart.hpp"
-#include "gate/recording/data.hpp"
 #include "gate/verdict/matching.hpp"
 
 namespace clgate {
 namespace {
 
-const LaunchRecord& FirstOf(const UseRecord& use) {
-  static const LaunchRecord kNone{.obstacle = "none of its launches was captured"};
-  return use.samples.empty() ? kNone : use.samples.front();
-}
-
 std::vector<const MemoryRecord*> OutputsOf(const UseRecord& use) {
   std::vector<const MemoryRecord*> outputs;
   for (const LaunchRecord& sample : use.samples) {
     for (const MemoryRecord& memory : sample.memories) {
-      if (memory.is_written()) outputs.push_back(&memory);
+      if (memory.before != memory.after) outputs.push_back(&memory);
     }
   }
   return outputs;
 }
 
+bool Takes(const UseRecord& use, const MemoryRecord& output) {
+  return std::ranges::any_of(FirstOf(use).memories, [&](const MemoryRecord& input) {
+    return input.before == output.after && input.bytes == output.bytes;
+  });
+}
+
 // Whether the second takes as input what the first's first launch has left.
 bool Feeds(const UseRecord& earlier, const UseRecord& later) {
   return std::ranges::any_of(FirstOf(earlier).memories, [&](const MemoryRecord& output) {
-    return output.is_written() &&
-           std::ranges::any_of(FirstOf(later).memories, [&](const auto& input) {
-             return input.before == output.after && input.bytes == output.bytes;
-           });
+    return output.before != output.after && Takes(later, output);
   });
 }
 
@@ -41,10 +38,10 @@ std::multiset<uint64_t> SizesOf(const UseRecord& use) {
   return sizes;
 }
 
-// It goes by the data that the two programs really had, so it can tell little of random inputs.
+// It goes by what the launches took and left.
 class Pairer {
  public:
-  Pairer(const Recording& base, const Recording& next, const Recording& data)
+  Pairer(const Recording& base, const Recording& next, const DataComparer& data)
       : base_(base.uses), next_(next.uses), data_(data) {}
 
   UsePairs Run() {
@@ -63,7 +60,7 @@ class Pairer {
   bool Reproduces(const UseRecord& next, const UseRecord& base) const {
     return std::ranges::any_of(OutputsOf(base), [&](const MemoryRecord* old) {
       return std::ranges::any_of(
-          OutputsOf(next), [&](const MemoryRecord* own) { return EndsAlike(*old, *own, data_); });
+          OutputsOf(next), [&](const MemoryRecord* own) { return data_.EndsAlike(*old, *own); });
     });
   }
 
@@ -93,7 +90,7 @@ class Pairer {
     std::ranges::sort(result_.pairs, {}, &UsePairs::Pair::base);
   }
 
-  // A kernel that is fused or split may keep its name.
+  // A kernel that is fused or split may keep its name, as does one whose range is cut into parts.
   void SeparateReshaped() {
     const UsePairs before = result_;
     std::erase_if(result_.pairs, [&](const UsePairs::Pair& pair) {
@@ -105,7 +102,11 @@ class Pairer {
       const bool gave_up = std::ranges::any_of(before.added, [&](size_t added) {
         return Reproduces(next_[added], old) || (Feeds(next_[added], own) && Agree(old, own));
       });
-      if (!(took_over || gave_up) || (Agree(old, own) && TakesSame(old, own))) return false;
+      const bool is_cut_anew = old.launches != own.launches &&
+                               old.second_launches == old.launches &&
+                               FirstOf(old).global != FirstOf(own).global && !Agree(old, own);
+      if (!(took_over || gave_up || is_cut_anew) || (Agree(old, own) && TakesSame(old, own)))
+        return false;
       result_.gone.push_back(pair.base);
       result_.added.push_back(pair.next);
       return true;
@@ -117,11 +118,16 @@ class Pairer {
     return Counterparts(FirstOf(base), FirstOf(next), data_).HaveSameInputs();
   }
 
-  bool IsConfirmedAfter(size_t base) const {
-    return std::ranges::any_of(result_.pairs, [&](const UsePairs::Pair& later) {
-      return later.base > base && Feeds(base_[base], base_[later.base]) &&
-             (later.is_confirmed_later || Agree(base_[later.base], next_[later.next]));
-    });
+  // Whether later kernels work on this output of the base, and all leave what they did there.
+  bool IsConfirmedAfter(size_t base, const MemoryRecord& output) const {
+    bool is_worked_on = false;
+    for (const UsePairs::Pair& later : result_.pairs) {
+      const UseRecord& old = base_[later.base];
+      if (later.base <= base || !Takes(old, output)) continue;
+      if (!later.is_confirmed_later && !Agree(old, next_[later.next])) return false;
+      is_worked_on |= !OutputsOf(old).empty();
+    }
+    return is_worked_on;
   }
 
   // As the partial sums of a reduction are, when its work-groups have another size.
@@ -130,10 +136,12 @@ class Pairer {
       const LaunchRecord& old = FirstOf(base_[pair->base]);
       const LaunchRecord& own = FirstOf(next_[pair->next]);
       const Counterparts launches(old, own, data_);
-      const bool is_laid_out_anew =
-          old.global != own.global || old.local != own.local || !launches.LostOutput().empty();
+      if (launches.HaveSameShape() && launches.LostOutput().empty()) continue;
+      const std::vector<const MemoryRecord*> others = launches.OtherOutputs();
       pair->is_confirmed_later =
-          is_laid_out_anew && !launches.HaveSameOutputs() && IsConfirmedAfter(pair->base);
+          !others.empty() && std::ranges::all_of(others, [&](const MemoryRecord* output) {
+            return IsConfirmedAfter(pair->base, *output);
+          });
     }
   }
 
@@ -142,7 +150,8 @@ class Pairer {
       const UseRecord& old = base_[gone];
       const bool is_intermediate = std::ranges::any_of(
           result_.gone, [&](size_t later) { return later > gone && Feeds(old, base_[later]); });
-      if (is_intermediate || OutputsOf(old).empty() || IsConfirmedAfter(gone) ||
+      if (is_intermediate || OutputsOf(old).empty() ||
+          IsConfirmedAfter(gone, *OutputsOf(old).front()) ||
           std::ranges::any_of(next_, [&](const UseRecord& own) { return Reproduces(own, old); }))
         continue;
       const MemoryRecord* const output = OutputsOf(old).front();
@@ -160,7 +169,7 @@ class Pairer {
         return own.is_written() && own.bytes == output.bytes && own.image == output.image &&
                std::ranges::none_of(base_, [&](const UseRecord& use) {
                  return std::ranges::any_of(OutputsOf(use), [&](const MemoryRecord* other) {
-                   return EndsAlike(*other, own, data_);
+                   return data_.EndsAlike(*other, own);
                  });
                });
       });
@@ -175,9 +184,8 @@ class Pairer {
     std::set<std::string> known = {""};
     for (const UseRecord& use : base_) {
       if (std::ranges::any_of(FirstOf(use).arguments, &ArgumentRecord::varies)) return false;
-      for (const MemoryRecord& memory : FirstOf(use).memories) {
-        if (!memory.data_varies) known.insert({memory.before, memory.after});
-      }
+      for (const MemoryRecord& memory : FirstOf(use).memories)
+        known.insert({memory.before, memory.after});
     }
     for (const size_t added : result_.added) {
       for (const MemoryRecord& memory : FirstOf(next_[added]).memories) {
@@ -190,13 +198,13 @@ class Pairer {
 
   const std::vector<UseRecord>& base_;
   const std::vector<UseRecord>& next_;
-  const Recording& data_;
+  const DataComparer& data_;
   UsePairs result_;
 };
 
 }  // namespace
 
-UsePairs PairUses(const Recording& base, const Recording& next, const Recording& data) {
+UsePairs PairUses(const Recording& base, const Recording& next, const DataComparer& data) {
   return Pairer(base, next, data).Run();
 }
 

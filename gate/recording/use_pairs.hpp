@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "gate/recording/recording.hpp"
+#include "gate/recording/data.hpp"
 
 namespace clgate {
 
@@ -28,7 +28,6 @@ struct UsePairs {
   std::vector<LostResult> lost;     // that nothing on the new side is seen to leave
 };
 
-// `data` finds the files of both.
-UsePairs PairUses(const Recording& base, const Recording& next, const Recording& data);
+UsePairs PairUses(const Recording& base, const Recording& next, const DataComparer& data);
 
 }  // namespace clgate

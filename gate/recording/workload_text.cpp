@@ -135,6 +135,11 @@ std::string WorkloadText(const UseRecord& use, const LaunchRecord& sample) {
   return Indented(workload, "") + '\n';
 }
 
+std::string ReplayKey(LaunchRecord launch) {
+  launch.ordinal = 0;
+  return WorkloadText({}, launch);
+}
+
 std::string WorkloadFileName(const UseRecord& use, const LaunchRecord& sample) {
   static const Pattern kOtherSigns(R"(\W)");
   std::string name = kOtherSigns.RemovedFrom(use.kernel.substr(0, kLongestFileName));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -72,6 +73,8 @@ CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus)
     }
   }
 }
+
+bool MayUseEveryCpu() { return std::ssize(AllowedCpus()) == sysconf(_SC_NPROCESSORS_CONF); }
 
 CpuPins::~CpuPins() {
   for (const pid_t thread : main_threads_) HoldTo(thread, allowed_);

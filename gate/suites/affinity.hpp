@@ -12,6 +12,9 @@ namespace clgate {
 // The CPUs that clgate may use, and its children with it.
 std::vector<size_t> AllowedCpus();
 
+// With POCL_AFFINITY, PoCL pins thread i to CPU i, and aborts if it cannot.
+bool MayUseEveryCpu();
+
 // Holds the threads of several processes to the same CPUs, for as long as this object lives.
 // A pin that fails costs only precision.
 class CpuPins {

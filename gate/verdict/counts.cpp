@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "gate/verdict/case_rules.hpp"
@@ -9,13 +10,21 @@
 
 namespace clgate {
 
+// Two runs say little of the spread, so the margin is wide.
+bool IsWithinChance(double first, double second, double now) {
+  const auto [low, high] = std::minmax(first, second);
+  const double margin = low == high ? 0 : 3 * (high - low) + high / 4;
+  return now >= low - margin && now <= high + margin;
+}
+
 CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next) {
   const Metric metric = Metric::DefaultOf(next.figures);
   const double before = base.Figure(metric.name).value_or(0);
   const double now = next.Figure(metric.name).value_or(0);
   CaseVerdict row{pairing.name, metric, Status::kSame, "", /*checked=*/true, before, now};
-  if (const std::string& doubt = base.warning.empty() ? next.warning : base.warning;
-      !doubt.empty()) {
+  const std::string& doubt = base.warning.empty() ? next.warning : base.warning;
+  const std::optional<double> second = base.Figure(counters::kSecondRun);
+  if (!doubt.empty() && !(second && now > before && !IsWithinChance(before, *second, now))) {
     row.status = Status::kSkipped;
     row.reason = "it is only shown: " + doubt;
     return row;

@@ -287,6 +287,31 @@ static void Threads(void) {
   }
 }
 
+static pthread_mutex_t callback_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void CL_CALLBACK TakeMutex(cl_event event, cl_int status, void* mutex) {
+  (void)event;
+  Check(status);
+  pthread_mutex_lock(mutex);
+  pthread_mutex_unlock(mutex);
+}
+
+// It launches while it holds a mutex that an earlier command's callback waits for.
+static void Callback(void) {
+  cl_mem out = Empty(0);
+  cl_kernel kernel = Triple("callback", Numbers(0), out);
+  cl_event start = clCreateUserEvent(context, NULL);
+  cl_event done = NULL;
+  cl_mem other = Empty(0);
+  Check(clEnqueueWriteBuffer(queue, other, CL_FALSE, 0, kBytes, numbers, 1, &start, &done));
+  Check(clSetEventCallback(done, CL_COMPLETE, TakeMutex, &callback_mutex));
+  pthread_mutex_lock(&callback_mutex);
+  Check(clSetUserEventStatus(start, CL_COMPLETE));
+  Run(kernel, kCount);
+  pthread_mutex_unlock(&callback_mutex);
+  Print(out);
+}
+
 static void RunOnSvm(const char* name, int holds_pointer) {
   cl_int* block = clSVMAlloc(context, CL_MEM_READ_WRITE, kBytes, 0);
   cl_kernel kernel = Triple(name, NULL, NULL);
@@ -333,6 +358,7 @@ static const struct {
                  {"offset", Offset},
                  {"held_back", HeldBack},
                  {"threads", Threads},
+                 {"callback", Callback},
                  {"svm", Svm},
                  {"svm_pointers", SvmPointers},
                  {"unprofiled", Unprofiled}};

@@ -37,7 +37,8 @@ TEST_F(RecordedSuite, ABaseThatImportsTheWorkingTreeIsRefused) {
   WriteProgram("plan", kPlan);
   Commit("first");
   const std::string gate =
-      "/usr/bin/python3 -c 'import mine' && clgate gate --base-rev first --suite /usr/bin/python3 "
+      "unset PYTHONDONTWRITEBYTECODE; /usr/bin/python3 -c 'import mine' && clgate gate --base-rev "
+      "first --suite /usr/bin/python3 "
       "--record -- -c 'import mine'";
   EXPECT_THAT(Shell(kScriptedTimes + "export PYTHONPATH=\"$PWD/src\"; " + gate),
               Exits(2, "an editable install"));

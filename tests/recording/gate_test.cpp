@@ -86,6 +86,8 @@ TEST_F(RecordedGate, TheToleranceThatItAdvisesPasses) {
   WriteBoth({}, {"3 * a", "3.001f * a"});
   EXPECT_THAT(Gate(), Exits(3, "--tolerance 0.00027 would pass"));
   EXPECT_THAT(Gate("--tolerance 0.00027"), Exits(0, "checked within 0.00027"));
+  WriteBoth({}, {"3 * a", "3.00001f * a"});
+  EXPECT_THAT(Gate("--tolerance 1e-7"), Exits(3));
 }
 
 TEST_F(RecordedGate, AWrongValueFromTheHostIsNotReplacedByTheBases) {
@@ -95,9 +97,79 @@ TEST_F(RecordedGate, AWrongValueFromTheHostIsNotReplacedByTheBases) {
 }
 
 TEST_F(RecordedGate, AKernelThatIsWrongOnlyInALaterLaunchIsBroken) {
-  WriteBoth({}, {"+ by", "+ min(by, 3)"}, Edited(kPlan, {"1 t out 5", "8 t out pass"}));
-  EXPECT_THAT(Gate(), Exits(3, "broken: 1 broken"));
-  EXPECT_EQ(StatusOf("shift/launch:5"), "broken");
+  for (const auto& [fill, launches] :
+       {std::pair{"index", "8 t out"}, {"random", "8 t out"}, {"index", "7 t out"}}) {
+    WriteBoth({"8 t out", launches}, {"+ by", "+ min(by, 3)"},
+              Edited(kPlan, {"index", fill, "1 t out 5", "8 t out pass"}));
+    EXPECT_THAT(Gate(), Exits(3, "broken: 1 broken")) << fill << launches;
+    EXPECT_EQ(StatusOf("shift/launch:5"), "broken");
+  }
+}
+
+TEST_F(RecordedGate, OtherDataInABufferDoesNotBringBackTheBasesValues) {
+  WriteBoth({"out 1024 index", "out 1024 empty", "out 5", "out 6"}, {},
+            Edited(kPlan, {"out 1024 empty", "out 1024 index"}));
+  EXPECT_THAT(Gate(), Exits(3));
+  EXPECT_EQ(StatusOf("shift"), "broken");
+}
+
+TEST_F(RecordedGate, HostCodeThatLeavesAnotherResultNeedsAnAcceptance) {
+  WriteBoth({"3 a t", "2 a t"}, {});
+  EXPECT_THAT(Gate(), Exits(0));
+  WriteBoth({"9 t t", "5 t t"}, {},
+            Edited(kPlan, {"1 t out 5; download out", "9 t t 5; download t"}));
+  EXPECT_THAT(Gate(), Exits(3, R"({"case": "total/result", "changed": true})"));
+  Write("clgate.json", R"({"accept": [{"case": "total/result", "changed": true}]})");
+  EXPECT_THAT(Gate(), Exits(0));
+}
+
+TEST_F(RecordedGate, AKernelMayBeDroppedOnlyIfTheResultStays) {
+  WriteBoth({"launch shift 1024 64 1 t out 5;", ""}, {});
+  EXPECT_THAT(Gate(), Exits(3, "nothing shows that the program still computes its 'out'"));
+  WriteBoth({"launch shift 1024 64 1 t out 5;", ""}, {},
+            Edited(kPlan, {"download out", "download t"}));
+  EXPECT_THAT(Gate(), Exits(0, "-25.0%"));
+}
+
+TEST_F(RecordedGate, GrowthFarBeyondChanceFailsWhereTheBaseVaries) {
+  WriteProgram("plan", Edited(kPlan, {"64 3", "64 100"}));
+  EXPECT_THAT(Shell(kScriptedTimes +
+                    "clgate gate sh sh --record --json v.json --base-env N=1 --new-env N=20 -- -c "
+                    "'yes \"launch scale 1024 64 $((N * N)) a t; download t\" | head -n $N >> "
+                    "plan; pipeline'"),
+              Exits(1));
+  EXPECT_EQ(StatusOf("total/device_time"), "slower");
+  EXPECT_EQ(StatusOf("total/bytes_from_device"), "slower");
+}
+
+TEST_F(RecordedGate, AKernelThatAppendsMayDoSoInAnyOrder) {
+  const std::string kernel =
+      "kernel void pick(global const float* a, global float* out, global int* n) {"
+      "  const float x = a[get_global_id(0)]; if (x > 60) out[atomic_inc(n)] = x; }";
+  const std::string plan =
+      "build; buffer a 1024 index; buffer out 1024 empty; buffer n 1 empty;"
+      "launch pick 1024 1024 1 a out n; download out";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", plan, Edited(kernel, {"a[get", "a[1023 - get"}));
+  EXPECT_THAT(Gate(), Exits(0));
+  WriteProgram("new", plan, Edited(kernel, {"= x; }", "= -x; }"}));
+  EXPECT_THAT(Gate(), Exits(3, "sorted out["));
+}
+
+TEST_F(RecordedGate, ARetunedKernelIsNotConfirmedByOneThatWritesNothing) {
+  const std::vector<std::string> guard = {"out[I] = t[I] + by", "if (isnan(t[I])) out[0] = by"};
+  WriteProgram("old", kPlan, Edited(kKernels, guard));
+  WriteProgram("new", Edited(kPlan, {"64 3", "128 3"}),
+               Edited(Edited(kKernels, guard), {"3 * a", "3 + a"}));
+  EXPECT_THAT(Gate(), Exits(3));
+  EXPECT_EQ(StatusOf("scale"), "broken");
+}
+
+TEST_F(RecordedGate, AFusedKernelIsCheckedOnRandomInputsToo) {
+  WriteBoth(fusing_, fused_, random_plan_);
+  EXPECT_THAT(Gate(), Exits(0, "-75.0%"));
+  WriteBoth(fusing_, {"shift", "fused", "t[I] + by", "4 * t[I] + by"}, random_plan_);
+  EXPECT_THAT(Gate(), Exits(3));
 }
 
 TEST_F(RecordedGate, AKernelThatNowWritesOutOfBoundsIsNotDropped) {
@@ -143,6 +215,9 @@ TEST_F(RecordedGate, PartialSumsOfAnotherSizeAreConfirmedByTheirTotal) {
   WriteProgram("old", plan + "launch sum 1 0 1 p s 16", kernels);
   WriteProgram("new", retuned + "launch sum 1 0 1 p s 8", kernels);
   EXPECT_THAT(Gate(), Exits(0, "a later kernel's confirms it"));
+  ASSERT_THAT(Shell("sed -i s/index/random/ old new"), Exits(0));
+  EXPECT_THAT(Gate(), Exits(0, "a later kernel's confirms it"));
+  ASSERT_THAT(Shell("sed -i s/random/index/ old"), Exits(0));
   WriteProgram("new", retuned + "launch sum 1 0 1 p s 7", kernels);
   EXPECT_THAT(Gate(), Exits(3, "the base writes the buffer 'p', and it has none of that size"));
 }

@@ -26,9 +26,9 @@ class Record : public PipelineSandbox {
 TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
   std::string features;
   std::map<std::string, bool> cases;
-  for (const char* name :
-       {"headers", "macro_header", "linked", "cached", "values", "twice", "parts", "mapped",
-        "unreadable", "images", "offset", "held_back", "threads", "svm", "unprofiled"}) {
+  for (const char* name : {"headers", "macro_header", "linked", "cached", "values", "twice",
+                           "parts", "mapped", "unreadable", "images", "offset", "held_back",
+                           "threads", "callback", "svm", "unprofiled"}) {
     features += std::string(" ") + name;
     cases[name] = true;
   }
@@ -48,7 +48,8 @@ TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
 // llvm-spirv.
 TEST_F(Record, CarriesSpirvWhereTheDriverTakesIt) {
   if (Shell("cp '" SOURCE_FOLDER "/tests/data/spirv.spv' . && features spirv").code != 0) {
-    Write("w.json", R"({"spirv": "spirv.spv", "buffers": {"x": {"type": "int", "count": 8, "fill": 1}},
+    Write("w.json",
+          R"({"spirv": "spirv.spv", "buffers": {"x": {"type": "int", "count": 8, "fill": 1}},
                         "steps": {"kernel": "spirv", "args": "x", "global": 8}})");
     EXPECT_THAT(Shell("clgate-bench --workload w.json"), Exits(3, "lacks SPIR-V"));
     return;
@@ -70,9 +71,10 @@ TEST_F(Record, ALaunchThatFindsItsAnswerThereIsStillChecked) {
                    "kernel void again(global float* a, global float* u) { u[I] = 3 * a[I]; }");
   ASSERT_THAT(Shell("clgate record pipeline --out r"), Exits(0));
   EXPECT_TRUE(Replay().at("again"));
-  EXPECT_THAT(Shell("sed -i 's/u.I. = /float x = /' r/programs/*/kernel.cl; clgate-bench --workload "
-                    "r/again.json"),
-              Exits(3, "poison"));
+  EXPECT_THAT(
+      Shell("sed -i 's/u.I. = /float x = /' r/programs/*/kernel.cl; clgate-bench --workload "
+            "r/again.json"),
+      Exits(3, "poison"));
 }
 
 TEST_F(Record, SeesChildProcessesAndOneThatOutlivesTheProgram) {

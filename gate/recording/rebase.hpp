@@ -1,0 +1,20 @@
+#pragma once
+
+#include <set>
+
+#include "gate/recording/use_pairs.hpp"
+#include "gate/suites/suite.hpp"
+
+namespace clgate {
+
+// With random inputs, the data of two programs cannot show that a retuned or fused kernel is right.
+// This replays the first launches of those on the base's inputs, and then the kernels that take
+// their outputs, and notes in `next` what they leave. New data goes into `folder`, which `next`
+// must search.
+//
+// Returns the uses that were fed such outputs. Their inputs have no counterparts in the base.
+std::set<size_t> Rebase(Recording& next, const Recording& base, const UsePairs& pairs,
+                        const DataComparer& data, const Suite& program,
+                        const std::filesystem::path& folder);
+
+}  // namespace clgate

@@ -1,0 +1,51 @@
+#include "gate/recording/variation.hpp"
+
+#include <algorithm>
+
+namespace clgate {
+namespace {
+
+// With no `other`, nothing is known to stay the same.
+void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
+  const bool is_alike = other != nullptr && other->arguments.size() == sample.arguments.size() &&
+                        other->memories.size() == sample.memories.size();
+  sample.shape_varies = !is_alike || sample.global != other->global ||
+                        sample.local != other->local || sample.offset != other->offset;
+  for (size_t i = 0; i < sample.arguments.size(); ++i) {
+    ArgumentRecord& own = sample.arguments[i];
+    own.varies = !is_alike || own.value != other->arguments[i].value ||
+                 own.offset != other->arguments[i].offset || own.size != other->arguments[i].size;
+    if (own.varies && is_alike) own.second_value = other->arguments[i].value;
+  }
+  for (size_t i = 0; i < sample.memories.size(); ++i) {
+    MemoryRecord& own = sample.memories[i];
+    own.data_varies = !is_alike || own.before != other->memories[i].before;
+    own.size_varies = !is_alike || own.bytes != other->memories[i].bytes;
+  }
+}
+
+}  // namespace
+
+void NoteWhatVaries(Recording& first, const Recording& second) {
+  first.second_counts = second.counts;
+  first.has_steady_result = !first.downloads.empty() && !second.downloads.empty() &&
+                            first.downloads[0].content.bytes > 0 &&
+                            first.downloads[0].content.after == second.downloads[0].content.after;
+  for (UseRecord& use : first.uses) {
+    const auto other = std::ranges::find_if(second.uses, [&](const UseRecord& candidate) {
+      return candidate.kernel == use.kernel && candidate.number == use.number;
+    });
+    use.second_launches = other == second.uses.end() ? 0 : other->launches;
+    for (LaunchRecord& sample : use.samples) {
+      const LaunchRecord* twin = nullptr;
+      if (other != second.uses.end()) {
+        const auto found =
+            std::ranges::find(other->samples, sample.ordinal, &LaunchRecord::ordinal);
+        if (found != other->samples.end()) twin = &*found;
+      }
+      NoteWhatVaries(sample, twin);
+    }
+  }
+}
+
+}  // namespace clgate
