@@ -28,12 +28,12 @@ int main() {
          {clblast::Axpy(kCount, 0.5F, a(), 0, 1, b(), 0, 1, &queue()),
           clblast::Dot<float>(kCount, c(), 0, a(), 0, 1, b(), 0, 1, &queue()),
           clblast::Nrm2<float>(kCount, c(), 1, b(), 0, 1, &queue()),
-          clblast::Gemv(Layout::kRowMajor, Transpose::kNo, kSide, kSide, 1.0F, a(), 0, kSide, b(), 0, 1,
-                        0.0F, c(), 0, 1, &queue()),
-          clblast::Omatcopy(Layout::kRowMajor, Transpose::kYes, kSide, kSide, 2.0F, a(), 0, kSide, c(),
-                            0, kSide, &queue()),
-          clblast::Gemm(Layout::kRowMajor, Transpose::kNo, Transpose::kNo, kSide, kSide, kSide, 1.0F,
-                        a(), 0, kSide, b(), 0, kSide, 0.0F, c(), 0, kSide, &queue())}) {
+          clblast::Gemv(Layout::kRowMajor, Transpose::kNo, kSide, kSide, 1.0F, a(), 0, kSide, b(),
+                        0, 1, 0.0F, c(), 0, 1, &queue()),
+          clblast::Omatcopy(Layout::kRowMajor, Transpose::kYes, kSide, kSide, 2.0F, a(), 0, kSide,
+                            c(), 0, kSide, &queue()),
+          clblast::Gemm(Layout::kRowMajor, Transpose::kNo, Transpose::kNo, kSide, kSide, kSide,
+                        1.0F, a(), 0, kSide, b(), 0, kSide, 0.0F, c(), 0, kSide, &queue())}) {
       if (status != clblast::StatusCode::kSuccess) return 1;
     }
   }

@@ -2,7 +2,8 @@
 
 #include <CL/cl.h>
 
-// The first device of the type in DEVICE_TYPE, "gpu" or by default "cpu", with a context and a queue.
+// The first device of the type in DEVICE_TYPE, "gpu" or by default "cpu", with a context and a
+// queue.
 extern cl_device_id device;
 extern cl_context context;
 extern cl_command_queue queue;

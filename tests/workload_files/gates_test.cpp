@@ -118,7 +118,8 @@ TEST_F(FileGate, FollowsTheTutorial) {
       "$code = \\2 ]/; p}' '" SOURCE_FOLDER "/docs/tutorial.md' > tutorial.sh; " +
       kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
   EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
-                              Says("pass: 4 same"), Says("slower total/device_time"), Says("slower total/bytes_to_device")));
+                              Says("pass: 4 same"), Says("slower total/device_time"),
+                              Says("slower total/bytes_to_device")));
 }
 
 }  // namespace
