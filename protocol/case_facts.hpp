@@ -23,8 +23,8 @@ struct WorkFacts {
     uint64_t bytes = 0;
     std::string hash;  // of its content, or of the rule for random content
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 in the generated comparison for a
-    // pointer.
+    // The linter takes the 0 in the generated comparison for a pointer.
+    // NOLINTNEXTLINE(modernize-use-nullptr)
     auto operator<=>(const Input&) const = default;
   };
 

@@ -39,7 +39,7 @@ struct Options {
   static std::vector<std::string> WordsOf(std::string_view text) {
     std::vector<std::string> words(1);
     for (bool is_quoted = false; const char letter : text) {
-      is_quoted ^= letter == '"';
+      is_quoted = is_quoted != (letter == '"');
       if (is_quoted || std::isspace(static_cast<unsigned char>(letter)) == 0) {
         words.back() += letter;
       } else {

@@ -42,7 +42,7 @@ void NoteBuild(Recorder& recorder, cl_program program, const char* options,
 }
 
 void NoteKernel(Recorder& recorder, cl_kernel kernel, cl_program program) {
-  const cl_uint count = Info<cl_uint, &Table::clGetKernelInfo>(kernel, CL_KERNEL_NUM_ARGS);
+  const auto count = Info<cl_uint, &Table::clGetKernelInfo>(kernel, CL_KERNEL_NUM_ARGS);
   recorder.objects().kernels.Add(
       kernel, {TextInfo<&Table::clGetKernelInfo>(kernel, CL_KERNEL_FUNCTION_NAME),
                FactsOf(recorder, program).built, std::vector<KernelArgument>(count)});
@@ -128,7 +128,7 @@ void HookKernels(Table& table) {
                                           auto...) { NoteKernel(recorder, kernel, program); });
   After<&Table::clCreateKernelsInProgram>(table, [](Recorder& recorder, cl_int, cl_program program,
                                                     cl_uint room, cl_kernel* kernels, cl_uint*) {
-    const size_t count = Info<size_t, &Table::clGetProgramInfo>(program, CL_PROGRAM_NUM_KERNELS);
+    const auto count = Info<size_t, &Table::clGetProgramInfo>(program, CL_PROGRAM_NUM_KERNELS);
     for (size_t i = 0; kernels != nullptr && i < count && i < room; ++i)
       NoteKernel(recorder, kernels[i], program);
   });

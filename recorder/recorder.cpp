@@ -104,16 +104,17 @@ void Recorder::AddCapture(Use& use, std::unique_ptr<Capture> capture) {
 void Recorder::AddSample(Use& use, LaunchRecord sample) {
   std::vector<LaunchRecord>& samples = use.record.samples;
   const uint64_t latest = sample.ordinal;
-  const auto dropped = std::ranges::stable_partition(samples, [&](const LaunchRecord& earlier) {
-    return earlier.ordinal > latest || IsSample(earlier.ordinal, latest, use.most_samples);
-  });
-  for (const LaunchRecord& earlier : dropped) {
-    for (const MemoryRecord& memory : earlier.memories) {
+  const auto dropped =
+      std::stable_partition(samples.begin(), samples.end(), [&](const LaunchRecord& earlier) {
+        return earlier.ordinal > latest || IsSample(earlier.ordinal, latest, use.most_samples);
+      });
+  for (auto earlier = dropped; earlier != samples.end(); ++earlier) {
+    for (const MemoryRecord& memory : earlier->memories) {
       store_.DropData(memory.before);
       if (memory.is_written()) store_.DropData(memory.after);
     }
   }
-  samples.erase(dropped.begin(), dropped.end());
+  samples.erase(dropped, samples.end());
   samples.push_back(std::move(sample));
   store_.WriteUse(use.tally, use.record);
 }

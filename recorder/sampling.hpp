@@ -28,7 +28,8 @@ constexpr bool IsSample(uint64_t ordinal, uint64_t latest, uint64_t most) {
 // Fewer for a launch with much data, which is dear to keep.
 constexpr uint64_t MostSamples(uint64_t bytes) {
   if (bytes <= uint64_t{4} << 20U) return 8;
-  return bytes <= uint64_t{64} << 20U ? 4 : 2;
+  if (bytes <= uint64_t{64} << 20U) return 4;
+  return bytes <= uint64_t{256} << 20U ? 2 : 1;
 }
 
 // How many launches this one's time counts for; 0 if it is not timed. An event on every launch

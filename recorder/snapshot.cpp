@@ -1,5 +1,7 @@
 #include "recorder/snapshot.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 
 #include "protocol/image_names.hpp"
@@ -17,8 +19,8 @@ Value MemoryInfo(cl_mem object, cl_mem_info name) {
 
 template <typename Entry, size_t kSize>
 const Entry* EntryFor(cl_uint code, const std::array<Entry, kSize>& entries) {
-  const auto found = std::ranges::find(entries, code, &Entry::code);
-  return found == entries.end() ? nullptr : &*found;
+  const auto* const found = std::ranges::find(entries, code, &Entry::code);
+  return found == entries.end() ? nullptr : found;
 }
 
 Region RegionOfImage(cl_mem image, const image_names::Kind& kind) {
@@ -42,6 +44,15 @@ Region RegionOfImage(cl_mem image, const image_names::Kind& kind) {
     record.bytes *= record.image.back();
   }
   return region;
+}
+
+// In huge pages, since a fault for each small one costs more than the read.
+void MakeRoom(std::string& content, size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
+  content.reserve(bytes);
+  const size_t lead = -reinterpret_cast<uintptr_t>(content.data()) % kHugePage;
+  if (bytes > lead + kHugePage) madvise(content.data() + lead, bytes - lead, MADV_HUGEPAGE);
+  content.resize(bytes);
 }
 
 cl_event ReadThroughCopy(cl_command_queue queue, const Region& region, cl_uint count,
@@ -99,7 +110,7 @@ cl_event StartReading(cl_command_queue queue, const Region& region, const Events
   const cl_icd_dispatch& driver = DriverOf(queue);
   const auto count = static_cast<cl_uint>(waits.size());
   const cl_event* const list = waits.empty() ? nullptr : waits.data();
-  content.resize(region.record.bytes);
+  MakeRoom(content, region.record.bytes);
   cl_event read = nullptr;
   if (region.block != nullptr) {
     driver.clEnqueueSVMMemcpy(queue, CL_FALSE, content.data(), region.block, content.size(), count,

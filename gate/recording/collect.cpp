@@ -71,8 +71,11 @@ void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recordin
     use.is_unordered = tally.has_several_threads;
     // The driver may have refused a launch while another thread's took the next ordinal.
     std::ranges::sort(use.samples, {}, &LaunchRecord::ordinal);
-    const auto repeated = std::ranges::unique(use.samples, {}, &LaunchRecord::ordinal);
-    use.samples.erase(repeated.begin(), repeated.end());
+    const auto is_repeated = [](const LaunchRecord& a, const LaunchRecord& b) {
+      return a.ordinal == b.ordinal;
+    };
+    use.samples.erase(std::unique(use.samples.begin(), use.samples.end(), is_repeated),
+                      use.samples.end());
     if (!use.samples.empty()) use.samples.front().ordinal = 0;
     recording.uses.push_back(std::move(use));
   }

@@ -13,8 +13,8 @@ namespace {
 constexpr double kRelativeTolerance = 1e-5;
 
 std::string ContentAfter(const MemoryRecord& memory, const Recording& recording) {
-  if (memory.after.empty()) return std::string(memory.bytes, '\0');
-  return ReadFile(recording.PathOf(std::filesystem::path(recorder::kDataFolder) / memory.after));
+  const std::filesystem::path name = std::filesystem::path(recorder::kDataFolder) / memory.after;
+  return memory.after.empty() ? std::string(memory.bytes, '\0') : ReadFile(recording.PathOf(name));
 }
 
 template <typename Number>
@@ -51,15 +51,15 @@ bool AreNear(const std::string& expected, const std::string& actual, double tole
   const size_t count = expected.size() / sizeof(Number);
   std::vector<double> magnitudes;
   for (size_t i = 0; i < count; i += count / 4096 + 1) {
-    if (const double value = NumberAt<Number>(expected, i); std::isnormal(value))
+    if (const auto value = NumberAt<Number>(expected, i); std::isnormal(value))
       magnitudes.push_back(std::abs(value));
   }
   std::ranges::sort(magnitudes);
   magnitudes.erase(std::unique(magnitudes.begin(), magnitudes.end()), magnitudes.end());
   const double typical = magnitudes.size() < 4 ? 0 : magnitudes[magnitudes.size() / 4 - 1];
   for (size_t i = 0; i < count; ++i) {
-    const double want = NumberAt<Number>(expected, i);
-    const double have = NumberAt<Number>(actual, i);
+    const auto want = NumberAt<Number>(expected, i);
+    const auto have = NumberAt<Number>(actual, i);
     const bool is_near = std::isfinite(want)
                              ? std::abs(have - want) <= tolerance * (typical + std::abs(want))
                              : have == want || (std::isnan(have) && std::isnan(want));

@@ -56,7 +56,7 @@ class Rebaser {
     if (!old.obstacle.empty() ||
         !(IsFed(own) || (HasChance(old) && !old.shape_varies && is_retuned)))
       return;
-    const LaunchRecord recorded = own;
+    const std::vector<MemoryRecord> recorded = own.memories;
     if (!Replay(use, launches.OnBaseData(/*follows_wrong_kernel=*/false))) return;
     // Otherwise the next kernel can have the base's own data.
     if (Counterparts(old, own, data_).HaveSameOutputs()) return;
@@ -86,7 +86,7 @@ class Rebaser {
       if (found != loose_values_.end() && found->second.size() == argument.value.size())
         argument.value = found->second;
     }
-    const LaunchRecord recorded = own;
+    const std::vector<MemoryRecord> recorded = own.memories;
     if ((IsFed(own) || launch.arguments != own.arguments) && Replay(use, launch))
       PassOn(recorded, own);
   }
@@ -128,9 +128,9 @@ class Rebaser {
     return true;
   }
 
-  void PassOn(const LaunchRecord& recorded, const LaunchRecord& replayed) {
-    for (size_t i = 0; i < recorded.memories.size(); ++i) {
-      const MemoryRecord& memory = recorded.memories[i];
+  void PassOn(const std::vector<MemoryRecord>& recorded, const LaunchRecord& replayed) {
+    for (size_t i = 0; i < recorded.size(); ++i) {
+      const MemoryRecord& memory = recorded[i];
       if (memory.before != memory.after && !memory.after.empty() &&
           memory.bytes == replayed.memories[i].bytes)
         replaced_[memory.after] = replayed.memories[i].after;

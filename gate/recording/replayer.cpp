@@ -14,7 +14,7 @@
 namespace clgate {
 namespace {
 
-constexpr Seconds kSliceTime{0.0003};
+constexpr Seconds kTrialSliceTime{0.0003};
 // A case's time is the least of its slices, since noise only adds.
 constexpr int kMostSlices = 12;
 constexpr Seconds kEnoughTime{0.02};
@@ -37,6 +37,10 @@ Replayer::Replayer(const Recording& recording, const Suite& program)
   suite_.arguments.insert(suite_.arguments.end(),
                           {"--clock=events", "--benchmark_filter=all", "--shard=1/1"});
   PinPoclThreads(suite_);
+  // Each check copies its buffers, and fresh pages for that would take most of the time.
+  suite_.PrependToList(
+      "GLIBC_TUNABLES",
+      "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x10000000000");
 }
 
 worker::Greeting Replayer::Describe() {
@@ -77,7 +81,7 @@ std::string Replayer::CheckAndTime(const std::string& name, Seconds check_time, 
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0;
        i == 0 || (i < kMostSlices && std::chrono::steady_clock::now() - start < kEnoughTime); ++i) {
-    Ask(worker::Slice{kSliceTime});
+    Ask(worker::Slice{kTrialSliceTime});
     least_ns = std::min(least_ns, reply_.Figure(counters::kMedian).value_or(0));
   }
   Ask(worker::Finish{{}, check_time});

@@ -55,7 +55,20 @@ void NameAndType(LaunchRecord& sample, std::vector<worker::ParameterFacts> param
   }
 }
 
-std::string Shortened(const std::string& cause) {
+// Whether the later is the first again, and differs only in finding its answer there already.
+bool Repeats(const LaunchRecord& later, const LaunchRecord& first) {
+  if (later.ordinal == 0 || later.memories.size() != first.memories.size() ||
+      std::ranges::any_of(later.memories, &MemoryRecord::is_written))
+    return false;
+  LaunchRecord again = later;
+  for (size_t i = 0; i < first.memories.size(); ++i) {
+    if (later.memories[i].after != first.memories[i].after) return false;
+    again.memories[i] = first.memories[i];
+  }
+  return ReplayKey(again) == ReplayKey(first);
+}
+
+std::string OnOneLine(const std::string& cause) {
   std::string line = cause.substr(0, kLongestCause);
   std::ranges::replace(line, '\n', ' ');
   return ValidUtf8(line) + (cause.size() > kLongestCause ? "..." : "");
@@ -80,7 +93,7 @@ class Trial {
     LoosenChecks();
     CheckIdleLaunches();
     for (const Candidate& candidate : candidates_)
-      candidate.sample->obstacle = Shortened(candidate.failure);
+      candidate.sample->obstacle = OnOneLine(candidate.failure);
   }
 
  private:
@@ -128,8 +141,11 @@ class Trial {
   void Retry(const std::function<bool(Candidate&)>& amend) {
     std::map<std::string, std::vector<Candidate*>> alike;
     for (Candidate& candidate : candidates_) {
-      if (amend(candidate))
-        alike[candidate.use->kernel + ReplayKey(*candidate.sample)].push_back(&candidate);
+      if (!amend(candidate)) continue;
+      const LaunchRecord& first = candidate.use->samples.front();
+      const bool repeats = first.obstacle.empty() && Repeats(*candidate.sample, first);
+      alike[candidate.use->kernel + ReplayKey(repeats ? first : *candidate.sample)].push_back(
+          &candidate);
     }
     if (alike.empty()) return;
     Replayer replayer(recording_, program_);

@@ -132,15 +132,16 @@ class Pairer {
 
   // As the partial sums of a reduction are, when its work-groups have another size.
   void ConfirmByLaterKernels() {
-    for (auto pair = result_.pairs.rbegin(); pair != result_.pairs.rend(); ++pair) {
-      const LaunchRecord& old = FirstOf(base_[pair->base]);
-      const LaunchRecord& own = FirstOf(next_[pair->next]);
+    for (size_t i = result_.pairs.size(); i-- > 0;) {
+      UsePairs::Pair& pair = result_.pairs[i];
+      const LaunchRecord& old = FirstOf(base_[pair.base]);
+      const LaunchRecord& own = FirstOf(next_[pair.next]);
       const Counterparts launches(old, own, data_);
       if (launches.HaveSameShape() && launches.LostOutput().empty()) continue;
       const std::vector<const MemoryRecord*> others = launches.OtherOutputs();
-      pair->is_confirmed_later =
+      pair.is_confirmed_later =
           !others.empty() && std::ranges::all_of(others, [&](const MemoryRecord* output) {
-            return IsConfirmedAfter(pair->base, *output);
+            return IsConfirmedAfter(pair.base, *output);
           });
     }
   }
@@ -163,8 +164,9 @@ class Pairer {
   std::optional<std::pair<size_t, size_t>> HeirOf(const UseRecord& old,
                                                   const MemoryRecord& output) const {
     if (!AddedKernelsStartFromBaseData() || !FirstOf(old).check_fault.empty()) return std::nullopt;
-    for (auto added = result_.added.rbegin(); added != result_.added.rend(); ++added) {
-      const std::vector<MemoryRecord>& memories = FirstOf(next_[*added]).memories;
+    for (size_t i = result_.added.size(); i-- > 0;) {
+      const size_t added = result_.added[i];
+      const std::vector<MemoryRecord>& memories = FirstOf(next_[added]).memories;
       const auto found = std::ranges::find_if(memories, [&](const MemoryRecord& own) {
         return own.is_written() && own.bytes == output.bytes && own.image == output.image &&
                std::ranges::none_of(base_, [&](const UseRecord& use) {
@@ -173,8 +175,8 @@ class Pairer {
                  });
                });
       });
-      if (found != memories.end() && next_[*added].launches == old.launches)
-        return {{*added, static_cast<size_t>(found - memories.begin())}};
+      if (found != memories.end() && next_[added].launches == old.launches)
+        return {{added, static_cast<size_t>(found - memories.begin())}};
     }
     return std::nullopt;
   }
