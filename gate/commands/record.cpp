@@ -59,7 +59,7 @@ ExitCode Record(CommandLine& line) {
   Recording recording = IndexOf(replay).value().recording;
   recording.downloads.clear();  // of use only after a second run
   RemoveRecording(out);
-  WriteRecording(recording, out, DataFiles::kCopied);
+  WriteRecording(recording, out, DataFiles::kMoved);
 
   const uint64_t launches = recording.counts[recorder::kLaunches];
   // The standard output is the program's.

@@ -114,7 +114,12 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
     CreateFolder((folder / input).parent_path());
     if (how == DataFiles::kLinked) {
       fs::create_symlink(recording.PathOf(input), folder / input);
-    } else {
+      continue;
+    }
+    std::error_code on_other_disk;
+    if (how == DataFiles::kMoved)
+      fs::rename(fs::canonical(recording.PathOf(input)), folder / input, on_other_disk);
+    if (how == DataFiles::kCopied || on_other_disk) {
       fs::copy(recording.PathOf(input), folder / input, fs::copy_options::recursive);
     }
   }

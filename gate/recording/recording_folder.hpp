@@ -9,7 +9,8 @@
 // index.
 namespace clgate {
 
-enum class DataFiles { kCopied, kLinked };
+// Those that are moved are gone from the recording's own folders.
+enum class DataFiles { kCopied, kMoved, kLinked };
 
 void WriteRecording(const Recording& recording, const std::filesystem::path& folder, DataFiles how);
 
