@@ -84,7 +84,10 @@ target_compile_definitions(clgate_tests PRIVATE
   PROGRAM_FOLDER="$<TARGET_FILE_DIR:clgate>"
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
-gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.* PROPERTIES TIMEOUT 240)
+# Each of these runs several whole gates: ctest --preset long.
+set(long_tests FileGate.FollowsTheTutorial:FreshClone.*:RecordedGate.*:RecordedSuite.*)
+gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
+gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.
 gtest_discover_tests(clgate_tests TEST_FILTER Package.* PROPERTIES LABELS package TIMEOUT 600)
 

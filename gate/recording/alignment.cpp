@@ -57,10 +57,7 @@ class Aligner {
     for (const size_t added : pairs_.added) Thin(result_.next.uses[added]);
     NameAddedCases();
     NoteLoneCases();
-    // The program's own result outranks what single launches seem to show.
-    if (result_.result != Result::kSame) {
-      for (const UsePairs::LostResult& lost : pairs_.lost) AccountFor(lost);
-    }
+    for (const UsePairs::LostResult& lost : pairs_.lost) AccountFor(lost);
     return std::move(result_);
   }
 
@@ -219,10 +216,12 @@ class Aligner {
     }
   }
 
-  // A kernel that is gone needs an heir that leaves its result, or an acceptance.
+  // A kernel that is gone needs an heir that leaves its result, the same result of the whole
+  // program, or an acceptance.
   void AccountFor(const UsePairs::LostResult& lost) {
     const UseRecord& old = result_.base.uses[lost.base];
     const LaunchRecord& gone = old.samples[0];
+    if (!lost.heir && result_.result == Result::kSame) return;
     if (MayBeChanged(old, gone) || policy_.For(CaseNameOf(old, gone)).may_be_removed)
       return Note(old, gone, {"that it is gone is accepted", Status::kAccepted});
     if (!lost.heir) {

@@ -146,6 +146,10 @@ LaunchRecord Counterparts::OnBaseData(bool follows_wrong_kernel) const {
     const MemoryRecord recorded = std::exchange(own, *old);
     own.name = recorded.name;
     own.place = recorded.place;
+    // Beside random inputs, one that never varies is a parameter, as a value is.
+    if (HasChance(base_) && !old->data_varies && !old->is_written() && !recorded.is_written() &&
+        !follows_wrong_kernel && recorded.bytes == old->bytes)
+      own.before = own.after = recorded.before;
     own.is_checked |= recorded.before != recorded.after;
   }
   const bool follows_other_data = follows_wrong_kernel && !HaveSameInputs();

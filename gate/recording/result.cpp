@@ -9,6 +9,8 @@ namespace {
 
 // Errors that each launch may have add up over a whole program.
 constexpr double kLeastTolerance = 1e-3;
+// A smaller download may be a flag that ends a loop, and then shows nothing by being the same.
+constexpr uint64_t kLeastTellingBytes = 16;
 
 bool MayVary(const UseRecord& use) {
   return std::ranges::any_of(use.samples, [](const LaunchRecord& sample) {
@@ -26,7 +28,8 @@ Result CompareResults(const Recording& base, const Recording& next, double toler
   for (const DownloadRecord& download : next.downloads) {
     if (download.bytes != wanted.bytes) continue;
     if (download.content.bytes == 0) return Result::kUnknown;
-    if (data.EndsAlike(wanted.content, download.content)) return Result::kSame;
+    if (data.EndsAlike(wanted.content, download.content))
+      return wanted.bytes >= kLeastTellingBytes ? Result::kSame : Result::kUnknown;
     result = Result::kOther;
   }
   // Its two runs may have agreed by luck.

@@ -113,6 +113,18 @@ TEST_F(RecordedGate, OtherDataInABufferDoesNotBringBackTheBasesValues) {
   EXPECT_EQ(StatusOf("shift"), "broken");
 }
 
+TEST_F(RecordedGate, AFixedTableBesideRandomInputsStaysTheNewSidesOwn) {
+  const std::string kernel =
+      "kernel void weigh(global const float* a, constant float* w, global float* out) {"
+      "  out[get_global_id(0)] = a[get_global_id(0)] + w[1]; }";
+  const std::string plan =
+      "build; buffer a 64 random; buffer w 4 index; buffer out 64 empty; launch weigh 64 0 1 a w "
+      "out";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", Edited(plan, {"4 index", "4 empty"}), kernel);
+  EXPECT_THAT(Gate(), Exits(3, "wrong result"));
+}
+
 TEST_F(RecordedGate, HostCodeThatLeavesAnotherResultNeedsAnAcceptance) {
   WriteBoth({"3 a t", "2 a t"}, {});
   EXPECT_THAT(Gate(), Exits(0));

@@ -119,8 +119,8 @@ TEST_F(Record, NamesWhatItCannotReplay) {
 }
 
 TEST_F(Record, AProgramThatGivesNothingIsBrokenWithItsLastOutput) {
-  const auto gate = [&](const std::string& script) {
-    return Shell("clgate gate sh sh --record --record-timeout 3s -- -c '" + script + "'");
+  const auto gate = [&](const std::string& script, const std::string& flags = "") {
+    return Shell("clgate gate sh sh --record " + flags + " -- -c '" + script + "'");
   };
   EXPECT_THAT(gate("echo $((6 * 7))"),
               AllOf(Exits(3, "launched no kernel"), Says("no use of OpenCL"), Says("42")));
@@ -128,7 +128,8 @@ TEST_F(Record, AProgramThatGivesNothingIsBrokenWithItsLastOutput) {
               AllOf(Exits(3, "launched no kernel"), Not(Says("no use of OpenCL"))));
   EXPECT_THAT(gate("features twice; echo $((6 * 7)) >&2; exit 1"),
               AllOf(Exits(3, "exited with code 1"), Says("42")));
-  EXPECT_THAT(gate("echo $((6 * 7)); sleep 100"), AllOf(Exits(3, "timed out after 3"), Says("42")));
+  EXPECT_THAT(gate("echo $((6 * 7)); sleep 100", "--record-timeout 1s"),
+              AllOf(Exits(3, "timed out after 1"), Says("42")));
   EXPECT_THAT(gate("features twice; env -u LD_PRELOAD features offset images values"),
               Exits(3, "escapes the recorder: its process features"));
 }

@@ -43,7 +43,7 @@ TEST_F(FileChecks, NoticeAnIntegerThatNeitherSideWrites) {
       Run(kByReference +
               std::string(R"(, "buffers": {"in": {"type": "int"}, "out": {"type": "int"}}})"),
           Kernel("", "twice", "int") + Kernel("", "plain", "int")),
-      Exits(3, "out[0] is -1"));
+      Exits(3, "out[0] is unwritten. 100 of 100 values are wrong"));
 }
 
 TEST_F(FileChecks, NoticeAnUnwrittenIntegerWhoseRightAnswerIsThePoison) {
