@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "gate/git/submodules.hpp"
@@ -127,10 +128,27 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
     RequireOwnFiles(suite.replayed->loaded, {}, /*has_failed=*/false);
     for (const auto& [library, path] : OwnLibraries(suite.replayed->program))
       RequireNotOfWorkingTree(fs::weakly_canonical(wanted.folder / path));
+    if (command.empty()) RequireSomethingOfOwn(*suite.replayed);
   } else if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
     RequireOwnInputs(suite);
   }
   return suite;
+}
+
+// Otherwise the base would be today's program, and any change to that would pass.
+void Worktree::RequireSomethingOfOwn(const Replayed& replayed) const {
+  const Suite& program = replayed.program;
+  std::set<fs::path> files = replayed.loaded.data;
+  files.insert(program.program);
+  for (const auto& [name, path] : replayed.loaded.libraries) files.insert(path);
+  for (const auto& [name, path] : OwnLibraries(program)) files.insert(path);
+  if (std::ranges::any_of(files, [&](const fs::path& file) { return IsInside(file, root_); }))
+    return;
+  throw UsageError(
+      fmt::format("{} is outside the repository and reads nothing of the revision, so it would be "
+                  "gated against "
+                  "itself. Give --build the command that makes it",
+                  program.program.string()));
 }
 
 // As an interpreter is: on the PATH, or behind a link in a virtual environment.

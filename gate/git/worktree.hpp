@@ -50,6 +50,7 @@ class Worktree {
   void Leave() const;
   void Apply(const TreeEntry& change) const;
   void Remove() const noexcept;
+  void RequireSomethingOfOwn(const Replayed& replayed) const;
   void RequireOwnInputs(const Suite& suite) const;
   void RequireNotOfWorkingTree(const std::filesystem::path& read) const;
   void RequireTrackedIfAbsent(const std::filesystem::path& in_working_tree) const;

@@ -48,7 +48,8 @@ TEST_F(CiScripts, RefuseAnUnnamedDeviceAForkAndTextAsCode) {
 TEST_F(CiScripts, RecordAProgramWithItsArguments) {
   OpenPullRequest();
   const std::string inputs =
-      "OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" RECORD=true BUILD= SUITE=features ";
+      "OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" RECORD=true BUILD='cp \"$DOUBLES/features\" "
+      "suite' ";
   EXPECT_THAT(Gate(inputs + R"(ARGUMENTS='twice "offset" $(touch ran) ;')"),
               Exits(0, "pass: 7 same"));
   EXPECT_FALSE(Exists("ran"));

@@ -31,6 +31,18 @@ TEST_F(RecordedSuite, EachRevisionIsBuiltAndRunsInItsOwnCheckout) {
               Exits(2, "from the working tree"));
 }
 
+TEST_F(RecordedSuite, AProgramFromOutsideTheRepositoryIsNotItsOwnBase) {
+  Write(".gitignore", "binaries\n");
+  Commit("first");
+  EXPECT_THAT(Clgate("gate --base-rev first --suite features --record -- twice"),
+              Exits(2, "gated against itself"));
+  ASSERT_THAT(Clgate("baseline save features --record --processes 2 -- twice"), Exits(0));
+  Commit("saved");
+  ASSERT_THAT(Shell("rm -r results/baselines/.kept"), Exits(0));
+  EXPECT_THAT(Clgate("baseline check features --record --processes 2 -- twice"),
+              AllOf(Says("this check is not live"), Says("Stored results")));
+}
+
 TEST_F(RecordedSuite, ABaseThatImportsTheWorkingTreeIsRefused) {
   Write(".gitignore", "__pycache__\nbinaries\n");
   Write("src/mine.py", "import os\nos.system('pipeline')\n");
