@@ -19,6 +19,9 @@ inputs:
     default: ${{ github.base_ref }}
   shard:
     description: The part of the suite to judge, as 1/4
+  changed-only:
+    description: Whether cases that are identical on both sides are left out, and not even run once
+    default: "false"
   threshold:
     description: The slowdown that must fail, as 5%
   budget:
@@ -45,6 +48,7 @@ runs:
         ARGUMENTS: ${{ inputs.arguments }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
+        CHANGED_ONLY: ${{ inputs.changed-only }}
         THRESHOLD: ${{ inputs.threshold }}
         BUDGET: ${{ inputs.budget }}
         UNDECIDED: ${{ inputs.undecided }}

@@ -16,23 +16,28 @@ function(clgate_add_suite name)
 endfunction()
 
 # clgate_add_gate(SUITE [BASELINES folder | BASE_REV revision | MERGE_BASE branch]
-#                 [RECORD] [OPTIONS flag...] [SUITE_OPTIONS flag...])
+#                 [RECORD] [CHANGED_ONLY] [OPTIONS flag...] [SUITE_OPTIONS flag...])
 #
 # SUITE is a target, a workload file or a folder of them. Adds the test NAME.gate, which checks it
 # against this machine's baseline, and the target NAME-accept, which saves that baseline. With a
 # revision or a branch, the test gates against that, and there is no baseline. With RECORD, SUITE is
-# any OpenCL program, and SUITE_OPTIONS are its arguments.
+# any OpenCL program, and SUITE_OPTIONS are its arguments. With CHANGED_ONLY, cases that are
+# identical on both sides are not run.
 function(clgate_add_gate suite)
-  cmake_parse_arguments(PARSE_ARGV 1 gate "RECORD" "BASELINES;BASE_REV;MERGE_BASE" "OPTIONS;SUITE_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 gate "RECORD;CHANGED_ONLY" "BASELINES;BASE_REV;MERGE_BASE" "OPTIONS;SUITE_OPTIONS")
   if(gate_UNPARSED_ARGUMENTS OR gate_KEYWORDS_MISSING_VALUES MATCHES "BASE_REV|MERGE_BASE"
       OR (gate_BASELINES AND (DEFINED gate_BASE_REV OR DEFINED gate_MERGE_BASE)))
     message(FATAL_ERROR "Write: clgate_add_gate(SUITE "
-      "[BASELINES folder | BASE_REV revision | MERGE_BASE branch] [RECORD] [OPTIONS ...] [SUITE_OPTIONS ...])")
+      "[BASELINES folder | BASE_REV revision | MERGE_BASE branch] [RECORD] [CHANGED_ONLY] "
+      "[OPTIONS ...] [SUITE_OPTIONS ...])")
   endif()
   set(base_build "")
   set(record "")
   if(gate_RECORD OR "--record" IN_LIST gate_OPTIONS)
     set(record --record)
+  endif()
+  if(gate_CHANGED_ONLY)
+    list(APPEND gate_OPTIONS --changed-only)
   endif()
   if(TARGET ${suite})
     set(name ${suite})

@@ -32,6 +32,8 @@ add_library(clgate_gate STATIC
   history/run.cpp
   history/run_file.cpp
   live/buffer_names.cpp
+  live/forecast.cpp
+  live/identical_cases.cpp
   live/live_gate.cpp
   live/pinning.cpp
   live/process_rounds.cpp
@@ -41,6 +43,8 @@ add_library(clgate_gate STATIC
   live/total_rounds.cpp
   live/turn_limit.cpp
   live/turn_rounds.cpp
+  live/turns.cpp
+  live/worker.cpp
   live/worker_pair.cpp
   outputs/change_list.cpp
   outputs/junit.cpp

@@ -110,6 +110,11 @@ void RequireWritable(const fs::path& path, size_t bytes) {
   if (!IsStream(path)) unlink(WriteDraft(path, std::string(bytes, '\n')).c_str());
 }
 
+bool HasRoomFor(uint64_t bytes, const fs::path& folder) {
+  constexpr uint64_t kSpareBytes = uint64_t{1} << 30U;
+  return fs::space(folder).available > 4 * bytes + kSpareBytes;
+}
+
 std::vector<fs::path> JsonFilesIn(const fs::path& folder, bool may_be_none) {
   std::vector<fs::path> files;
   std::error_code error;

@@ -23,13 +23,15 @@ size_t TerminalColumns() {
 
 }  // namespace
 
-Progress::Progress(size_t steps) : steps_(steps), on_terminal_(IsTerminal(STDERR_FILENO)) {}
+Progress::Progress(size_t steps, size_t later_steps)
+    : steps_(steps), later_steps_(later_steps), on_terminal_(IsTerminal(STDERR_FILENO)) {}
 
 void Progress::Show(size_t done, std::string_view doing) {
   const Clock::time_point now = Clock::now();
   std::string line = fmt::format("[{}/{}", done + 1, steps_);
   if (done > 0) {
-    const double share_left = static_cast<double>(steps_ - done) / static_cast<double>(done);
+    const double share_left =
+        static_cast<double>(steps_ + later_steps_ - done) / static_cast<double>(done);
     line += fmt::format(", ETA {:.0f} s", std::ceil(Seconds(now - start_).count() * share_left));
   }
   Say(fmt::format("{}] {}", line, doing));

@@ -10,7 +10,8 @@ namespace clgate {
 // Progress on standard error: one redrawn line on a terminal, occasional plain lines in a log.
 class Progress {
  public:
-  explicit Progress(size_t steps = 0);
+  // `later_steps` are left to other processes, and count for the ETA.
+  explicit Progress(size_t steps = 0, size_t later_steps = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { Clear(); }
@@ -27,7 +28,7 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
-  size_t steps_;
+  size_t steps_, later_steps_;
   bool on_terminal_;
   bool line_is_drawn_ = false;
   Clock::time_point start_ = Clock::now();

@@ -10,14 +10,16 @@
 namespace clgate {
 namespace {
 
-// Only the last part of a text may have a length that is no multiple of eight.
 uint64_t Absorb(uint64_t state, std::string_view part) {
-  for (size_t at = 0; at < part.size(); at += sizeof(uint64_t)) {
-    uint64_t word = 0;
-    std::memcpy(&word, &part[at], std::min(sizeof word, part.size() - at));
+  uint64_t word = 0;
+  for (; part.size() >= sizeof word; part.remove_prefix(sizeof word)) {
+    std::memcpy(&word, part.data(), sizeof word);
     state = Mix(state ^ word);
   }
-  return state;
+  if (part.empty()) return state;
+  word = 0;
+  std::memcpy(&word, part.data(), part.size());
+  return Mix(state ^ word);
 }
 
 std::string Digits(uint64_t hash) { return fmt::format("{:016x}", hash); }
@@ -28,15 +30,20 @@ uint64_t Hash(std::string_view bytes) { return Absorb(Mix(bytes.size() + 1), byt
 
 std::string HashText(std::string_view bytes) { return Digits(Hash(bytes)); }
 
+void PartsHash::Add(std::string_view part) { state_ = Absorb(state_, part); }
+
+std::string PartsHash::Text() const { return Digits(state_); }
+
 std::string HashOfFile(const std::filesystem::path& path) {
-  uint64_t state = Mix(std::filesystem::file_size(path) + 1);
+  const uint64_t size = std::filesystem::file_size(path);
+  PartsHash hash(size);
   std::ifstream file(path, std::ios::binary);
-  std::vector<char> block(size_t{1} << 20U);
+  std::vector<char> block(std::min<uint64_t>(8 * (size / 8 + 1), 1U << 20U));
   while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
-    state = Absorb(state, {block.data(), static_cast<size_t>(file.gcount())});
+    hash.Add({block.data(), static_cast<size_t>(file.gcount())});
   }
   if (!file.eof()) throw std::runtime_error("cannot read " + path.string());
-  return Digits(state);
+  return hash.Text();
 }
 
 }  // namespace clgate

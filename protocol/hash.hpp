@@ -22,6 +22,17 @@ uint64_t Hash(std::string_view bytes);
 // The hash as 16 hexadecimal digits.
 std::string HashText(std::string_view bytes);
 
+// The same for bytes that come in parts. Only the last may have a length that is no multiple of 8.
+class PartsHash {
+ public:
+  explicit PartsHash(uint64_t total_bytes) : state_(Mix(total_bytes + 1)) {}
+  void Add(std::string_view part);
+  std::string Text() const;
+
+ private:
+  uint64_t state_;
+};
+
 // The same for a file's bytes, without holding them all: a driver's library can be 100 MB.
 std::string HashOfFile(const std::filesystem::path& path);
 

@@ -7,13 +7,19 @@ namespace {
 
 const std::map<Capability, std::string>& CapabilityNames() {
   static const std::map<Capability, std::string> kNames = {{Capability::kSpacer, "spacer"},
-                                                           {Capability::kOwnCheck, "own_check"}};
+                                                           {Capability::kOwnCheck, "own_check"},
+                                                           {Capability::kRepeat, "repeat"}};
   return kNames;
 }
 
 Json RequestJson(const Prepare& request) {
-  return {{"do", "prepare"}, {"case", request.run_name}, {"base_names", request.base_names}};
+  return {{"do", "prepare"},
+          {"case", request.run_name},
+          {"base_names", request.base_names},
+          {"repeat", request.is_repeat}};
 }
+
+Json RequestJson(const Compile& request) { return {{"do", "compile"}, {"case", request.run_name}}; }
 
 Json RequestJson(const Export& request) {
   return {{"do", "export"}, {"folder", request.folder}, {"buffers", request.buffers}};
@@ -27,19 +33,34 @@ Json RequestJson(const Slice& request) {
   return {{"do", "slice"},
           {"seconds", request.length.count()},
           {"discard_first", request.discarded_launches > 0},
-          {"discard_second", request.discarded_launches > 1}};
+          {"discard_second", request.discarded_launches > 1},
+          {"cpu_time", request.reads_cpu_time}};
 }
 
 Json RequestJson(const Finish& request) {
   return {{"do", "finish"},
           {"metrics", request.metrics},
-          {"check_seconds", request.check_time.count()}};
+          {"check_seconds", request.check_time.count()},
+          {"unchecked", request.skips_check}};
 }
 
 }  // namespace
 
 std::string BaseNameOf(const std::string& buffer, const BaseNames& names) {
   return names.contains(buffer) ? names.at(buffer) : buffer;
+}
+
+Json ToJson(const Briefing& briefing) {
+  return {{"listed", briefing.is_listed},
+          {"clock_fault", briefing.clock_fault},
+          {"driver_hashes", briefing.driver_hashes},
+          {"earlier_processes", briefing.earlier_processes},
+          {"later_processes", briefing.later_processes}};
+}
+
+Briefing BriefingIn(const Json& message) {
+  return {message.at("listed"), message.at("clock_fault"), message.at("driver_hashes"),
+          message.at("earlier_processes"), message.at("later_processes")};
 }
 
 Json ToJson(const Greeting& greeting) {
@@ -58,6 +79,10 @@ Json ToJson(const Greeting& greeting) {
           {{"name", name}, {"element", element}, {"read_only", is_read_only}});
     }
   }
+  if (greeting.briefing) message["briefing"] = ToJson(*greeting.briefing);
+  if (!greeting.keys.empty()) message["runner_key"] = greeting.runner_key;
+  for (const auto& [run_name, keys] : greeting.keys)
+    message["keys"].push_back(Json::array({run_name, keys.launches, keys.source}));
   message.update(*greeting.document);
   return message;
 }
@@ -82,6 +107,10 @@ Greeting GreetingIn(const Json& message) {
           {facts.at("name"), facts.at("element"), facts.at("read_only")});
     }
   }
+  if (message.contains("briefing")) greeting.briefing = BriefingIn(message["briefing"]);
+  greeting.runner_key = message.value("runner_key", "");
+  for (const Json& keys : message.value("keys", Json::array()))
+    greeting.keys[keys.at(0)] = {keys.at(1), keys.at(2)};
   return greeting;
 }
 
@@ -92,15 +121,18 @@ Json ToJson(const Request& request) {
 Request RequestIn(const Json& message) {
   const std::string task = message.at("do");
   if (task == "prepare")
-    return Prepare{message.at("case"), message.value("base_names", BaseNames())};
+    return Prepare{message.at("case"), message.value("base_names", BaseNames()),
+                   message.value("repeat", false)};
+  if (task == "compile") return Compile{message.at("case")};
   if (task == "export") return Export{message.at("folder"), message.at("buffers")};
   if (task == "expect") return Expect{message.at("folder"), message.value("loosened", false)};
   if (task == "finish")
-    return Finish{message.at("metrics"), Seconds(message.value("check_seconds", 0.0))};
+    return Finish{message.at("metrics"), Seconds(message.value("check_seconds", 0.0)),
+                  message.value("unchecked", false)};
   if (task != "slice") throw std::runtime_error("this suite does not know the request " + task);
   const auto count = [&](const char* key) { return message.value(key, false) ? 1 : 0; };
   return Slice{Seconds(message.at("seconds").get<double>()),
-               count("discard_first") + count("discard_second")};
+               count("discard_first") + count("discard_second"), message.value("cpu_time", false)};
 }
 
 Json ToJson(const Reply& reply) {
@@ -111,6 +143,10 @@ Json ToJson(const Reply& reply) {
   for (const auto& [name, shape, is_checked] : reply.buffers)
     message["buffers"].push_back({{"name", name}, {"shape", shape}, {"checked", is_checked}});
   if (reply.samples > 1) message["samples"] = reply.samples;
+  if (const std::optional<CpuUse>& use = reply.cpu_use)
+    message["cpu_use"] = {{"busy_ns", use->busy_ns}, {"parallelism", use->parallelism}};
+  if (!reply.code_key.empty()) message["code_key"] = reply.code_key;
+  if (reply.is_mistake) message["mistake"] = true;
   return message;
 }
 
@@ -123,9 +159,13 @@ Reply ReplyIn(const Json& message) {
   }
   for (const Json& buffer : message.value("buffers", Json::array()))
     reply.buffers.push_back({buffer.at("name"), buffer.at("shape"), buffer.at("checked")});
-  // A finish may have a workload's own counter of that name.
-  if (reply.fingerprint.empty() && reply.figures.erase("samples") > 0)
-    reply.samples = message["samples"];
+  // A finish may have a workload's own counters of any name.
+  if (!reply.fingerprint.empty()) return reply;
+  if (reply.figures.erase("samples") > 0) reply.samples = message["samples"];
+  if (const Json use = message.value("cpu_use", Json()); !use.is_null())
+    reply.cpu_use = {use.at("busy_ns"), use.at("parallelism")};
+  reply.code_key = message.value("code_key", "");
+  reply.is_mistake = message.value("mistake", false);
   return reply;
 }
 

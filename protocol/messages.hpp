@@ -22,6 +22,25 @@ inline constexpr int kVersion = 1;
 enum class Capability {
   kSpacer,    // a small fill follows each restoring copy, unless kNoSpacerVariable is set
   kOwnCheck,  // an Export includes the check, and an Expect applies it
+  kRepeat,    // its cases are worth a Prepare that `is_repeat`
+};
+
+// What clgate tells a suite's process as it starts, in kBriefingVariable. A process that gets one
+// leaves out what other processes of its side see to.
+struct Briefing {
+  // The rest comes from the greeting of the process that has listed the cases.
+  bool is_listed = false;
+  std::string clock_fault = {};
+  std::map<std::string, std::string> driver_hashes = {};  // by the library's size, date and path
+
+  // Of whole runs that make one measurement.
+  size_t earlier_processes = 0, later_processes = 0;
+};
+
+// Hashes of all that a case depends on, but for its process. An empty one equals no other.
+struct CaseKeys {
+  std::string launches;  // with their data and their check
+  std::string source;
 };
 
 // One parameter of a kernel, as far as the driver tells.
@@ -44,6 +63,11 @@ struct Greeting {
 
   // By run name, where kDescribeVariable asks for them.
   std::map<std::string, std::vector<ParameterFacts>> parameters = {};
+
+  // These answer a briefing that is not yet listed.
+  std::optional<Briefing> briefing = {};      // for the side's later processes
+  std::string runner_key = {};                // of this program, its libraries and its settings
+  std::map<std::string, CaseKeys> keys = {};  // by run name, for workload files
 };
 
 // A named buffer of a case, for finding its counterpart on the other side.
@@ -61,6 +85,13 @@ std::string BaseNameOf(const std::string& buffer, const BaseNames& names);
 struct Prepare {
   std::string run_name;
   BaseNames base_names = {};  // random values follow a buffer's name, and must be the base's
+  // An earlier process has checked the case, so this one leaves all checking to the Finish.
+  bool is_repeat = false;
+};
+
+// Build the case's program, and tell the key of the code that it would run.
+struct Compile {
+  std::string run_name;
 };
 
 // To the base: write what these buffers hold into the folder, and its own check beside them.
@@ -78,14 +109,22 @@ struct Expect {
 struct Slice {
   Seconds length{0};
   int discarded_launches = 0;  // up to 2, before the timed ones
+  bool reads_cpu_time = false;
 };
 
 struct Finish {
   std::vector<std::string> metrics;
-  Seconds check_time{0};  // for checking further launches, beyond the one that is always checked
+  Seconds check_time{0};  // for checking further launches, beyond the first
+  bool skips_check = false;
 };
 
-using Request = std::variant<Prepare, Export, Expect, Slice, Finish>;
+using Request = std::variant<Prepare, Compile, Export, Expect, Slice, Finish>;
+
+// What a driver's threads spent on a slice's iterations.
+struct CpuUse {
+  double busy_ns = 0;      // of all threads together, for the median iteration
+  double parallelism = 0;  // that time over the busiest thread's, at its best
+};
 
 // The reply to a Slice has only figures, and that to a Finish has facts and figures. The others
 // have only facts. Any may be a failure.
@@ -98,14 +137,21 @@ struct Reply : Observation {
   std::vector<BufferFacts> buffers = {};
   // In the reply to a Slice: how many iterations it timed.
   size_t samples = 1;
+  std::optional<CpuUse> cpu_use = {};
+
+  std::string code_key = {};  // in the reply to a Compile
+  // In a failure: it lies in a workload file, or another thing that the user has given.
+  bool is_mistake = false;
 };
 
+Json ToJson(const Briefing& briefing);
 Json ToJson(const Greeting& greeting);
 Json ToJson(const Request& request);
 Json ToJson(const Reply& reply);
 
 // Each throws for a message of another shape. Keys and capabilities that it does not know are
 // passed over.
+Briefing BriefingIn(const Json& message);
 Greeting GreetingIn(const Json& message);
 Request RequestIn(const Json& message);
 Reply ReplyIn(const Json& message);

@@ -7,9 +7,12 @@ namespace clgate::worker {
 // flag.
 inline constexpr const char* kChannelVariable = "CLGATE_WORKER_FD";
 
-// Names a folder in which the processes of one run, or of one side of a gate, share built programs.
-// No driver caches a link, and PoCL takes 0.1 s to find a source in its cache.
+// Names a folder in which the processes of one run, or of one side of a gate, share built programs
+// and inputs. No driver caches a link, and PoCL takes 0.1 s to find a source in its cache.
 inline constexpr const char* kProgramFolderVariable = "CLGATE_PROGRAM_FOLDER";
+
+// Holds a Briefing, as JSON.
+inline constexpr const char* kBriefingVariable = "CLGATE_BRIEFING";
 
 // Names the folder that stands for "/" to a kept workload file.
 inline constexpr const char* kFileRootVariable = "CLGATE_FILE_ROOT";

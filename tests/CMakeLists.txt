@@ -45,6 +45,7 @@ add_executable(clgate_tests
   unit/affinity_test.cpp
   unit/case_name_test.cpp
   unit/date_test.cpp
+  unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
   unit/promise_test.cpp
@@ -53,19 +54,22 @@ add_executable(clgate_tests
   unit/launch_sampling_test.cpp
   unit/ranking_test.cpp
   unit/recorded_noise_test.cpp
+  unit/same_code_test.cpp
   unit/sampling_test.cpp
   unit/setup_test.cpp
   unit/sign_test_test.cpp
   unit/stored_statistics_test.cpp
   unit/trend_test.cpp
   unit/turn_limit_test.cpp
+  unit/turns_test.cpp
   workload_files/answers_test.cpp
   workload_files/base_check_test.cpp
   workload_files/gates_test.cpp
+  workload_files/identical_test.cpp
   workload_files/kernels_test.cpp
   workload_files/mistakes_test.cpp
   workload_files/refactors_test.cpp)
-target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures GTest::gmock_main)
+target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures clgate_workload_files GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
 
 find_program(CLGATE_OCLGRIND oclgrind)

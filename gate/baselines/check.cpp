@@ -108,9 +108,7 @@ class BaselineCheck {
     GateOutcome total{.verdict = today_, .is_same_code = true};
     std::vector<LoadedFiles> loaded(bases.size());
     GateOptions part = options_.gate;
-    // The builds share one chance of a false alarm.
-    if (bases.size() > 1)
-      part.least_tests = CountTests(PairCases(listing_.cases, listing_.cases, policy_), policy_);
+    part.parts = bases.size();
     // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
     for (size_t i = bases.size(); i-- > 0;) {
       part.budget = (options_.gate.budget - total.time) / (i + 1);

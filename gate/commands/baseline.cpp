@@ -75,6 +75,7 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
                check.stored_only);
   line.AddFlag("--save-if-missing", "With no baseline, save one and pass", saves_if_missing);
   DeclareLiveOptions(line, check.gate);
+  DeclareShortcuts(line, check.gate);
   policy.DeclareForGate(line);
   policy.DeclareSides(line, check.gate.allow_other_device);
   outputs.Declare(line);

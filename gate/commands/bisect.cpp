@@ -35,6 +35,7 @@ struct BisectOptions {
     DeclareRequiredDevice(line, required_device);
     record.Declare(line);
     DeclareLiveOptions(line, gate);
+    DeclareShortcuts(line, gate);
     policy.DeclareForGate(line);
     line.Parse();
   }

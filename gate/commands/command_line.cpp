@@ -60,6 +60,11 @@ void CommandLine::AddFlag(const std::string& name, const std::string& help, bool
   app_->add_flag(name, is_given, help);
 }
 
+void CommandLine::AddFlag(const std::string& name, const std::string& help,
+                          const std::function<void()>& when_given) {
+  app_->add_flag_callback(name, when_given, help);
+}
+
 void CommandLine::AddList(const std::string& name, const std::string& help, const Reader& read,
                           int count) {
   CLI::Option* option = AddOption<std::vector<std::string>>(

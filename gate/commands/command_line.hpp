@@ -40,6 +40,8 @@ class CommandLine {
   }
   void AddCount(const std::string& name, const std::string& help, std::optional<int>& count);
   void AddFlag(const std::string& name, const std::string& help, bool& is_given);
+  void AddFlag(const std::string& name, const std::string& help,
+               const std::function<void()>& when_given);
 
   // `read` gets each value. `count` is how many follow the option's name each time.
   void AddList(const std::string& name, const std::string& help, const Reader& read, int count = 1);

@@ -29,6 +29,7 @@ class GateCommand {
     line.Add("--shard", "Judge the I-th of N parts, as 2/4",
              [this](const std::string& text) { shard_ = Shard::Parse(text); });
     DeclareLiveOptions(line, options_);
+    DeclareShortcuts(line, options_);
     policy_.DeclareForGate(line);
     policy_.DeclareSides(line, options_.allow_other_device);
     outputs_.Declare(line);
@@ -52,6 +53,7 @@ class GateCommand {
     outputs_.RequireWritable();
     // Here too for a revision, since a mistake in the config must not wait for a build.
     const Policy policy = policy_.Load();
+    options_.parts = shard_.count;
     options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
     if (is_of_revision) return Publish(JudgeWorkingTree());
     // Both are found before either is recorded.

@@ -174,6 +174,20 @@ void DeclareLiveOptions(CommandLine& line, GateOptions& options) {
       [&options](const std::string& text) { options.budget = ParseDuration(text, "--budget"); });
 }
 
+void DeclareShortcuts(CommandLine& line, GateOptions& options) {
+  const auto choose = [&options](IdenticalCases choice) {
+    return [&options, choice] {
+      if (options.identical_cases != IdenticalCases::kRunOnce && options.identical_cases != choice)
+        throw UsageError("give --changed-only or --time-all, and not both");
+      options.identical_cases = choice;
+    };
+  };
+  line.AddFlag("--changed-only", "Do not run the cases that are identical on both sides",
+               choose(IdenticalCases::kNotRun));
+  line.AddFlag("--time-all", "Time them like any other", choose(IdenticalCases::kTimed));
+  line.AddFlag("--fail-fast", "Stop at the first case that fails", options.fails_fast);
+}
+
 void DeclareProcesses(CommandLine& line, std::optional<int>& processes) {
   line.AddCount("--processes", "How many fresh processes measure (default: 5, or 10 on a CPU)",
                 processes);

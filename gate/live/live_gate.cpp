@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "gate/live/identical_cases.hpp"
 #include "gate/live/pinning.hpp"
 #include "gate/live/process_rounds.hpp"
 #include "gate/live/recorded_sides.hpp"
@@ -27,12 +28,42 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-[[noreturn]] void RefuseBudget(Seconds budget, size_t rounds, Seconds round_time) {
-  throw UsageError(fmt::format(
-      "a budget of {} is too small to ever fail: that takes {} rounds, of at least {} each. Give "
-      "--budget more than {:.0f}s, or select fewer cases",
-      FormatDuration(budget), rounds, FormatDuration(round_time),
-      std::ceil(round_time.count() * static_cast<double>(rounds))));
+// The cases that are left are noisy, so their rounds so far are a poor guide.
+constexpr double kMarginOfAdvice = 3;
+
+std::string BudgetText(Seconds time) {
+  const double seconds = std::ceil(time.count());
+  return seconds < 120 ? fmt::format("{}s", seconds) : fmt::format("{}m", std::ceil(seconds / 60));
+}
+
+[[noreturn]] void RefuseBudget(const GateOptions& options, size_t rounds, const SuiteRounds& so_far,
+                               Seconds time_before) {
+  const std::string start =
+      fmt::format("a budget of {} is too small to ever fail: that takes {} rounds",
+                  FormatDuration(options.budget), rounds);
+  const std::optional<Seconds> enough = so_far.EnoughTime(rounds);
+  if (!enough)
+    throw UsageError(start +
+                     ", and not one has ended. Give a far larger --budget, or select fewer cases");
+  throw UsageError(
+      fmt::format("{}, of about {:.2g} s each. Give --budget {}, or select fewer cases", start,
+                  so_far.RoundTime().value_or(Seconds()).count(),
+                  BudgetText(options.parts * (time_before + *enough))));
+}
+
+// Marks the identical ones of `cases`, and runs them once, as far as the options ask for either.
+SingleRuns SettleIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings,
+                           const GateOptions& options, std::vector<Pairing>& cases,
+                           Verdict& verdict) {
+  if (options.identical_cases == IdenticalCases::kTimed) return {};
+  const bool runs_them = options.identical_cases == IdenticalCases::kRunOnce;
+  if (const std::string obstacle = ObstacleToProof(sides, listings); !obstacle.empty()) {
+    if (!runs_them)
+      verdict.notes.push_back(fmt::format("Every case is timed, since {}.", obstacle));
+    return {};
+  }
+  MarkIdentical(sides, listings, cases);
+  return runs_them ? RunOnce(sides[1], cases, verdict.metrics) : SingleRuns();
 }
 
 // A spacer costs a little time, so a side keeps its own only if the other has one too.
@@ -56,10 +87,13 @@ std::string SelectionText(Selection selection, const Policy& policy) {
 bool IsSameCode(const GateOutcome& outcome) {
   const Verdict& verdict = outcome.verdict;
   const auto& [base, next] = outcome.loaded;
+  // A side that has not run has logged nothing.
+  const bool are_known = (base.is_known && next.is_known) ||
+                         std::ranges::any_of(verdict.cases, &CaseVerdict::is_identical);
   return !DriversDiffer(verdict.base, verdict.next) &&
          verdict.base.environment == verdict.next.environment &&
-         verdict.comparison.base_code == verdict.comparison.new_code && base.is_known &&
-         next.is_known && HaveSameLibraries(base, next) && HaveSameData(base, next);
+         verdict.comparison.base_code == verdict.comparison.new_code && are_known &&
+         HaveSameLibraries(base, next) && HaveSameData(base, next);
 }
 
 }  // namespace
@@ -71,7 +105,10 @@ void GateOutcome::Add(const GateOutcome& part) {
   record.rounds += part.record.rounds;
   time += part.time;
   in_turns = part.in_turns;
+  record.cases_by_cpu_time += part.record.cases_by_cpu_time;
+  record.has_stopped_at_failure |= part.record.has_stopped_at_failure;
   has_run_out_of_time |= part.has_run_out_of_time;
+  enough_time = std::max(enough_time, part.enough_time);
   is_same_code &= part.is_same_code || part.verdict.cases.empty();
 }
 
@@ -85,13 +122,25 @@ Verdict GateOutcome::Described() const {
   Verdict described = verdict;
   size_t begun = record.rounds;
   for (const CaseVerdict& row : verdict.cases) begun = std::max(begun, row.rounds);
-  described.method =
-      fmt::format("Live, {}: {} rounds in {:.0f} s.",
-                  in_turns ? "in turns" : "by alternating whole processes", begun, time.count());
-  if (has_run_out_of_time &&
-      std::ranges::count(verdict.cases, Status::kUndecided, &CaseVerdict::status) > 0) {
-    described.notes.emplace_back(
-        "The budget ended with cases open. Give a larger --budget, or use a quieter machine.");
+  described.method = fmt::format("Live, {}: {} in {:.0f} s.",
+                                 in_turns ? "in turns" : "by alternating whole processes",
+                                 Counted(begun, "round"), time.count());
+  const bool has_open_cases =
+      std::ranges::count(verdict.cases, Status::kUndecided, &CaseVerdict::status) > 0;
+  if (has_open_cases && record.has_stopped_at_failure) {
+    described.notes.emplace_back("--fail-fast ended the gate with cases open.");
+  } else if (has_open_cases && has_run_out_of_time) {
+    described.notes.push_back(
+        "The budget ended with cases open. " +
+        (enough_time ? fmt::format("By the rounds so far, --budget {} would decide them.",
+                                   BudgetText(*enough_time))
+                     : "A larger --budget is unlikely to decide them: use a quieter machine."));
+  }
+  if (record.cases_by_cpu_time > 0) {
+    described.notes.push_back(fmt::format(
+        "Other programs crowded the CPUs, so CPU time stood in for the time of {}. That misses a "
+        "small loss of parallelism.",
+        Counted(record.cases_by_cpu_time, "case")));
   }
   // It catches a build that did not happen, and a setting that did not choose the driver it meant
   // to.
@@ -104,11 +153,15 @@ Verdict GateOutcome::Described() const {
 GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOptions& options) {
   const Clock::time_point start = Clock::now();
   std::optional<RecordedSides> recorded = RecordedSides::Of(base, next, policy);
-  const BothSides<TemporaryFolder> program_folders;
-  base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
-  next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
-  const BothSides<FileLog> logs = {FileLog(base), FileLog(next)};
   BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
+  const BothSides<TemporaryFolder> program_folders;
+  const BothSides<FileLog> logs = {FileLog(base), FileLog(next)};
+  for (const size_t side : {0U, 1U}) {
+    Suite& suite = side == 0 ? base : next;
+    suite.environment[worker::kProgramFolderVariable] = program_folders.at(side).path();
+    listings.at(side).Brief(suite);
+    FileLog::NoteLibraries(listings.at(side).libraries, suite);
+  }
   BothSides<Side> sides = {Side{base, listings[0].setup(), listings[0].capabilities},
                            Side{next, listings[1].setup(), listings[1].capabilities}};
   AgreeOnSpacer(sides);
@@ -128,39 +181,57 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
     verdict.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
 
   const DeviceLock lock({verdict.base, verdict.next});
-  std::vector<Pairing> pairings =
-      recorded ? recorded->PairCases(listings, policy) : PairListedCases(sides, listings, policy);
   const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
-  if (pairings.empty() && !(recorded && recorded->HasCount(is_admitted)))
-    verdict.FaultUnmatched(policy.filter.text());
-  // A suite that shards itself hides the other cases, so it gets its share of the false alarms.
+  const auto is_of_others = [&](const Pairing& pairing) { return !options.holds(pairing.name); };
+  std::vector<Pairing> pairings;
+  if (!recorded) pairings = PairListedCases(sides, listings, policy);
+  bool has_match = !pairings.empty();
+  std::erase_if(pairings, is_of_others);
+
+  // The budget is for the rounds, since this part has an end of its own.
+  const Clock::time_point proof_start = Clock::now();
+  SingleRuns single_runs =
+      SettleIdentical(sides, listings, options,
+                      recorded ? recorded->PairLaunches(listings, policy) : pairings, verdict);
+  const Seconds proof_time = Clock::now() - proof_start;
+  if (recorded) {
+    pairings = recorded->Cases(listings, policy);
+    has_match = !pairings.empty() || recorded->HasCount(is_admitted);
+    std::erase_if(pairings, is_of_others);
+  }
+  if (!has_match) verdict.FaultUnmatched(policy.filter.text());
+  // A suite that shards itself is a part too.
   verdict.shard = listings[1].cases.selections().at(0).shard;
-  outcome.tests = std::max(CountTests(pairings, policy), options.least_tests) * verdict.shard.count;
-  const size_t needed = FewestRoundsToFail(outcome.tests);
-  // The quicker start is the better guess: the other may have met a cold disk.
-  const Seconds start_up = std::min(listings[0].start_up_time, listings[1].start_up_time);
-  if (options.budget < start_up * needed) RefuseBudget(options.budget, needed, start_up);
-  std::erase_if(pairings, [&](const Pairing& pairing) { return !options.holds(pairing.name); });
+  outcome.tests = CountTests(pairings, policy) * options.parts * verdict.shard.count;
 
   const auto spent = [&] { return Clock::now() - start - lock.waited(); };
+  const Seconds time_before = spent() - proof_time;
   outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
-  std::unique_ptr<RoundSource> source;
+  std::unique_ptr<SuiteRounds> rounds;
   if (outcome.in_turns) {
-    source = std::make_unique<TurnRounds>(sides, options.budget, spent(), policy.metrics, cpus);
+    rounds =
+        std::make_unique<TurnRounds>(sides, options.budget - time_before, policy.metrics, cpus);
   } else {
-    source = std::make_unique<ProcessRounds>(
+    rounds = std::make_unique<ProcessRounds>(
         sides, BothSides<const Results*>{&listings[0].cases, &listings[1].cases},
-        options.budget - spent());
+        options.budget - time_before);
   }
-  if (recorded) source = recorded->WithTotal(std::move(source));
-  outcome.record = JudgeLive(*source, pairings, outcome.tests, verdict);
+  IdenticalRounds all_rounds(*rounds, std::move(single_runs));
+  const std::unique_ptr<RoundSource> with_total =
+      recorded ? recorded->WithTotal(all_rounds) : nullptr;
+  outcome.record = JudgeLive(with_total ? *with_total : all_rounds, pairings, outcome.tests,
+                             verdict, options.fails_fast);
   if (recorded) {
     recorded->Conclude(
         policy, [&](const std::string& name) { return is_admitted(name) && options.holds(name); },
         verdict);
   }
   outcome.time = spent();
-  outcome.has_run_out_of_time = outcome.time >= options.budget;
+  outcome.has_run_out_of_time = rounds->has_run_out();
+  if (const auto more = outcome.record.rounds_still_needed; more && rounds->RoundTime()) {
+    outcome.enough_time =
+        options.parts * (options.budget + kMarginOfAdvice * (*more * *rounds->RoundTime()));
+  }
   for (const size_t side : {0U, 1U}) {
     outcome.loaded.at(side) = logs.at(side).Read(sides.at(side).setup.driver_library);
     // Workload files name all that they read, and a folder's other files are read only to be left
@@ -169,9 +240,10 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   }
   outcome.is_same_code = !IsScript(next.program) && IsSameCode(outcome);
   // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
+  const size_t needed = FewestRoundsToFail(outcome.tests);
   if (verdict.Code() == ExitCode::kUndecided && outcome.record.rounds < needed &&
       outcome.has_run_out_of_time) {
-    RefuseBudget(options.budget, needed, outcome.time / (outcome.record.rounds + 1));
+    RefuseBudget(options, needed, *rounds, time_before);
   }
   return outcome;
 }

@@ -12,15 +12,19 @@
 
 namespace clgate {
 
+// What becomes of a case that is identical on both sides.
+enum class IdenticalCases { kRunOnce, kNotRun, kTimed };
+
 struct GateOptions {
   Seconds budget = std::chrono::minutes(5);
   bool allow_other_device = false;
   bool leaves_threads_free = false;
 
-  // Where several gates make one verdict, the cases and metrics of them all.
-  size_t least_tests = 0;
-
-  // The part of the suite that this gate judges. The other cases still count towards the promise.
+  IdenticalCases identical_cases = IdenticalCases::kRunOnce;
+  bool fails_fast = false;
+  // Where several gates make one verdict, they share its chance of a false alarm evenly. This one
+  // judges the cases that it `holds`.
+  size_t parts = 1;
   std::function<bool(const std::string& name)> holds = [](const std::string&) { return true; };
 };
 
@@ -31,8 +35,9 @@ struct GateOutcome {
   Seconds time{0};
   bool in_turns = false;
   bool has_run_out_of_time = false;
-  std::array<LoadedFiles, 2> loaded = {};  // by the base and the new side
-  bool is_same_code = false;               // and on the same driver
+  std::optional<Seconds> enough_time = {};  // by the rounds so far, where it has run out
+  std::array<LoadedFiles, 2> loaded = {};   // by the base and the new side
+  bool is_same_code = false;                // and on the same driver
 
   // Makes one outcome of several gates, which have judged different cases.
   void Add(const GateOutcome& part);

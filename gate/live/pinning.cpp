@@ -20,7 +20,7 @@ bool PinPoclThreads(BothSides<Side>& sides) {
   if (std::ranges::any_of(sides, HasChosenThreads) || !MayUseEveryCpu()) return false;
   size_t pinned = 0;
   for (Side& side : sides) {
-    if (side.setup.platform != "Portable Computing Language") continue;
+    if (!side.setup.is_pocl()) continue;
     side.suite.environment["POCL_AFFINITY"] = "1";
     ++pinned;
   }

@@ -30,13 +30,17 @@ std::optional<Observation> ObservationOf(const CaseResult* listed, const Results
 
 void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                             const Receiver& receive) {
+  const auto start = std::chrono::steady_clock::now();
   BothSides<Results> results;
   for (const size_t index : order) {
     std::optional<Results> finished = RunSide(index, cases);
     if (!finished) return;
     results.at(index) = std::move(*finished);
   }
+  const Seconds share = (std::chrono::steady_clock::now() - start) / cases.size();
   for (const Pairing* pairing : cases) {
+    // The first round may have met cold caches.
+    forecast().NoteCase(*pairing, share, rounds_begun() > 1 ? share : Seconds::zero());
     receive(*pairing,
             {ObservationOf(pairing->base, results[0]), ObservationOf(pairing->next, results[1])});
   }

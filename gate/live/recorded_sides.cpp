@@ -92,37 +92,49 @@ void RecordedSides::Describe(Comparison& comparison) const {
   comparison.new_code = alignment_.next.code;
 }
 
-std::vector<Pairing> RecordedSides::PairCases(const BothSides<Listing>& listings,
-                                              const Policy& policy) {
+std::vector<Pairing>& RecordedSides::PairLaunches(const BothSides<Listing>& listings,
+                                                  const Policy& policy) {
   Policy by_name = policy;
   by_name.filter = {};
   if (are_aligned_) {
     by_name.renames.clear();
     by_name.case_renames.clear();
   }
-  launches_ = clgate::PairCases(listings[0].cases, listings[1].cases, by_name);
+  launches_ = PairCases(listings[0].cases, listings[1].cases, by_name);
+  return launches_;
+}
+
+std::vector<Pairing> RecordedSides::Cases(const BothSides<Listing>& listings,
+                                          const Policy& policy) const {
   std::vector<Pairing> pairings = launches_;
   if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
     static const CaseResult kTotal{{}, kDeviceTime, 1, kDeviceTime};
     // The total judges the time of a kernel that is gone.
     for (Pairing& pairing : pairings) pairing.policy.may_be_removed |= are_aligned_;
     pairings.push_back({kDeviceTime, policy.For(kDeviceTime), &kTotal, &kTotal});
+    pairings.back().is_identical = std::ranges::all_of(launches_, &Pairing::is_identical) &&
+                                   alignment_.base.Weights() == alignment_.next.Weights();
   }
   std::erase_if(pairings,
                 [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
   return pairings;
 }
 
-std::unique_ptr<RoundSource> RecordedSides::WithTotal(std::unique_ptr<RoundSource> source) const {
+std::unique_ptr<RoundSource> RecordedSides::WithTotal(RoundSource& source) const {
+  std::map<std::string, double> recorded_ns;
+  for (const UseRecord& use : alignment_.next.uses) {
+    for (const LaunchRecord& sample : use.samples)
+      recorded_ns[CaseNameOf(use, sample)] = sample.replayed_ns;
+  }
   std::map<std::string, double> before = alignment_.base.Weights();
   std::map<std::string, double> after = alignment_.next.Weights();
   std::vector<TotalRounds::Launch> launches;
   launches.reserve(launches_.size());
   for (const Pairing& pairing : launches_) {
-    launches.push_back(
-        {pairing, pairing.base != nullptr ? before[pairing.base->name] : 0, after[pairing.name]});
+    launches.push_back({pairing, pairing.base != nullptr ? before[pairing.base->name] : 0,
+                        after[pairing.name], recorded_ns[pairing.name]});
   }
-  return std::make_unique<TotalRounds>(std::move(source), std::move(launches), are_aligned_);
+  return std::make_unique<TotalRounds>(source, std::move(launches), are_aligned_);
 }
 
 bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judges) const {

@@ -21,10 +21,11 @@ class RecordedSides {
   void Describe(BothSides<Side>& sides) const;
   void Describe(Comparison& comparison) const;
 
-  // The cases that need rounds: the total, and the launches.
-  std::vector<Pairing> PairCases(const BothSides<Listing>& listings, const Policy& policy);
-
-  std::unique_ptr<RoundSource> WithTotal(std::unique_ptr<RoundSource> source) const;
+  // All the launches, whatever the filter, since the total needs them.
+  std::vector<Pairing>& PairLaunches(const BothSides<Listing>& listings, const Policy& policy);
+  // The cases to judge: those, as they are marked by now, and the total.
+  std::vector<Pairing> Cases(const BothSides<Listing>& listings, const Policy& policy) const;
+  std::unique_ptr<RoundSource> WithTotal(RoundSource& source) const;
 
   // Adds the counts that `judges` admits, the findings, and each launch's share.
   void Conclude(const Policy& policy, const std::function<bool(const std::string&)>& judges,

@@ -32,7 +32,7 @@ std::vector<Pairing> PairListedCases(const BothSides<Side>& sides, BothSides<Lis
   const bool may_be_renamed = std::ranges::count(lone, nullptr, &Pairing::base) > 0 &&
                               std::ranges::count(lone, nullptr, &Pairing::next) > 0;
   if (may_be_renamed && listings[0].is_worker && listings[1].is_worker) {
-    WorkerPair workers({&sides.front(), &sides.back()}, {0, 1});
+    WorkerPair workers(sides, {0, 1});
     for (const Pairing& pairing : lone) {
       workers.Prepare(pairing, {}, /*at_once=*/false);
       if (pairing.base != nullptr)

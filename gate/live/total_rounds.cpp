@@ -23,9 +23,8 @@ void Add(const std::string& name, const std::optional<Observation>& part, double
 
 }  // namespace
 
-TotalRounds::TotalRounds(std::unique_ptr<RoundSource> source, std::vector<Launch> launches,
-                         bool are_aligned)
-    : source_(std::move(source)), launches_(std::move(launches)), are_aligned_(are_aligned) {
+TotalRounds::TotalRounds(RoundSource& source, std::vector<Launch> launches, bool are_aligned)
+    : source_(&source), launches_(std::move(launches)), are_aligned_(are_aligned) {
   for (Launch& launch : launches_) {
     launch.pairing.is_summed = !launch.pairing.policy.is_ignored;
     // The new side's files hold the base's outputs already, so the workers need not swap them.
@@ -56,9 +55,15 @@ CaseRound TotalRounds::Sum(const std::map<const Pairing*, CaseRound>& rounds) co
   Observation base{{.checked = true}};
   Observation next = base;
   bool is_cut_short = false;
-  for (const auto& [pairing, base_weight, new_weight] : launches_) {
+  bool is_by_cpu_time = false;
+  double unrun_base_ns = 0, unrun_new_ns = 0;
+  for (const auto& [pairing, base_weight, new_weight, recorded_ns] : launches_) {
     if (!pairing.is_summed) continue;
     CaseRound round = rounds.at(&pairing);
+    if (pairing.is_identical && !round.next) {
+      unrun_base_ns += base_weight * recorded_ns;
+      unrun_new_ns += new_weight * recorded_ns;
+    }
     // The ratio of its turns is a better guess than that of its two figures.
     for (const auto& [metric, log_ratio] : round.log_ratios) {
       if (round.base && round.next)
@@ -67,8 +72,13 @@ CaseRound TotalRounds::Sum(const std::map<const Pairing*, CaseRound>& rounds) co
     Add(pairing.name, round.base, base_weight, base);
     Add(pairing.name, round.next, new_weight, next);
     is_cut_short |= round.is_cut_short;
+    is_by_cpu_time |= round.is_by_cpu_time;
   }
-  return {base, next, {}, is_cut_short};
+  for (const auto& [sum, unrun_ns] : {std::pair{&base, unrun_base_ns}, {&next, unrun_new_ns}}) {
+    if (unrun_ns > 0) sum->figures.try_emplace(counters::kMedian, 0);
+    for (auto& [metric, figure] : sum->figures) figure += unrun_ns;
+  }
+  return {base, next, {}, is_cut_short, is_by_cpu_time};
 }
 
 }  // namespace clgate

@@ -14,18 +14,19 @@ class TotalRounds : public RoundSource {
   struct Launch {
     Pairing pairing;
     double base_weight = 0, new_weight = 0;
+    double recorded_ns = 0;  // which stands in for an identical launch that is not run
   };
 
   // Where the recordings `are_aligned`, the data of two cases may differ although their work does
   // not.
-  TotalRounds(std::unique_ptr<RoundSource> source, std::vector<Launch> launches, bool are_aligned);
+  TotalRounds(RoundSource& source, std::vector<Launch> launches, bool are_aligned);
 
   bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) override;
 
  private:
   CaseRound Sum(const std::map<const Pairing*, CaseRound>& rounds) const;
 
-  std::unique_ptr<RoundSource> source_;
+  RoundSource* source_;
   std::vector<Launch> launches_;
   bool are_aligned_;
 };

@@ -4,25 +4,33 @@
 #include <cmath>
 
 #include "gate/statistics/sign_test.hpp"
+#include "gate/verdict/policy.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr size_t kFewestTurns = 4;
-constexpr size_t kUsualTurns = 8;
-constexpr size_t kMostTurns = 128;
+constexpr size_t kFewestTurns = 3;
 // A few turns can agree by luck, and one stray round costs five more.
-constexpr Seconds kLeastTime{0.025};
-// After this long on one case, a fresh round tells more than further turns, unless rounds are dear.
-constexpr Seconds kMostTime{0.1};
+constexpr size_t kUsualTurns = 6;
+constexpr size_t kMostTurns = 4096;
+constexpr Seconds kLeastTime{0.008};
+// After this long on one case, a fresh round tells more than further turns. A finer threshold than
+// the default gets up to this many times as long.
+constexpr Seconds kMostTime{0.07};
+constexpr double kMostForFineness = 4;
+// Where rounds are dear, those two times are these shares of what else a round costs.
+constexpr double kLeastShareOfOverhead = 0.4;
+constexpr double kMostShareOfOverhead = 1.2;
 constexpr double kMostSamplesForTicks = 10'000;
 
 }  // namespace
 
-TurnLimit::TurnLimit(double threshold, Seconds share_of_start)
+TurnLimit::TurnLimit(double threshold, Seconds overhead)
     : wanted_error_(threshold / 3),
-      least_time_(std::max(kLeastTime, share_of_start)),
-      most_time_(std::max(kMostTime, 2 * share_of_start)) {}
+      least_time_(std::max(kLeastTime, kLeastShareOfOverhead * overhead)),
+      most_time_(
+          std::max(kMostTime * std::clamp(kDefaultThreshold / threshold, 1.0, kMostForFineness),
+                   kMostShareOfOverhead * overhead)) {}
 
 bool TurnLimit::IsReached(std::span<const double> turns, Seconds spent) const {
   if (turns.size() >= kMostTurns) return true;

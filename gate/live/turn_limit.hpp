@@ -10,8 +10,9 @@ namespace clgate {
 // their level, which would bias the round.
 class TurnLimit {
  public:
-  // `share_of_start` is this case's part of the time that the round's workers took to start.
-  TurnLimit(double threshold, Seconds share_of_start);
+  // `overhead` is what the round costs this case besides: its share of starting the workers, and
+  // its preparing.
+  TurnLimit(double threshold, Seconds overhead);
 
   bool IsReached(std::span<const double> turns, Seconds spent) const;
 

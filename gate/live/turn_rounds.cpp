@@ -1,15 +1,17 @@
 #include "gate/live/turn_rounds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "gate/live/buffer_names.hpp"
+#include "gate/live/turns.hpp"
+#include "gate/statistics/sign_test.hpp"
 #include "gate/suites/affinity.hpp"
 #include "gate/verdict/ticks.hpp"
 #include "gate/verdict/work.hpp"
-#include "io/file.hpp"
-#include "io/quantile.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -17,12 +19,21 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Short, so that the machine's speed changes little within one turn.
-constexpr Seconds kSliceTime{0.0003};
+// A slice is mostly one timed iteration: the sooner the sides follow each other, the more of the
+// noise they share. It is longer where waiting for a CPU makes turns dear, and where a round needs
+// many samples.
+constexpr double kSliceShareOfTurn = 1.0 / 8;
+constexpr Seconds kLongSliceTime{0.0003};
 // A launch this long hides what the pause before it cost, and is too dear to throw away.
 constexpr double kLongLaunchNs = 1e6;
+// Below this, waking the driver's threads is too large a part of their CPU time.
+constexpr double kLeastNsForCpuTime = 2e5;
 // A ninth more for checking further launches makes a tenth of the whole.
 constexpr double kCheckTimePerOtherTime = 1.0 / 9;
+// Shared by the cases of each early round, so that a small suite shows a rare race too.
+constexpr Seconds kLeastCheckTime{0.05};
+// The forecast is first consulted after this many cases.
+constexpr size_t kCasesForForecast = 16;
 // To learn whether the base passes its own check, when the new side has failed that.
 constexpr Seconds kBaseRecheckTime{0.3};
 
@@ -31,42 +42,73 @@ constexpr Seconds kBaseRecheckTime{0.3};
 void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                          const Receiver& receive) {
   const Clock::time_point start = Clock::now();
-  workers_ = std::make_unique<WorkerPair>(BothSides<const Side*>{&side(0), &side(1)}, order);
+  // What a decided case has exported is needed no longer.
+  const std::set<const Pairing*> open(cases.begin(), cases.end());
+  for (auto& [pairing, notes] : notes_) {
+    if (!open.contains(pairing) && notes.exported) notes.checked_base.reset();
+    if (!notes.checked_base) notes.exported.reset();
+  }
+  workers_ = std::make_unique<WorkerPair>(sides(), order);
   // A GPU's workers take long to start and to end, and the last few cases bear all of that.
-  const Seconds share_of_start = (Clock::now() - start) / cases.size();
-  const Seconds share_of_pause =
-      share_of_start + std::exchange(time_before_rounds_, {}) / cases.size();
-  for (const Pairing* pairing : cases) {
-    if (TimeLeft() > Seconds::zero())
-      receive(*pairing, MeasureCase(*pairing, share_of_start, share_of_pause));
+  const Seconds start_time = Clock::now() - start;
+  forecast().NoteStart(start_time);
+  const Seconds least_check_time =
+      rounds_begun() <= kFewestRoundsToPass ? kLeastCheckTime : Seconds::zero();
+  for (size_t done = 0; done < cases.size() && TimeLeft() > Seconds::zero(); ++done) {
+    if (done >= kCasesForForecast && std::has_single_bit(done) && IsHopeless()) {
+      GiveUp();
+      break;
+    }
+    const Pairing& pairing = *cases[done];
+    receive(pairing,
+            MeasureCase(pairing, start_time / cases.size(), least_check_time / cases.size()));
   }
   workers_->Kill();
 }
 
 CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start,
-                                  Seconds share_of_pause) {
+                                  Seconds least_check_time) {
   const Clock::time_point start = Clock::now();
   const Worker& base = workers_->base();
-  const Worker& next = workers_->next();
+  Worker& next = workers_->next();
   CaseNotes& notes = notes_[&pairing];
   const bool may_overlap = notes.may_overlap;
+  const bool is_repeat = notes.checked_base.has_value();
   PrepareAlike(pairing, notes);
-  if (!pairing.policy.may_be_changed)
-    CheckAgainstBase(notes.base_names, pairing.policy.may_be_loosened);
+  if (!pairing.policy.may_be_changed && !is_repeat) ExportFromBase(notes);
+  if (notes.exported)
+    next.Ask(worker::Expect{notes.exported->path(), pairing.policy.may_be_loosened});
 
+  const Clock::time_point turns_start = Clock::now();
   CaseRound round;
   const bool is_alone = pairing.base == nullptr || pairing.next == nullptr;
   if (is_alone ? pairing.is_summed : workers_->are_both_running() && !pairing.policy.is_ignored) {
-    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start), notes, round);
+    // The first round's preparing holds the builds.
+    const Seconds preparing = notes.rounds > 0 ? turns_start - start : Seconds::zero();
+    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start + preparing), notes, round);
   } else {
-    TakeOneTurn(/*discarded_launches=*/0);  // for the figure and the second check of a lone side
+    TakeOneTurn({kLongSliceTime});  // for the figure and the second check of a lone side
   }
-  Finish(round, kCheckTimePerOtherTime * (Clock::now() - start + share_of_pause), may_overlap);
-  if (next.observation() && next.observation()->fails_base_check) RecheckBase(pairing);
+  const Seconds turns_time = Clock::now() - turns_start;
+  const Seconds check_time = kCheckTimePerOtherTime * (Clock::now() - start + share_of_start);
+  // A workload's own counter may be timed on the host, at the finish.
+  Finish(notes, std::max(check_time, least_check_time), may_overlap && AreTimedBySlices(round));
+  if (next.observation() && next.observation()->fails_base_check) {
+    notes.checked_base.reset();
+    RecheckBase(pairing);
+  }
   round.base = base.observation();
   round.next = next.observation();
-  // A hang must not use up the other cases' time. Each case can fail only once.
-  if (round.next && round.next->outcome == Outcome::kFailed) ExtendBudget(Clock::now() - start);
+  NoteChecks(round, notes);
+  ++notes.rounds;
+
+  const Seconds time = Clock::now() - start;
+  if (round.next && round.next->outcome == Outcome::kFailed) {
+    // A hang must not use up the other cases' time. Each case can fail only once.
+    ExtendBudget(time);
+  } else {
+    forecast().NoteCase(pairing, time, notes.rounds > 1 ? time : turns_time);
+  }
   return round;
 }
 
@@ -75,7 +117,8 @@ void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
   Worker& next = workers_->next();
   // Not at once at first: the sides share the driver's kernel cache, and PoCL's fails builds that
   // meet.
-  workers_->Prepare(pairing, notes.base_names, notes.may_overlap);
+  workers_->Prepare(pairing, {"", notes.base_names, notes.checked_base.has_value()},
+                    notes.may_overlap);
   if (!workers_->are_both_running()) return;
   notes.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
   worker::BaseNames names = MatchBuffers(base.prepared().buffers, next.prepared().buffers);
@@ -84,51 +127,71 @@ void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
   next.Ask(worker::Prepare{pairing.next->run_name, notes.base_names});
 }
 
-void TurnRounds::CheckAgainstBase(const worker::BaseNames& base_names, bool is_loosened) {
+void TurnRounds::ExportFromBase(CaseNotes& notes) {
   Worker& base = workers_->base();
-  Worker& next = workers_->next();
+  const Worker& next = workers_->next();
   if (!workers_->are_both_running() || !base.prepared().wanted_from_base ||
       !next.prepared().wanted_from_base || !HasSameInputs(base.prepared(), next.prepared())) {
     return;
   }
-  const TemporaryFolder folder;
-  worker::Export request{folder.path(), {}};
+  std::vector<std::string> buffers;
   for (const std::string& buffer : *next.prepared().wanted_from_base)
-    request.buffers.push_back(worker::BaseNameOf(buffer, base_names));
+    buffers.push_back(worker::BaseNameOf(buffer, notes.base_names));
   const auto exchanges_checks = [&](size_t index) {
     return side(index).capabilities.contains(worker::Capability::kOwnCheck);
   };
-  if (request.buffers.empty() && !(exchanges_checks(0) && exchanges_checks(1))) return;
-  base.Ask(request);
+  if (buffers.empty() && !(exchanges_checks(0) && exchanges_checks(1))) return;
+
+  notes.exported = std::make_unique<TemporaryFolder>();
+  base.Ask(worker::Export{notes.exported->path(), buffers});
   // A base that fails costs only the round, and this must not go unchecked so quietly.
   if (!base.is_running())
     throw std::runtime_error("the base could not give its output: " + base.observation()->message);
-  next.Ask(worker::Expect{folder.path(), is_loosened});
 }
 
-void TurnRounds::Finish(const CaseRound& round, Seconds check_time, bool may_overlap) {
-  worker::Finish for_base;
+bool TurnRounds::AreTimedBySlices(const CaseRound& round) const {
+  return std::ranges::all_of(
+      metrics_, [&](const Metric& metric) { return round.log_ratios.contains(metric.name); });
+}
+
+void TurnRounds::Finish(const CaseNotes& notes, Seconds check_time, bool may_overlap) {
+  worker::Finish for_base{.metrics = {}, .skips_check = notes.checked_base.has_value()};
   for (const Metric& metric : metrics_) for_base.metrics.push_back(metric.name);
-  const worker::Finish for_next{for_base.metrics, check_time};
-  // A workload's own counter may be timed on the host, at the finish.
-  const auto is_timed_already = [&](const Metric& metric) {
-    return round.log_ratios.contains(metric.name);
+  workers_->Ask({for_base, worker::Finish{for_base.metrics, check_time}}, may_overlap);
+}
+
+void TurnRounds::NoteChecks(CaseRound& round, CaseNotes& notes) const {
+  if (notes.checked_base) {
+    if (round.base && round.base->is_measured())
+      *round.base = {*notes.checked_base, round.base->figures};
+    return;
+  }
+  const uint64_t exported_bytes =
+      round.base ? std::reduce(round.base->work.outputs.begin(), round.base->work.outputs.end())
+                 : 0;
+  // A side that still checks would start its turns with other data in the caches.
+  const auto repeats = [](const Side& side) {
+    return side.capabilities.contains(worker::Capability::kRepeat);
   };
-  workers_->Ask({for_base, for_next},
-                may_overlap && std::ranges::all_of(metrics_, is_timed_already));
+  const bool may_repeat = workers_->are_both_running() && std::ranges::all_of(sides(), repeats);
+  if (may_repeat && (!notes.exported || HasRoomFor(exported_bytes, notes.exported->path()))) {
+    notes.checked_base = *round.base;
+  } else {
+    notes.exported.reset();
+  }
 }
 
 // The new side has failed the base's check. The fault may be that the base's output varies.
 void TurnRounds::RecheckBase(const Pairing& pairing) {
   Worker& base = workers_->base();
   base.Ask(worker::Prepare{pairing.base->run_name});
-  base.Ask(worker::Slice{kSliceTime});
+  base.Ask(worker::Slice{kLongSliceTime});
   base.Ask(worker::Finish{{}, kBaseRecheckTime});
 }
 
 void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round) {
   const Clock::time_point start = Clock::now();
-  std::map<std::string, std::vector<double>> turns;  // by metric, log(new / base) of each
+  Turns turns;
   // A case that one side has alone is its own other side.
   const Worker& first = workers_->base().observation() ? workers_->base() : workers_->next();
   const Worker& second = workers_->next().observation() ? workers_->next() : workers_->base();
@@ -138,38 +201,46 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
   const CpuPins pins(BothSides<pid_t>{workers_->base().process_id(), workers_->next().process_id()},
                      cpus_);
   double tick_share = 0;
-  for (bool is_first = true;; is_first = false) {
+  for (size_t taken = 0;; ++taken) {
+    const Seconds length = kSliceShareOfTurn * (Clock::now() - start) / (taken + 1);
     // One or two by a coin: in a steady rhythm, every other launch might never be timed.
-    TakeOneTurn(notes.has_long_launches ? 0 : 1 + static_cast<int>(random()() % 2));
-    if (is_first) pins.PinBusiestThreads();
+    const int discarded =
+        notes.launch_ns > kLongLaunchNs ? 0 : 1 + static_cast<int>(random()() % 2);
+    TakeOneTurn({round.is_cut_short ? std::max(length, kLongSliceTime) : length, discarded,
+                 notes.launch_ns > kLeastNsForCpuTime && MayUseCpuTime()});
+    if (taken == 0) pins.PinBusiestThreads();
     if (!first.is_running() || !second.is_running()) return;
-    const Observation& base = *first.observation();
-    const Observation& next = *second.observation();
-    for (const auto& [metric, figure] : base.figures) {
-      const double ratio = next.Figure(metric).value_or(0) / figure;
-      if (ratio > 0 && std::isfinite(ratio)) turns[metric].push_back(std::log(ratio));
-    }
-    notes.has_long_launches =
-        std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)) > kLongLaunchNs;
+    const worker::Reply& base = first.last_slice();
+    const worker::Reply& next = second.last_slice();
+    turns.Add(base, next);
+    notes.launch_ns =
+        std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)).value_or(0);
     tick_share = TickShare(base, next);
+
     size_t wanted = limit.SamplesForTick(tick_share);
     for (const Metric& metric : metrics_) wanted = std::max(wanted, metric.least_samples);
     round.is_cut_short = std::min(first.samples(), second.samples()) < wanted;
-    if ((!round.is_cut_short && limit.IsReached(turns[counters::kMedian], Clock::now() - start)) ||
+    if ((!round.is_cut_short && limit.IsReached(turns.deciding(), Clock::now() - start)) ||
         TimeLeft() <= Seconds::zero()) {
       break;
     }
   }
   // One slice has too few samples to see through a tick, so the figures of all together are judged.
   if (limit.SamplesForTick(tick_share) > 0) return;
-  for (const auto& [metric, ratios] : turns) {
-    if (!ratios.empty()) round.log_ratios[metric] = Median(ratios);
-  }
+  round.log_ratios = turns.LogRatios();
+  round.is_by_cpu_time = turns.is_by_cpu_time();
 }
 
-void TurnRounds::TakeOneTurn(int discarded_launches) {
-  const worker::Slice slice{kSliceTime, discarded_launches};
+void TurnRounds::TakeOneTurn(const worker::Slice& slice) {
   workers_->Ask({slice, slice}, /*at_once=*/false);
+}
+
+// Other drivers' threads spin while they wait, and a case that the host times may sleep.
+bool TurnRounds::MayUseCpuTime() const {
+  const auto is_pocl = [](const Side& side) { return side.setup.is_cpu() && side.setup.is_pocl(); };
+  return std::ranges::all_of(sides(), is_pocl) &&
+         workers_->base().prepared().timed_by == "kernels" &&
+         workers_->next().prepared().timed_by == "kernels";
 }
 
 }  // namespace clgate

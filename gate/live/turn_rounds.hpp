@@ -6,42 +6,48 @@
 
 #include "gate/live/turn_limit.hpp"
 #include "gate/live/worker_pair.hpp"
+#include "io/file.hpp"
 
 namespace clgate {
 
 // Rounds for clgate suites: two workers take turns of well under a millisecond.
 class TurnRounds : public SuiteRounds {
  public:
-  // The turns are held to `cpus`. None leaves the threads free. The gate has taken `spent` of its
-  // budget already.
-  TurnRounds(BothSides<Side> sides, Seconds budget, Seconds spent, std::vector<Metric> metrics,
+  // The turns are held to `cpus`. None leaves the threads free.
+  TurnRounds(BothSides<Side> sides, Seconds budget, std::vector<Metric> metrics,
              std::vector<size_t> cpus)
-      : SuiteRounds(std::move(sides), budget - spent),
+      : SuiteRounds(std::move(sides), budget),
         metrics_(std::move(metrics)),
-        cpus_(std::move(cpus)),
-        time_before_rounds_(spent) {}
+        cpus_(std::move(cpus)) {}
 
  private:
   // What the earlier rounds have shown of a case.
   struct CaseNotes {
+    size_t rounds = 0;
     bool may_overlap = false;  // both sides can prepare it at once
-    bool has_long_launches = false;
+    double launch_ns = 0;      // of the quicker side
     worker::BaseNames base_names;
+    // Once both sides have passed their checks, the base's facts and what it has exported. Later
+    // rounds then check the new side alone, after its turns.
+    std::optional<CaseFacts> checked_base;
+    std::unique_ptr<TemporaryFolder> exported;
   };
 
   void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
                const Receiver& receive) override;
-  CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start, Seconds share_of_pause);
+  CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start, Seconds least_check_time);
   void PrepareAlike(const Pairing& pairing, CaseNotes& notes);
-  void CheckAgainstBase(const worker::BaseNames& base_names, bool is_loosened);
-  void Finish(const CaseRound& round, Seconds check_time, bool may_overlap);
+  void ExportFromBase(CaseNotes& notes);
+  void Finish(const CaseNotes& notes, Seconds check_time, bool may_overlap);
+  void NoteChecks(CaseRound& round, CaseNotes& notes) const;
   void RecheckBase(const Pairing& pairing);
   void TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round);
-  void TakeOneTurn(int discarded_launches);
+  void TakeOneTurn(const worker::Slice& slice);
+  bool AreTimedBySlices(const CaseRound& round) const;
+  bool MayUseCpuTime() const;
 
   std::vector<Metric> metrics_;
   std::vector<size_t> cpus_;
-  Seconds time_before_rounds_;  // until the first round has counted it
   std::map<const Pairing*, CaseNotes> notes_;
   std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
 };

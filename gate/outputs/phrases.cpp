@@ -89,6 +89,7 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   if (row.change) change = ChangeText(*row.change);
   if (row.interval)
     interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
+  if (row.is_identical) interval = "identical";
 }
 
 std::string Headline(const Verdict& verdict) {
@@ -121,10 +122,19 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
   remarks.insert(remarks.end(), verdict.notes.begin(), verdict.notes.end());
   std::set<std::string_view> metrics;
   std::set<std::string_view> unchecked;
+  std::set<std::string_view> identical, not_run;
   for (const CaseVerdict& row : verdict.cases) {
     if (row.change && !row.metric.is_count()) metrics.insert(row.metric.name);
-    if ((row.change || row.next) && !row.checked) unchecked.insert(row.name);
+    if (row.is_identical && !verdict.IsTotal(row))
+      (row.next ? identical : not_run).insert(row.name);
+    if ((row.next || (row.change && !row.is_identical)) && !row.checked) unchecked.insert(row.name);
   }
+  if (!identical.empty())
+    remarks.push_back(fmt::format("Identical on both sides, so run only once: {}.",
+                                  Counted(identical.size(), "case")));
+  if (!not_run.empty())
+    remarks.push_back(
+        fmt::format("Identical on both sides, so not run: {}.", Counted(not_run.size(), "case")));
   if (!unchecked.empty()) {
     remarks.push_back(fmt::format("The output of {} of the cases is unchecked.", unchecked.size()));
   }

@@ -65,6 +65,8 @@ std::string TerminalText(const Verdict& verdict, bool color) {
                  share("share") + Columns("base", "new", "change", "interval"));
   }
   for (const CaseVerdict& row : verdict.cases) {
+    // A remark counts these, of which there may be thousands.
+    if (row.is_identical && !row.next && row.status == Status::kSame) continue;
     const Cells cells(row, verdict);
     text += Painted(
         Line(NameOf(row.status), cells.name, width,

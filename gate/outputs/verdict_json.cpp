@@ -37,6 +37,7 @@ Json CaseJson(const CaseVerdict& row) {
   json["threshold"] = row.threshold;
   if (!row.was.empty()) json["was"] = row.was;
   if (row.lacks_base) json["lacks_base"] = true;
+  if (row.is_identical) json["identical"] = true;
   if (row.share) json["share"] = *row.share;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
@@ -63,7 +64,8 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .threshold = json.value("threshold", usual_threshold),
                   .was = json.value("was", ""),
                   .lacks_base = json.value("lacks_base", false),
-                  .share = FigureIn(json.value("share", Json()))};
+                  .share = FigureIn(json.value("share", Json())),
+                  .is_identical = json.value("identical", false)};
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};

@@ -47,6 +47,7 @@ struct Setup {
 
   std::string DriverText() const;
   bool is_cpu() const { return device_type == "cpu"; }
+  bool is_pocl() const { return platform == "Portable Computing Language"; }
   bool is_gpu() const { return device_type == "gpu"; }
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 #include "io/quantile.hpp"
 
@@ -33,12 +32,11 @@ size_t FewestRoundsToFail(size_t tests) {
 void SignTest::Add(double slowdown) {
   if (!is_open_) return;
   slowdowns_.push_back(slowdown);
-  const double proof = static_cast<double>(tests_) / kAlpha;
   if (decision_ == Decision::kUndecided) {
     if (EvidenceBelow(limits_.threshold) >= 1 / kBeta) {
       decision_ = Decision::kSame;
       high_at_pass_ = MedianInterval().value_or(Interval{.high = limits_.threshold}).high;
-    } else if (EvidenceAbove(limits_.floor) >= proof && Median(slowdowns_) >= limits_.threshold) {
+    } else if (EvidenceAbove(limits_.floor) >= proof() && Median(slowdowns_) >= limits_.threshold) {
       // A slowdown that is proven, but looks too small to matter, stays open and will pass.
       decision_ = Decision::kSlower;
     } else {
@@ -46,8 +44,32 @@ void SignTest::Add(double slowdown) {
     }
   }
   const bool looks_faster = decision_ == Decision::kSame && Median(slowdowns_) < -limits_.threshold;
-  if (looks_faster && EvidenceBelow(-limits_.floor) >= proof) decision_ = Decision::kFaster;
-  is_open_ = looks_faster && decision_ == Decision::kSame;
+  if (looks_faster && EvidenceBelow(-limits_.floor) >= proof()) decision_ = Decision::kFaster;
+  // It has passed, so the word is worth no more than a few strays.
+  constexpr size_t kMostStrays = 3;
+  is_open_ = looks_faster && decision_ == Decision::kSame &&
+             rounds() - RoundsBelow(-limits_.floor) <= kMostStrays;
+}
+
+bool SignTest::is_failing() const {
+  return !slowdowns_.empty() && RoundsAbove(limits_.floor) == rounds() &&
+         Median(slowdowns_) >= limits_.threshold;
+}
+
+std::optional<size_t> SignTest::RoundsStillNeeded() const {
+  constexpr size_t kMostRounds = 2000;
+  const auto reaches = [&](size_t successes, size_t more, double evidence) {
+    // With one more round of each kind, since a few rounds say little.
+    return Evidence(successes + more * (successes + 1) / (rounds() + 2), rounds() + more) >=
+           evidence;
+  };
+  const size_t below = RoundsBelow(limits_.threshold);
+  const size_t above = 2 * below <= rounds() ? RoundsAbove(limits_.floor) : 0;
+  if (decision_ != Decision::kUndecided) return 0;
+  for (size_t more = 1; more <= kMostRounds; ++more) {
+    if (reaches(below, more, 1 / kBeta) || reaches(above, more, proof())) return more;
+  }
+  return std::nullopt;
 }
 
 std::optional<Interval> SignTest::MedianInterval() const {
@@ -62,14 +84,24 @@ std::optional<Interval> SignTest::MedianInterval() const {
   return std::nullopt;
 }
 
+double SignTest::proof() const { return static_cast<double>(tests_) / kAlpha; }
+
+size_t SignTest::RoundsAbove(double limit) const {
+  return static_cast<size_t>(
+      std::ranges::count_if(slowdowns_, [&](double x) { return x > limit; }));
+}
+
+size_t SignTest::RoundsBelow(double limit) const {
+  return static_cast<size_t>(
+      std::ranges::count_if(slowdowns_, [&](double x) { return x < limit; }));
+}
+
 double SignTest::EvidenceAbove(double limit) const {
-  const auto above = std::ranges::count_if(slowdowns_, [&](double x) { return x > limit; });
-  return Evidence(static_cast<size_t>(above), slowdowns_.size() + unclear_rounds_);
+  return Evidence(RoundsAbove(limit), rounds());
 }
 
 double SignTest::EvidenceBelow(double limit) const {
-  const auto below = std::ranges::count_if(slowdowns_, [&](double x) { return x < limit; });
-  return Evidence(static_cast<size_t>(below), slowdowns_.size() + unclear_rounds_);
+  return Evidence(RoundsBelow(limit), rounds());
 }
 
 double RobustDeviation(std::span<const double> values) {
@@ -81,8 +113,10 @@ double RobustDeviation(std::span<const double> values) {
 }
 
 double StandardErrorOfMedian(std::span<const double> values) {
-  return RobustDeviation(values) *
-         std::sqrt(std::numbers::pi / 2 / static_cast<double>(values.size()));
+  // The median's rank has a deviation of half the root of their number.
+  const double two_deviations = std::min(1 / std::sqrt(static_cast<double>(values.size())), 0.5);
+  const std::vector<double> all(values.begin(), values.end());
+  return (Quantile(all, 0.5 + two_deviations) - Quantile(all, 0.5 - two_deviations)) / 4;
 }
 
 }  // namespace clgate

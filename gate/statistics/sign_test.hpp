@@ -19,6 +19,9 @@ inline constexpr double kBeta = 0.05;
 // success is no likelier than a failure, it ever reaches 1/a with chance at most a (Ville).
 double Evidence(size_t successes, size_t rounds);
 
+// Evidence(5, 5) is the first to reach 1 / kBeta.
+inline constexpr size_t kFewestRoundsToPass = 5;
+
 // The fewest rounds in which a suite of `tests` cases and metrics can report a regression.
 size_t FewestRoundsToFail(size_t tests);
 
@@ -36,16 +39,25 @@ class SignTest {
   void AddUnclear() { ++unclear_rounds_; }
   size_t unclear_rounds() const { return unclear_rounds_; }
 
-  // A case that is not slower and looks faster is "same", and open until that is settled.
+  // A case that is not slower and looks faster is "same", and open while that may soon be shown.
   Decision decision() const { return decision_; }
   bool is_open() const { return is_open_; }
 
   const std::vector<double>& slowdowns() const { return slowdowns_; }
 
+  // Whether every round so far supports "slower".
+  bool is_failing() const;
+  // To a decision, if rounds go on falling as they have. Nothing where that would take thousands.
+  std::optional<size_t> RoundsStillNeeded() const;
+
   // The medians that the same test cannot reject. Each end is wrong with chance at most kBeta.
   std::optional<Interval> MedianInterval() const;
 
  private:
+  double proof() const;
+  size_t RoundsAbove(double limit) const;
+  size_t RoundsBelow(double limit) const;
+  size_t rounds() const { return slowdowns_.size() + unclear_rounds_; }
   double EvidenceAbove(double limit) const;
   double EvidenceBelow(double limit) const;
 
@@ -62,6 +74,7 @@ class SignTest {
 // The standard deviation that the median absolute deviation implies, which outliers do not move.
 double RobustDeviation(std::span<const double> values);
 
+// From the distance between the values around the median, so it suits noise of any shape.
 double StandardErrorOfMedian(std::span<const double> values);
 
 }  // namespace clgate

@@ -6,9 +6,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "gate/suites/loaded_files.hpp"
 #include "gate/suites/worker_process.hpp"
+#include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -58,18 +61,36 @@ Json PlainDocument(const Suite& suite, const std::string& output) {
   return {{"context", context}, {"benchmarks", rows}};
 }
 
-}  // namespace
-
-Listing Listing::Of(const Suite& suite) {
-  const auto start = std::chrono::steady_clock::now();
-  WorkerProcess process(suite);
+Listing ListingOf(const Suite& suite) {
+  Suite briefed = suite;
+  briefed.environment[worker::kBriefingVariable] = JsonLine(ToJson(worker::Briefing()));
+  WorkerProcess process(briefed);
   const std::optional<worker::Greeting> greeting = process.AwaitGreeting();
   Listing listing{greeting.value_or(worker::Greeting())};
-  listing.start_up_time = std::chrono::steady_clock::now() - start;
   listing.is_worker = greeting.has_value();
+  if (greeting) listing.libraries = LibrariesOf(process.id());
   if (!greeting) listing.document = std::make_shared<Json>(PlainDocument(suite, process.Output()));
   listing.cases = Results::FromJson(*listing.document, suite.program);
   return listing;
+}
+
+}  // namespace
+
+Listing Listing::Of(const Suite& suite) {
+  const auto [words, environment, folder] = suite.With({}, {});
+  std::string command = folder.string() + ' ' + ShellLine(words);
+  for (const auto& [name, value] : environment) command += ' ' + ShellLine({name, value});
+  std::shared_ptr<const Listing>& known = (*suite.listings)[command];
+  if (known == nullptr) known = std::make_shared<Listing>(ListingOf(suite));
+  return *known;
+}
+
+void Listing::Brief(Suite& suite, size_t earlier_processes, size_t later_processes) const {
+  if (!briefing) return;
+  worker::Briefing told = *briefing;
+  told.earlier_processes = earlier_processes;
+  told.later_processes = later_processes;
+  suite.environment[worker::kBriefingVariable] = JsonLine(ToJson(told));
 }
 
 std::string Listing::FilterArgument(const Filter& filter) const {

@@ -106,15 +106,22 @@ FileLog::FileLog(Suite& suite) {
   suite_ = suite;
 }
 
-void FileLog::NoteLibrariesOf(pid_t process, const Suite& suite) {
+std::set<fs::path> LibrariesOf(pid_t process) {
+  std::set<fs::path> libraries;
   std::ifstream maps(fmt::format("/proc/{}/maps", process));
-  std::ofstream log(suite.Variable(file_log::kLogVariable), std::ios::app);
   for (std::string line; std::getline(maps, line);) {
     const size_t path = line.find('/');
     if (path != std::string::npos && line.find(" r-xp ") < path &&
         line.find(".so", path) != std::string::npos)
-      log << static_cast<char>(file_log::Entry::kLibrary) << line.substr(path) << '\0';
+      libraries.insert(line.substr(path));
   }
+  return libraries;
+}
+
+void FileLog::NoteLibraries(const std::set<fs::path>& libraries, const Suite& suite) {
+  std::ofstream log(suite.Variable(file_log::kLogVariable), std::ios::app);
+  for (const fs::path& library : libraries)
+    log << static_cast<char>(file_log::Entry::kLibrary) << library.string() << '\0';
 }
 
 LoadedFiles FileLog::Read(const fs::path& driver_library) const {

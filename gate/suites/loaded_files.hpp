@@ -32,6 +32,8 @@ struct LoadedFiles {
 bool HaveSameLibraries(const LoadedFiles& first, const LoadedFiles& second);
 bool HaveSameData(const LoadedFiles& first, const LoadedFiles& second);
 
+std::set<std::filesystem::path> LibrariesOf(pid_t process);
+
 // Collects the LoadedFiles of one suite.
 class FileLog {
  public:
@@ -41,8 +43,8 @@ class FileLog {
   // `driver_library` is the path that the suite gives for its driver, or "".
   LoadedFiles Read(const std::filesystem::path& driver_library) const;
 
-  // For a process of a logged suite that is about to be killed.
-  static void NoteLibrariesOf(pid_t process, const Suite& suite);
+  // For a process that was not logged, or is killed before it can tell.
+  static void NoteLibraries(const std::set<std::filesystem::path>& libraries, const Suite& suite);
 
  private:
   TemporaryFolder folder_;

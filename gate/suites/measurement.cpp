@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <iostream>
 
 #include "gate/git/repository.hpp"
@@ -23,6 +24,10 @@ constexpr int kProcessesOnCpu = 10;
 
 // Such a program may run many repetitions before it reports a case.
 constexpr Seconds kForeignCaseTimeout = std::chrono::minutes(30);
+
+// Processes differ far more than a longer run of one would settle, so this is a seventh of a
+// suite's own default.
+constexpr const char* kShortSampling = "--benchmark_min_time=0.015";
 
 // A failed case is not run again: it may have taken its whole time-out.
 void DropFailed(const Json& rows, std::vector<std::string>& names) {
@@ -55,13 +60,21 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   const bool is_dirty = commit && HasUncommittedEdits();
   const TemporaryFolder folder;
   narrowed.environment[worker::kProgramFolderVariable] = folder.path();
-  Supervisor supervisor(
-      narrowed,
-      {.case_timeout = listing.is_worker ? std::nullopt : std::optional(kForeignCaseTimeout)});
+  Supervisor::Options options;
+  if (!listing.is_worker) options.case_timeout = kForeignCaseTimeout;
+  const bool has_own_sampling = !suite.Variable("BENCHMARK_MIN_TIME").empty() ||
+                                listing.cases.selections().at(0).preset == "smoke";
+  if (listing.is_worker && !has_own_sampling) options.default_flags = {kShortSampling};
+  Supervisor supervisor(narrowed, options);
   Json rows = Json::array();
   const size_t listed = listing.cases.cases().size();
+  const auto start = std::chrono::steady_clock::now();
   for (int index = 0; index < processes && (index == 0 || !names.empty()); ++index) {
-    std::cerr << fmt::format("Process {} of {}\n", index + 1, processes);
+    const Seconds spent = std::chrono::steady_clock::now() - start;
+    const std::string eta =
+        fmt::format(", ETA {:.0f} s", std::ceil(spent.count() / index * (processes - index)));
+    std::cerr << fmt::format("Process {} of {}{}\n", index + 1, processes, index > 0 ? eta : "");
+    listing.Brief(narrowed, static_cast<size_t>(index), static_cast<size_t>(processes - index - 1));
     Json more = supervisor.Run(names, /*are_all=*/names.size() == listed).value_or(Json());
     DropFailed(more, names);
     for (Json& row : more) {
@@ -74,6 +87,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
     joined["context"].update({{"commit", commit->id}, {"dirty", is_dirty}});
   }
   if (!listing.is_worker) joined["context"].update(listing.document->at("context"));
+  // Without our own, which a later check need not repeat.
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});
   if (recording) AddTotals(*recording, joined);

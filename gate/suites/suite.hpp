@@ -17,6 +17,7 @@ struct RecordOptions {
   bool shares_streams = false;  // the program has our standard input, output and error
 };
 
+struct Listing;
 struct Replayed;
 
 // A Google Benchmark binary, workload files and the clgate-bench that runs them, or a program that
@@ -31,6 +32,9 @@ struct Suite {
   // Recorded() turns a suite with the first into one with the second.
   std::optional<RecordOptions> record = {};
   std::shared_ptr<const Replayed> replayed = {};
+  // What it and its copies have answered since it was found, by the command that asked.
+  using Listings = std::map<std::string, std::shared_ptr<const Listing>>;
+  std::shared_ptr<Listings> listings = std::make_shared<Listings>();
 
   static bool NamesWorkloads(const std::filesystem::path& name);
 

@@ -71,7 +71,7 @@ worker::Reply WorkerProcess::Receive() {
 }
 
 void WorkerProcess::Kill() const {
-  FileLog::NoteLibrariesOf(id(), *suite_);
+  FileLog::NoteLibraries(LibrariesOf(id()), *suite_);
   child_.Kill();
 }
 

@@ -29,12 +29,38 @@ bool IsClear(double slowdown, double error, Limits limits) {
 }  // namespace
 
 bool CaseJudge::is_open() const {
-  if (finding_) return false;
+  if (!findings_.empty()) return false;
   if (metrics_.empty()) return true;
   return !pairing_->policy.is_ignored && std::ranges::any_of(metrics_, &MetricRounds::is_open);
 }
 
+bool CaseJudge::has_failed() const {
+  return !pairing_->policy.is_ignored && std::ranges::any_of(Rows(), [](const CaseVerdict& row) {
+    return row.status <= Status::kSlower;
+  });
+}
+
+bool CaseJudge::is_failing() const {
+  return std::ranges::any_of(metrics_, [](const MetricRounds& rounds) {
+    return rounds.is_open() && rounds.test.is_failing();
+  });
+}
+
+std::optional<size_t> CaseJudge::RoundsStillNeeded() const {
+  size_t most = 0;
+  for (const MetricRounds& rounds : metrics_) {
+    const std::optional<size_t> needed = rounds.is_open() ? rounds.test.RoundsStillNeeded() : 0;
+    if (!needed) return std::nullopt;
+    most = std::max(most, *needed);
+  }
+  return most;
+}
+
 void CaseJudge::Add(const CaseRound& round) {
+  if (pairing_->is_identical) {
+    findings_ = rules_->JudgeIdentical(*pairing_, round.next);
+    return;
+  }
   if (std::optional<CaseVerdict> finding = rules_->JudgeFacts(*pairing_, round.base, round.next)) {
     const bool base_dropped_out = pairing_->base != nullptr &&
                                   CountsAs(finding->status) == ExitCode::kPass &&
@@ -42,7 +68,7 @@ void CaseJudge::Add(const CaseRound& round) {
     if (base_dropped_out && (++base_failures_ < kRoundsWithoutComparison || !metrics_.empty())) {
       base_failure_ = round.base ? round.base->message : "";
     } else {
-      finding_ = std::move(finding);
+      findings_ = {std::move(*finding)};
     }
     return;
   }
@@ -54,6 +80,7 @@ void CaseJudge::Add(const CaseRound& round) {
   }
   base_ = *round.base;
   next_ = *round.next;
+  rounds_by_cpu_time_ += round.is_by_cpu_time ? 1 : 0;
   for (MetricRounds& rounds : metrics_) {
     if (rounds.is_open() && !round.is_cut_short) AddFigures(round, rounds);
   }
@@ -88,7 +115,7 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
 }
 
 std::vector<CaseVerdict> CaseJudge::Rows() const {
-  if (finding_) return {*finding_};
+  if (!findings_.empty()) return findings_;
   std::vector<CaseVerdict> rows(metrics_.size());
   std::ranges::transform(metrics_, rows.begin(), [&](const auto& rounds) {
     CaseVerdict row = RowOf(rounds);

@@ -23,6 +23,13 @@ class CaseJudge {
   // One row for each metric, as things stand.
   std::vector<CaseVerdict> Rows() const;
 
+  // Whether the gate can no longer pass; and whether every round so far points that way.
+  bool has_failed() const;
+  bool is_failing() const;
+  // As SignTest has it, for the metric that needs most.
+  std::optional<size_t> RoundsStillNeeded() const;
+  bool is_by_cpu_time() const { return rounds_by_cpu_time_ > 0; }
+
   // The slowdown of each round so far, on the first metric.
   std::vector<double> Slowdowns() const;
 
@@ -44,8 +51,9 @@ class CaseJudge {
   const CaseRules* rules_;
   size_t tests_;
   std::vector<MetricRounds> metrics_;
-  std::optional<CaseVerdict> finding_;  // which needs no more rounds
-  Observation base_, next_;             // of the last round that measured both
+  std::vector<CaseVerdict> findings_;  // which need no more rounds
+  Observation base_, next_;            // of the last round that measured both
+  size_t rounds_by_cpu_time_ = 0;
   size_t base_failures_ = 0;
   std::string base_failure_;
 };

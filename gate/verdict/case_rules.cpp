@@ -155,6 +155,32 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   }
 }
 
+std::vector<CaseVerdict> CaseRules::JudgeIdentical(const Pairing& pairing,
+                                                   const Observed& run) const {
+  if (run) {
+    if (std::optional<CaseVerdict> finding = JudgeFacts(pairing, run, run)) return {*finding};
+    // It would not pass against a run of the base either.
+    if (run->needs_base && !run->warning.empty() && !pairing.policy.may_be_changed)
+      return {{pairing.name, MetricsOf(run, run).front(), Status::kBroken,
+               kWrongResult + run->warning}};
+  }
+  std::vector<CaseVerdict> rows;
+  for (const Metric& metric : MetricsOf(run, run)) {
+    CaseVerdict& row = rows.emplace_back(CaseVerdict{pairing.name, metric, Status::kSame});
+    if (run) {
+      const std::optional<double> figure = run->Figure(metric.name);
+      const std::vector<double> figures = figure ? std::vector{*figure} : std::vector<double>();
+      const bool lacks_ratio = JudgeWithoutRatio(figures, figures, row);
+      JudgeOutput(pairing, *run, *run, row);
+      if (lacks_ratio) continue;
+      row.base = row.next = figure;
+    }
+    row.change = 0;
+    row.is_identical = true;
+  }
+  return rows;
+}
+
 std::vector<Metric> CaseRules::MetricsOf(const Observed& base, const Observed& next) const {
   const auto default_of = [](const Observed& side) {
     return Metric::DefaultOf(side ? side->figures : Observation().figures);

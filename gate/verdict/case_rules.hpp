@@ -30,6 +30,9 @@ class CaseRules {
   void JudgeOutput(const Pairing& pairing, const Observation& base, const Observation& next,
                    CaseVerdict& row) const;
 
+  // A row for each metric of a case that is identical on both sides, and may have `run` once.
+  std::vector<CaseVerdict> JudgeIdentical(const Pairing& pairing, const Observed& run) const;
+
   // The metrics that were asked for, or the default that suits this case.
   std::vector<Metric> MetricsOf(const Observed& base, const Observed& next) const;
 

@@ -7,7 +7,7 @@
 namespace clgate {
 
 RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings, size_t tests,
-                      Verdict& verdict) {
+                      Verdict& verdict, bool fails_fast) {
   const CaseRules rules(verdict, /*demands_base=*/true);
   std::map<const Pairing*, CaseJudge> judges;
   for (const Pairing& pairing : pairings) judges.try_emplace(&pairing, pairing, rules, tests);
@@ -17,11 +17,15 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
   RoundRecord record;
   try {
     for (;; ++record.rounds) {
-      std::vector<const Pairing*> open;
+      std::vector<const Pairing*> open, failing;
       for (const auto& [pairing, judge] : judges) {
         if (judge.is_open()) open.push_back(pairing);
+        if (fails_fast && judge.is_failing()) failing.push_back(pairing);
+        record.has_stopped_at_failure |= fails_fast && judge.has_failed();
       }
-      if (open.empty() || !source.MeasureRound(std::move(open), receive)) break;
+      if (open.empty() || record.has_stopped_at_failure ||
+          !source.MeasureRound(failing.empty() ? open : failing, receive))
+        break;
     }
   } catch (const UsageError&) {
     throw;
@@ -33,6 +37,11 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
   for (const auto& [pairing, judge] : judges) {
     AddCase(*pairing, judge.Rows(), verdict);
     record.slowdowns[pairing->name] = judge.Slowdowns();
+    record.cases_by_cpu_time += judge.is_by_cpu_time() ? 1U : 0U;
+    const std::optional<size_t> needed = judge.RoundsStillNeeded();
+    record.rounds_still_needed = needed && record.rounds_still_needed
+                                     ? std::max(needed, record.rounds_still_needed)
+                                     : std::nullopt;
   }
   return record;
 }

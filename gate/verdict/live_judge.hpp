@@ -11,11 +11,16 @@ namespace clgate {
 struct RoundRecord {
   size_t rounds = 0;                                     // that ended within the budget
   std::map<std::string, std::vector<double>> slowdowns;  // by case, of each of its rounds
+  size_t cases_by_cpu_time = 0;
+  bool has_stopped_at_failure = false;
+  // For the cases that are left open. Nothing where no number is likely to do.
+  std::optional<size_t> rounds_still_needed = 0;
 };
 
 // Asks `source` for rounds until every case is decided or the budget ends, and adds the cases to
 // `verdict`. `tests` counts the cases and metrics of the whole suite, of which these may be a part.
+// Where it `fails_fast`, the cases that look worst go first, and the first to fail ends it.
 RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings, size_t tests,
-                      Verdict& verdict);
+                      Verdict& verdict, bool fails_fast = false);
 
 }  // namespace clgate

@@ -167,7 +167,8 @@ std::vector<Pairing> PairCases(const Results& base, const Results& next, const P
 
 size_t CountTests(const std::vector<Pairing>& pairings, const Policy& policy) {
   const auto cases = std::ranges::count_if(pairings, [](const Pairing& pairing) {
-    return pairing.base != nullptr && pairing.next != nullptr && !pairing.policy.is_ignored;
+    return pairing.base != nullptr && pairing.next != nullptr && !pairing.policy.is_ignored &&
+           !pairing.is_identical;
   });
   return std::max<size_t>(static_cast<size_t>(cases), 1) *
          std::max<size_t>(policy.metrics.size(), 1);

@@ -19,7 +19,8 @@ struct Pairing {
   // For a case that the new side lacks: a new one that may be the same under another name.
   const CaseResult* likely_successor = nullptr;
 
-  bool is_summed = false;  // into a total, so it needs a sound time even on one side alone
+  bool is_summed = false;     // into a total, so it needs a sound time even on one side alone
+  bool is_identical = false;  // by proof, so it needs no round
 };
 
 // The cases that the filter admits, and that the new side has or was asked for. They are paired by

@@ -21,6 +21,7 @@ struct CaseRound {
 
   // The budget ended before it had the samples that the metrics need, so its figures do not count.
   bool is_cut_short = false;
+  bool is_by_cpu_time = false;  // as other programs had crowded the CPUs
 };
 
 class RoundSource {

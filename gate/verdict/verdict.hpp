@@ -54,6 +54,7 @@ struct CaseVerdict {
   std::string was = {};                   // its name in the base, where that is another
   bool lacks_base = false;                // its output went unchecked for want of a base
   std::optional<double> share = {};       // of a recorded program's time
+  bool is_identical = false;              // on both sides, by proof; it has figures if it was run
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {

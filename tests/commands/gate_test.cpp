@@ -118,6 +118,14 @@ TEST_F(LiveGate, ReportsAnotherDriverAndRefusesAnotherDevice) {
   EXPECT_THAT(Toys("--new-env ALTER_NAME=abacus"), Exits(2, "another device"));
 }
 
+TEST_F(LiveGate, AdvisesABudgetThatIsEnough) {
+  const Finished refused = Toys("--budget 1ms");
+  const size_t advice = refused.errors.find("Give --budget ");
+  ASSERT_NE(advice, std::string::npos) << refused;
+  const std::string words = refused.errors.substr(advice + 5);
+  EXPECT_THAT(Toys(words.substr(0, words.find(','))), Exits(0));
+}
+
 TEST_F(LiveGate, RefusesABudgetInWhichItCouldNeverFail) {
   EXPECT_THAT(Toys("--budget 1ms --undecided warn"), Exits(2, "too small to ever fail"));
   EXPECT_THAT(Plain("a 1", "a -1", "--budget 2s --undecided warn"), Exits(2, "too small"));
@@ -153,13 +161,13 @@ TEST_F(LiveGate, CalibratesAgainstItself) {
 
 // The suite takes twice as long on the side that starts it last, which a calibration must count.
 TEST_F(LiveGate, ACalibrationCountsItsFalseAlarms) {
-  Write("slow", "a 200\n");
-  Write("times", "a 100\n");
-  Write("suite", R"(#!/bin/sh
-[ -e "$CLGATE_PROGRAM_FOLDER/seen" ] || { [ -e first ] && touch "$CLGATE_PROGRAM_FOLDER/slow"; }
-touch first "$CLGATE_PROGRAM_FOLDER/seen"
-[ -e "$CLGATE_PROGRAM_FOLDER/slow" ] && export PLAIN_TIMES=slow
-exec plain-benchmark "$@")");
+  Write("other", "a 200\nb 100\n");
+  Write("times", "a 100\nb 200\n");
+  // The side that runs first keeps other times.
+  Write("suite", R"sh(#!/bin/sh
+[ -s first ] || printf %s "$CLGATE_PROGRAM_FOLDER" >first
+[ "$(cat first)" = "$CLGATE_PROGRAM_FOLDER" ] && export PLAIN_TIMES=other
+exec plain-benchmark "$@")sh");
   EXPECT_THAT(Shell("chmod +x suite; clgate calibrate ./suite --trials 1"), Says("1 false alarms"));
 }
 

@@ -41,6 +41,9 @@ clgate_add_suite(library-suite
 add_executable(plain-benchmark plain_benchmark.cpp)
 target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
 
+add_executable(many-cases many_cases.cpp)
+target_link_libraries(many-cases PRIVATE benchmark::benchmark)
+
 add_custom_target(test_doubles
   DEPENDS altered-bench fault-layer timer-layer library-suite pace2
-    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark)
+    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases)

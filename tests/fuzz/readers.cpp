@@ -68,7 +68,7 @@ void Workload(const fs::path& file) {
   const Plan plan = PlanCase(workload, settings);
   for (const auto& [name, buffer] : plan.buffers) {
     if (buffer.fill && buffer.count <= 1000 &&
-        buffer.fill(1).size() != buffer.count * buffer.type.bytes())
+        buffer.fill->make(1).size() != buffer.count * buffer.type.bytes())
       std::abort();
   }
 }
@@ -76,7 +76,7 @@ void Workload(const fs::path& file) {
 void NumpyFile(const fs::path& file) {
   const Json place;
   const Node node(place, "");
-  DataFile(node, file, RequireType(node, "float")).Read();
+  DataFile(node, file, RequireType(node, "float")).Read().Held();
 }
 
 // Every header is the file itself, under the name that is asked for.

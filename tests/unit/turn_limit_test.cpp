@@ -9,7 +9,7 @@ namespace {
 
 using std::chrono_literals::operator""ms;
 
-std::vector<double> Turns(size_t count, double level, double spread) {
+std::vector<double> Alternating(size_t count, double level, double spread) {
   std::vector<double> turns(count);
   for (size_t i = 0; i < count; ++i) turns[i] = level + (i % 2 == 0 ? spread : -spread);
   return turns;
@@ -18,25 +18,30 @@ std::vector<double> Turns(size_t count, double level, double spread) {
 TEST(TurnLimit, EndsSteadyTurnsEarlyAtAnyLevel) {
   const TurnLimit limit(0.05, 0ms);
   for (const double level : {-1.0, 0.0, 0.05, 1.0}) {
-    EXPECT_TRUE(limit.IsReached(Turns(8, level, 0.01), 30ms));
-    EXPECT_FALSE(limit.IsReached(Turns(8, level, 0.01), 20ms));
-    EXPECT_FALSE(limit.IsReached(Turns(6, level, 0.01), 30ms));
+    EXPECT_TRUE(limit.IsReached(Alternating(6, level, 0.01), 10ms));
+    EXPECT_FALSE(limit.IsReached(Alternating(6, level, 0.01), 5ms));
+    EXPECT_FALSE(limit.IsReached(Alternating(4, level, 0.01), 10ms));
   }
 }
 
-TEST(TurnLimit, EndsNoisyTurnsByTimeOrCount) {
+TEST(TurnLimit, EndsNoisyTurnsByTime) {
   const TurnLimit limit(0.05, 0ms);
-  EXPECT_FALSE(limit.IsReached(Turns(126, 0, 0.5), 90ms));
-  EXPECT_TRUE(limit.IsReached(Turns(128, 0, 0.5), 1ms));
-  EXPECT_TRUE(limit.IsReached(Turns(4, 0, 0.5), 110ms));
-  EXPECT_FALSE(limit.IsReached(Turns(3, 0, 0.5), 9000ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(126, 0, 0.5), 60ms));
+  EXPECT_TRUE(limit.IsReached(Alternating(3, 0, 0.5), 80ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(2, 0, 0.5), 9000ms));
 }
 
 TEST(TurnLimit, GivesMoreTimeWhereRoundsAreDear) {
   const TurnLimit limit(0.05, 300ms);
-  EXPECT_FALSE(limit.IsReached(Turns(8, 0, 0.01), 290ms));
-  EXPECT_FALSE(limit.IsReached(Turns(8, 0, 0.5), 590ms));
-  EXPECT_TRUE(limit.IsReached(Turns(8, 0, 0.5), 610ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 110ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.5), 350ms));
+  EXPECT_TRUE(limit.IsReached(Alternating(8, 0, 0.5), 370ms));
+}
+
+TEST(TurnLimit, GivesMoreTimeToAFinerThreshold) {
+  const TurnLimit limit(0.006, 0ms);
+  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 270ms));
+  EXPECT_TRUE(limit.IsReached(Alternating(8, 0, 0.01), 290ms));
 }
 
 }  // namespace

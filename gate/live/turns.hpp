@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "protocol/counters.hpp"
+#include "protocol/messages.hpp"
+
+namespace clgate {
+
+// The turns of one case in one round.
+class Turns {
+ public:
+  // The two sides' replies to a slice.
+  void Add(const worker::Reply& base, const worker::Reply& next);
+
+  // Whether other programs kept the kernels waiting for a CPU. The kernels' CPU time then
+  // stands in for their time.
+  bool is_by_cpu_time() const;
+
+  // log(new / base) of each turn, on the time that is judged.
+  std::span<const double> deciding() const;
+
+  // By metric, the round's estimate of that.
+  std::map<std::string, double> LogRatios() const;
+
+ private:
+  struct CpuRecord {
+    std::vector<double> stretches;  // of each slice: its time over its CPU time
+    double parallelism = 0;         // the most that any slice has shown
+  };
+
+  std::map<std::string, std::vector<double>> by_metric_ = {{counters::kMedian, {}}};
+  std::vector<double> by_cpu_time_;
+  std::array<CpuRecord, 2> cpu_;
+};
+
+}  // namespace clgate
