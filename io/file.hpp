@@ -23,7 +23,7 @@ void StoreFile(const std::filesystem::path& path, std::string_view content);
 // Fails now, as WriteFile would with this many bytes after a long measurement. It changes nothing.
 void RequireWritable(const std::filesystem::path& path, size_t bytes = 1);
 
-// Whether a file that only saves time or memory would leave the folder's disk plenty of room.
+// Whether files that only save time or memory would leave most of the folder's disk free.
 bool HasRoomFor(uint64_t bytes, const std::filesystem::path& folder);
 
 // The .json files in a folder and below it, sorted. Hidden ones are left out.

@@ -41,7 +41,7 @@ Json RequestJson(const Finish& request) {
   return {{"do", "finish"},
           {"metrics", request.metrics},
           {"check_seconds", request.check_time.count()},
-          {"unchecked", request.skips_check}};
+          {"skip_check", request.skips_check}};
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ Request RequestIn(const Json& message) {
   if (task == "expect") return Expect{message.at("folder"), message.value("loosened", false)};
   if (task == "finish")
     return Finish{message.at("metrics"), Seconds(message.value("check_seconds", 0.0)),
-                  message.value("unchecked", false)};
+                  message.value("skip_check", false)};
   if (task != "slice") throw std::runtime_error("this suite does not know the request " + task);
   const auto count = [&](const char* key) { return message.value(key, false) ? 1 : 0; };
   return Slice{Seconds(message.at("seconds").get<double>()),

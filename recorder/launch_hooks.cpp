@@ -10,6 +10,20 @@
 namespace clgate::recorder {
 namespace {
 
+uint64_t HashOfCall(const KernelFacts& kernel, cl_uint dimensions,
+                    std::initializer_list<const size_t*> ranges) {
+  uint64_t hash = 1;
+  for (const size_t* range : ranges) {
+    for (cl_uint d = 0; d < dimensions; ++d) hash = Mix(hash + (range == nullptr ? 0 : range[d]));
+  }
+  for (const KernelArgument& argument : kernel.arguments) {
+    for (size_t i = 0; argument.kind == ArgumentKind::kValue && i < argument.bytes.size(); ++i)
+      hash = Mix(hash + static_cast<unsigned char>(argument.bytes[i]));
+    if (argument.kind == ArgumentKind::kLocal) hash = Mix(hash + argument.size);
+  }
+  return hash;
+}
+
 // Further samples may take a quarter of the limit, which leaves room for every first launch.
 constexpr uint64_t kPartsForFurtherSamples = 4;
 
@@ -33,6 +47,7 @@ class Launching {
     }
     Count(recorder,
           recorder.UseOf(facts->name, facts->program->record.id, std::bit_width(items), queue_));
+    recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
     if (!recorder.CanSample(*use_) || recorder.store().ledger().is_over_limit ||
         !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
       return;

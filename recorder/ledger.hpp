@@ -35,6 +35,7 @@ enum Count : size_t {
 struct Tally {
   uint64_t launches;
   uint64_t device_ns;
+  uint64_t calls;  // as in a UseRecord
   bool has_several_threads;
 };
 

@@ -106,6 +106,8 @@ struct UseRecord {
   double device_ns = 0;          // of them all, inside the program
   bool is_unordered = false;     // several threads or processes launch its kernel
   uint64_t second_launches = 0;  // in another run; the same where there was none
+  // The sum of a hash of each launch's sizes and values. 0 where it is unknown, or varies.
+  uint64_t calls = 0;
 };
 
 }  // namespace clgate::recorder

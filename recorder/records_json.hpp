@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LaunchRecord, ordinal, program, 
                                                 shape_varies, uses_atomics, is_only_new)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_class, thread,
                                                 started, samples, number, launches, device_ns,
-                                                is_unordered, second_launches)
+                                                is_unordered, second_launches, calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DownloadRecord, bytes, content)
 // NOLINTEND
 

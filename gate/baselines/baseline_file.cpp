@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/results/results.hpp"
+#include "gate/suites/measurement.hpp"
 #include "io/arguments.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"
@@ -42,6 +43,7 @@ Json AsBaseline(Json results) {
 
 Suite AsRecorded(Suite suite, const Json& baseline) {
   const Setup setup = Setup::FromContext(baseline.at("context"));
+  suite.samples_briefly = baseline["context"].contains(kBriefSampling);
   if (!setup.has_spacer) suite.environment[worker::kNoSpacerVariable] = "1";
   // The device has chosen the baseline, and a position such as 1:0 may mean another one today.
   const std::vector<std::string> recorded = WithoutFlags(setup.arguments, {"--device"});

@@ -19,7 +19,7 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder, const st
 Json AsBaseline(Json results);
 
 // The suite with the baseline's arguments ahead of its own, which outrank them, and with a spacer
-// only if the baseline has one.
+// and brief sampling only if the baseline has them.
 Suite AsRecorded(Suite suite, const Json& baseline);
 
 struct Replacement {

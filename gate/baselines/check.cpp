@@ -108,7 +108,7 @@ class BaselineCheck {
     GateOutcome total{.verdict = today_, .is_same_code = true};
     std::vector<LoadedFiles> loaded(bases.size());
     GateOptions part = options_.gate;
-    part.parts = bases.size();
+    part.parts = part.budget_shares = bases.size();
     // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
     for (size_t i = bases.size(); i-- > 0;) {
       part.budget = (options_.gate.budget - total.time) / (i + 1);
@@ -125,6 +125,7 @@ class BaselineCheck {
     KeepRecovered(bases, loaded, path_);
     const bool is_kept =
         std::ranges::all_of(bases, [](const Base& base) { return base.kept.has_value(); });
+    total.is_same_code &= shared_change_.empty();
     Verdict verdict = total.Described();
     verdict.method =
         (is_kept ? "Against the kept suite. " : "Against the baseline's code from git. ") +

@@ -82,6 +82,8 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
 }
 
 BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) {
+  if (check.stored_only && check.gate.identical_cases == IdenticalCases::kNotRun)
+    throw UsageError("--changed-only needs the baseline's code, which --stored leaves aside");
   outputs.RequireWritable();
   RunBuild(build.both);
   found = suite.Find(saves_if_missing ? Purpose::kBase : Purpose::kNewSide);

@@ -9,7 +9,6 @@
 namespace clgate {
 namespace {
 
-// Its figures are only shown.
 constexpr Seconds kSingleRunTime{0.002};
 
 }  // namespace
@@ -34,7 +33,7 @@ void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listi
   std::optional<WorkerPair> workers;
   Progress progress;
   for (Pairing& pairing : pairings) {
-    if (pairing.base == nullptr || pairing.next == nullptr) continue;
+    if (pairing.base == nullptr || pairing.next == nullptr || pairing.needs_rounds) continue;
     const worker::CaseKeys& base = listings[0].keys.at(pairing.base->run_name);
     const worker::CaseKeys& next = listings[1].keys.at(pairing.next->run_name);
     if (!are_equal(base.launches, next.launches)) continue;
@@ -66,7 +65,7 @@ SingleRuns RunOnce(Side next, const std::vector<Pairing>& pairings,
     progress.Show(runs.size(), pairing.name);
     worker.Begin(/*has_case=*/true);
     worker.Ask(worker::Prepare{pairing.next->run_name});
-    worker.Ask(worker::Slice{kSingleRunTime});
+    worker.Ask(worker::Slice{kSingleRunTime, /*discarded_launches=*/1});
     worker.Ask(finish);
     runs[pairing.name] = *worker.observation();
   }

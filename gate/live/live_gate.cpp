@@ -46,9 +46,10 @@ std::string BudgetText(Seconds time) {
     throw UsageError(start +
                      ", and not one has ended. Give a far larger --budget, or select fewer cases");
   throw UsageError(
-      fmt::format("{}, of about {:.2g} s each. Give --budget {}, or select fewer cases", start,
-                  so_far.RoundTime().value_or(Seconds()).count(),
-                  BudgetText(options.parts * (time_before + *enough))));
+      fmt::format("{}, of about {:.2g} s each. Give --budget {}, which leaves room for noise, or "
+                  "select fewer cases",
+                  start, so_far.RoundTime().value_or(Seconds()).count(),
+                  BudgetText(options.budget_shares * (time_before + *enough))));
 }
 
 // Marks the identical ones of `cases`, and runs them once, as far as the options ask for either.
@@ -125,6 +126,9 @@ Verdict GateOutcome::Described() const {
   described.method = fmt::format("Live, {}: {} in {:.0f} s.",
                                  in_turns ? "in turns" : "by alternating whole processes",
                                  Counted(begun, "round"), time.count());
+  if (begun == 1 && std::ranges::any_of(verdict.cases, &CaseVerdict::is_identical) &&
+      std::ranges::none_of(verdict.cases, &CaseVerdict::rounds))
+    described.method = fmt::format("Live, with no case to time, in {:.0f} s.", time.count());
   const bool has_open_cases =
       std::ranges::count(verdict.cases, Status::kUndecided, &CaseVerdict::status) > 0;
   if (has_open_cases && record.has_stopped_at_failure) {
@@ -183,22 +187,18 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   const DeviceLock lock({verdict.base, verdict.next});
   const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
   const auto is_of_others = [&](const Pairing& pairing) { return !options.holds(pairing.name); };
-  std::vector<Pairing> pairings;
-  if (!recorded) pairings = PairListedCases(sides, listings, policy);
-  bool has_match = !pairings.empty();
+  SingleRuns single_runs;
+  Seconds proof_time{0};  // the budget is for the rounds, since this part has an end of its own
+  const auto settle_identical = [&](std::vector<Pairing>& cases) {
+    const Clock::time_point proof_start = Clock::now();
+    single_runs = SettleIdentical(sides, listings, options, cases, verdict);
+    proof_time = Clock::now() - proof_start;
+  };
+  std::vector<Pairing> pairings = recorded ? recorded->PairCases(listings, policy, settle_identical)
+                                           : PairListedCases(sides, listings, policy);
+  const bool has_match = !pairings.empty() || (recorded && recorded->HasCount(is_admitted));
   std::erase_if(pairings, is_of_others);
-
-  // The budget is for the rounds, since this part has an end of its own.
-  const Clock::time_point proof_start = Clock::now();
-  SingleRuns single_runs =
-      SettleIdentical(sides, listings, options,
-                      recorded ? recorded->PairLaunches(listings, policy) : pairings, verdict);
-  const Seconds proof_time = Clock::now() - proof_start;
-  if (recorded) {
-    pairings = recorded->Cases(listings, policy);
-    has_match = !pairings.empty() || recorded->HasCount(is_admitted);
-    std::erase_if(pairings, is_of_others);
-  }
+  if (!recorded) settle_identical(pairings);
   if (!has_match) verdict.FaultUnmatched(policy.filter.text());
   // A suite that shards itself is a part too.
   verdict.shard = listings[1].cases.selections().at(0).shard;
@@ -230,7 +230,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   outcome.has_run_out_of_time = rounds->has_run_out();
   if (const auto more = outcome.record.rounds_still_needed; more && rounds->RoundTime()) {
     outcome.enough_time =
-        options.parts * (options.budget + kMarginOfAdvice * (*more * *rounds->RoundTime()));
+        options.budget_shares * (options.budget + kMarginOfAdvice * (*more * *rounds->RoundTime()));
   }
   for (const size_t side : {0U, 1U}) {
     outcome.loaded.at(side) = logs.at(side).Read(sides.at(side).setup.driver_library);

@@ -25,6 +25,7 @@ struct GateOptions {
   // Where several gates make one verdict, they share its chance of a false alarm evenly. This one
   // judges the cases that it `holds`.
   size_t parts = 1;
+  size_t budget_shares = 1;  // of the user's budget, of which `budget` is one
   std::function<bool(const std::string& name)> holds = [](const std::string&) { return true; };
 };
 

@@ -92,28 +92,33 @@ void RecordedSides::Describe(Comparison& comparison) const {
   comparison.new_code = alignment_.next.code;
 }
 
-std::vector<Pairing>& RecordedSides::PairLaunches(const BothSides<Listing>& listings,
-                                                  const Policy& policy) {
+std::vector<Pairing> RecordedSides::PairCases(
+    const BothSides<Listing>& listings, const Policy& policy,
+    const std::function<void(std::vector<Pairing>&)>& mark_identical) {
   Policy by_name = policy;
   by_name.filter = {};
   if (are_aligned_) {
     by_name.renames.clear();
     by_name.case_renames.clear();
   }
-  launches_ = PairCases(listings[0].cases, listings[1].cases, by_name);
-  return launches_;
-}
+  launches_ = clgate::PairCases(listings[0].cases, listings[1].cases, by_name);
+  std::map<std::string, double> before = alignment_.base.Weights();
+  std::map<std::string, double> after = alignment_.next.Weights();
+  for (Pairing& launch : launches_) {
+    const auto finding = alignment_.findings.find(launch.name);
+    launch.needs_rounds =
+        (launch.base != nullptr && before[launch.base->name] != after[launch.name]) ||
+        (finding != alignment_.findings.end() && finding->second.status != Status::kSkipped);
+  }
+  mark_identical(launches_);
 
-std::vector<Pairing> RecordedSides::Cases(const BothSides<Listing>& listings,
-                                          const Policy& policy) const {
   std::vector<Pairing> pairings = launches_;
   if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
     static const CaseResult kTotal{{}, kDeviceTime, 1, kDeviceTime};
     // The total judges the time of a kernel that is gone.
     for (Pairing& pairing : pairings) pairing.policy.may_be_removed |= are_aligned_;
     pairings.push_back({kDeviceTime, policy.For(kDeviceTime), &kTotal, &kTotal});
-    pairings.back().is_identical = std::ranges::all_of(launches_, &Pairing::is_identical) &&
-                                   alignment_.base.Weights() == alignment_.next.Weights();
+    pairings.back().is_identical = std::ranges::all_of(launches_, &Pairing::is_identical);
   }
   std::erase_if(pairings,
                 [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });

@@ -21,10 +21,10 @@ class RecordedSides {
   void Describe(BothSides<Side>& sides) const;
   void Describe(Comparison& comparison) const;
 
-  // All the launches, whatever the filter, since the total needs them.
-  std::vector<Pairing>& PairLaunches(const BothSides<Listing>& listings, const Policy& policy);
-  // The cases to judge: those, as they are marked by now, and the total.
-  std::vector<Pairing> Cases(const BothSides<Listing>& listings, const Policy& policy) const;
+  // The cases to judge: the total, and the launches. `mark_identical` gets all the launches,
+  // whatever the filter, since the total needs them.
+  std::vector<Pairing> PairCases(const BothSides<Listing>& listings, const Policy& policy,
+                                 const std::function<void(std::vector<Pairing>&)>& mark_identical);
   std::unique_ptr<RoundSource> WithTotal(RoundSource& source) const;
 
   // Adds the counts that `judges` admits, the findings, and each launch's share.

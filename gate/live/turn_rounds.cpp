@@ -107,7 +107,11 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
     // A hang must not use up the other cases' time. Each case can fail only once.
     ExtendBudget(time);
   } else {
-    forecast().NoteCase(pairing, time, notes.rounds > 1 ? time : turns_time);
+    // Any other case may well be settled by its first round.
+    const bool goes_on = workers_->are_both_running() && !pairing.policy.is_ignored &&
+                         ChangeOfWork(*round.base, *round.next).empty();
+    const Seconds recurring = notes.rounds > 1 ? time : turns_time;
+    forecast().NoteCase(pairing, time, goes_on ? recurring : Seconds::zero());
   }
   return round;
 }
@@ -160,21 +164,24 @@ void TurnRounds::Finish(const CaseNotes& notes, Seconds check_time, bool may_ove
   workers_->Ask({for_base, worker::Finish{for_base.metrics, check_time}}, may_overlap);
 }
 
-void TurnRounds::NoteChecks(CaseRound& round, CaseNotes& notes) const {
+void TurnRounds::NoteChecks(CaseRound& round, CaseNotes& notes) {
   if (notes.checked_base) {
     if (round.base && round.base->is_measured())
       *round.base = {*notes.checked_base, round.base->figures};
     return;
   }
-  const uint64_t exported_bytes =
-      round.base ? std::reduce(round.base->work.outputs.begin(), round.base->work.outputs.end())
-                 : 0;
   // A side that still checks would start its turns with other data in the caches.
   const auto repeats = [](const Side& side) {
     return side.capabilities.contains(worker::Capability::kRepeat);
   };
   const bool may_repeat = workers_->are_both_running() && std::ranges::all_of(sides(), repeats);
-  if (may_repeat && (!notes.exported || HasRoomFor(exported_bytes, notes.exported->path()))) {
+  if (may_repeat && notes.exported) {
+    const std::vector<uint64_t>& outputs = round.base->work.outputs;
+    // An output that was changed in place is among the inputs.
+    exported_bytes_ += std::reduce(outputs.begin(), outputs.end());
+    for (const WorkFacts::Input& input : round.base->work.inputs) exported_bytes_ += input.bytes;
+  }
+  if (may_repeat && (!notes.exported || HasRoomFor(exported_bytes_, notes.exported->path()))) {
     notes.checked_base = *round.base;
   } else {
     notes.exported.reset();

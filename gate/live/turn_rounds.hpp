@@ -39,7 +39,7 @@ class TurnRounds : public SuiteRounds {
   void PrepareAlike(const Pairing& pairing, CaseNotes& notes);
   void ExportFromBase(CaseNotes& notes);
   void Finish(const CaseNotes& notes, Seconds check_time, bool may_overlap);
-  void NoteChecks(CaseRound& round, CaseNotes& notes) const;
+  void NoteChecks(CaseRound& round, CaseNotes& notes);
   void RecheckBase(const Pairing& pairing);
   void TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round);
   void TakeOneTurn(const worker::Slice& slice);
@@ -49,6 +49,7 @@ class TurnRounds : public SuiteRounds {
   std::vector<Metric> metrics_;
   std::vector<size_t> cpus_;
   std::map<const Pairing*, CaseNotes> notes_;
+  uint64_t exported_bytes_ = 0;          // at most, of all that was meant to be kept
   std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
 };
 

@@ -29,7 +29,12 @@ std::string MarkOf(Status status, bool undecided_passes) {
 
 std::string MessageOf(const CaseVerdict& row, const Cells& cells) {
   std::string message(NameOf(row.status));
-  if (row.change) message += fmt::format(": {} to {}, {}", cells.base, cells.next, cells.change);
+  if (row.is_identical) {
+    message +=
+        row.next ? ": identical, and run once, in " + cells.next : ": identical, and not run";
+  } else if (row.change) {
+    message += fmt::format(": {} to {}, {}", cells.base, cells.next, cells.change);
+  }
   if (row.interval) message += fmt::format(" ({})", cells.interval);
   return cells.reason.empty() ? message : message + ": " + cells.reason;
 }

@@ -60,13 +60,16 @@ std::string TerminalText(const Verdict& verdict, bool color) {
   };
 
   std::string text = Paragraph(SetupLine(verdict), 0);
-  if (!verdict.cases.empty()) {
+  // A remark counts these, of which there may be thousands.
+  const auto is_left_out = [](const CaseVerdict& row) {
+    return row.is_identical && !row.next && row.status == Status::kSame;
+  };
+  if (!std::ranges::all_of(verdict.cases, is_left_out)) {
     text += Line("status", "case", width,
                  share("share") + Columns("base", "new", "change", "interval"));
   }
   for (const CaseVerdict& row : verdict.cases) {
-    // A remark counts these, of which there may be thousands.
-    if (row.is_identical && !row.next && row.status == Status::kSame) continue;
+    if (is_left_out(row)) continue;
     const Cells cells(row, verdict);
     text += Painted(
         Line(NameOf(row.status), cells.name, width,

@@ -35,11 +35,23 @@ void PutIn(UseRecord& use, LaunchRecord sample) {
   if (std::ranges::none_of(use.samples, is_it)) use.samples.push_back(std::move(sample));
 }
 
+// No replay can then show the edit.
+bool DifferInUnkeptLaunches(const UseRecord& base, const UseRecord& next) {
+  return base.calls != 0 && next.calls != 0 && base.calls != next.calls &&
+         base.launches == next.launches &&
+         std::ranges::equal(base.samples, next.samples, IsSameCall);
+}
+
 class Aligner {
  public:
   Aligner(const Recording& base, const Recording& next, const Policy& policy, const Suite& suite,
           bool run_alike)
-      : base_(base), policy_(policy), suite_(suite), run_alike_(run_alike), result_{base, next} {
+      : base_(base),
+        next_(next),
+        policy_(policy),
+        suite_(suite),
+        run_alike_(run_alike),
+        result_{base, next} {
     result_.new_data = std::make_shared<TemporaryFolder>();
     std::ranges::copy(base.folders, std::back_inserter(result_.next.folders));
     result_.next.folders.push_back(result_.new_data->path());
@@ -78,6 +90,8 @@ class Aligner {
       own.samples.clear();
       return;
     }
+    const bool has_unseen_edit =
+        DifferInUnkeptLaunches(base_.uses[pair.base], next_.uses[pair.next]);
     const std::vector<std::optional<size_t>> places = PairSamples(old, own, data_);
     PairedSamples paired{pair, {}, own};
     paired.next.samples.clear();
@@ -92,6 +106,11 @@ class Aligner {
       needs_replay |= i > 0 && holding.is_unconfirmed;
     }
     has_wrong_kernel_ |= is_wrong;
+    if (has_unseen_edit && !MayBeChanged(old, old.samples[0])) {
+      Note(old, old.samples[0],
+           {"launches that were not kept have other sizes or values than in the base",
+            Status::kChanged});
+    }
     paired.base = old;
     for (size_t i = places.size(); i-- > 0;) {
       if (!places[i]) Drop(paired.base, i);
@@ -243,6 +262,7 @@ class Aligner {
   }
 
   const Recording& base_;
+  const Recording& next_;
   const Policy& policy_;
   const Suite& suite_;
   bool run_alike_;

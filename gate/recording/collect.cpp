@@ -67,6 +67,7 @@ void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recordin
     if (i + 1 < ledger.tallies.size())
       use = nlohmann::json::parse(ReadFile(folder / recorder::kUsesFolder / std::to_string(i)));
     use.launches = tally.launches;
+    use.calls = tally.calls;
     use.device_ns = static_cast<double>(tally.device_ns);
     use.is_unordered = tally.has_several_threads;
     // The driver may have refused a launch while another thread's took the next ordinal.
@@ -96,6 +97,7 @@ void JoinProcesses(std::vector<UseRecord>& uses) {
     for (LaunchRecord& sample : use.samples)
       whole.samples.emplace_back(std::move(sample)).ordinal += whole.launches;
     whole.launches += use.launches;
+    whole.calls += use.calls;
     whole.device_ns += use.device_ns;
     whole.is_unordered = true;
   }

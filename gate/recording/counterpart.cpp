@@ -102,7 +102,8 @@ std::vector<const MemoryRecord*> Counterparts::OtherOutputs() const {
       continue;
     }
     const MemoryRecord& own = next_.memories[static_cast<size_t>(place - base_memories_.begin())];
-    if ((old.is_written() || own.is_written()) && !data_.EndsAlike(old, own))
+    // One that is checked and not written has held the answer already.
+    if ((old.is_written() || own.is_written() || old.is_checked) && !data_.EndsAlike(old, own))
       others.push_back(&old);
   }
   return others;

@@ -83,6 +83,15 @@ bool HasChance(const LaunchRecord& launch) {
          std::ranges::any_of(launch.arguments, &ArgumentRecord::varies);
 }
 
+bool IsSameCall(const LaunchRecord& a, const LaunchRecord& b) {
+  const auto are_equal = [](const ArgumentRecord& x, const ArgumentRecord& y) {
+    return x.kind == y.kind && x.value == y.value &&
+           (x.kind != ArgumentKind::kLocal || x.size == y.size);
+  };
+  return a.global == b.global && a.local == b.local && a.offset == b.offset &&
+         std::ranges::equal(a.arguments, b.arguments, are_equal);
+}
+
 std::vector<std::pair<std::string, std::string>> AxesOf(const UseRecord& use,
                                                         const LaunchRecord& sample) {
   std::vector<std::pair<std::string, std::string>> axes;

@@ -59,6 +59,9 @@ const LaunchRecord& FirstOf(const UseRecord& use);
 // Whether some of its inputs or sizes differed between two runs.
 bool HasChance(const LaunchRecord& launch);
 
+// Whether two launches have the very same sizes and values, whatever their buffers hold.
+bool IsSameCall(const LaunchRecord& a, const LaunchRecord& b);
+
 // "blur", "blur/use:2" or "blur/launch:17".
 std::string CaseNameOf(const UseRecord& use, const LaunchRecord& sample);
 

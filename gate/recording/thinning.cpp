@@ -59,7 +59,9 @@ void ThinTogether(UseRecord& base, UseRecord& next) {
     const std::optional<size_t> into = Nearest(base, index, index, [&](size_t earlier) {
       const double change =
           next.samples[earlier].replayed_ns / std::max(base.samples[earlier].replayed_ns, 1.0);
-      return StandsFor(base.samples[earlier], base.samples[index]) &&
+      const bool hides_an_edit = IsSameCall(base.samples[earlier], next.samples[earlier]) &&
+                                 !IsSameCall(base.samples[index], next.samples[index]);
+      return !hides_an_edit && StandsFor(base.samples[earlier], base.samples[index]) &&
              StandsFor(next.samples[earlier], next.samples[index]) &&
              AreAlike(base.samples[index].replayed_ns * change, next.samples[index].replayed_ns,
                       kAlikeInChange);

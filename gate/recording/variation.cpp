@@ -36,6 +36,7 @@ void NoteWhatVaries(Recording& first, const Recording& second) {
       return candidate.kernel == use.kernel && candidate.number == use.number;
     });
     use.second_launches = other == second.uses.end() ? 0 : other->launches;
+    if (other == second.uses.end() || other->calls != use.calls) use.calls = 0;
     for (LaunchRecord& sample : use.samples) {
       const LaunchRecord* twin = nullptr;
       if (other != second.uses.end()) {

@@ -64,7 +64,8 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   if (!listing.is_worker) options.case_timeout = kForeignCaseTimeout;
   const bool has_own_sampling = !suite.Variable("BENCHMARK_MIN_TIME").empty() ||
                                 listing.cases.selections().at(0).preset == "smoke";
-  if (listing.is_worker && !has_own_sampling) options.default_flags = {kShortSampling};
+  if (listing.is_worker && suite.samples_briefly && !has_own_sampling)
+    options.default_flags = {kShortSampling};
   Supervisor supervisor(narrowed, options);
   Json rows = Json::array();
   const size_t listed = listing.cases.cases().size();
@@ -87,7 +88,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
     joined["context"].update({{"commit", commit->id}, {"dirty", is_dirty}});
   }
   if (!listing.is_worker) joined["context"].update(listing.document->at("context"));
-  // Without our own, which a later check need not repeat.
+  if (!options.default_flags.empty()) joined["context"][kBriefSampling] = true;
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});
   if (recording) AddTotals(*recording, joined);

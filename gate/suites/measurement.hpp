@@ -12,6 +12,9 @@
 
 namespace clgate {
 
+// The key of a context whose figures were sampled for less than the suite's own default.
+inline constexpr const char* kBriefSampling = "brief_sampling";
+
 // Runs the suite in fresh processes, one after another, and joins their rows in one result file.
 // A case that has failed is not run again. `filter` only saves time: one among the suite's
 // own arguments outranks it. It first makes sure that `destination` has room for the results.

@@ -60,6 +60,7 @@ Suite Suite::Found() const {
   found.environment = environment;
   found.folder = folder;
   found.record = record;
+  found.samples_briefly = samples_briefly;
   if (record && !found.workloads.empty())
     throw UsageError(
         fmt::format("only a program can be recorded, and {} is none", program.string()));

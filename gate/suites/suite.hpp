@@ -32,6 +32,7 @@ struct Suite {
   // Recorded() turns a suite with the first into one with the second.
   std::optional<RecordOptions> record = {};
   std::shared_ptr<const Replayed> replayed = {};
+  bool samples_briefly = true;  // in whole runs; not beside a baseline that did not
   // What it and its copies have answered since it was found, by the command that asked.
   using Listings = std::map<std::string, std::shared_ptr<const Listing>>;
   std::shared_ptr<Listings> listings = std::make_shared<Listings>();

@@ -20,6 +20,7 @@ struct Pairing {
   const CaseResult* likely_successor = nullptr;
 
   bool is_summed = false;     // into a total, so it needs a sound time even on one side alone
+  bool needs_rounds = false;  // although its two sides may look identical
   bool is_identical = false;  // by proof, so it needs no round
 };
 

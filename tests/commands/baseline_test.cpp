@@ -149,7 +149,8 @@ TEST_F(RunScript, SavesAMissingBaselineExceptUnderCi) {
   const std::string run = " scripts/run --processes 2 ";
   const std::string brief = " -- --benchmark_dry_run";
   EXPECT_THAT(Shell("CI=true" + run + brief), Exits(3, "no baseline"));
-  EXPECT_THAT(Shell("CI=" + run + brief), Exits(0, "Saved the baseline"));
+  // Equal figures from one second would count as one run.
+  EXPECT_THAT(Shell("sleep 1; CI=" + run + brief), Exits(0, "Saved the baseline"));
   EXPECT_THAT(Shell("clgate history steps"), Says("2 runs, 3 cases"));
   EXPECT_THAT(Read("build/report/index.html"), HasSubstr("alpha/size:16"));
   EXPECT_THAT(Shell(run + "--history /dev/null/history"),

@@ -36,6 +36,29 @@ TEST_F(RecordedGate, OpensWithTheTotalAndNamesTheSlowerKernel) {
   EXPECT_THAT(Read("v.md"), HasSubstr("| same | `total/device_time`"));
 }
 
+TEST_F(RecordedGate, AnEditOfLaterLaunchesIsNeverIdentical) {
+  const std::string start =
+      "build; buffer t 1024 index; buffer out 1024 empty; launch shift 1024 64 ";
+  const auto gate = [&](const std::string& before, const std::string& after) {
+    WriteProgram("old", start + before);
+    WriteProgram("new", start + after);
+    return Shell(
+        "clgate record pipeline --out a -- old && clgate record pipeline --out b -- new && " +
+        kScriptedTimes + "clgate gate a b --changed-only --json v.json");
+  };
+  EXPECT_THAT(gate("3 t out 5;", "3 t out 5;"), Exits(0));
+  EXPECT_EQ(Judged("total/device_time").at("identical"), true);
+
+  // From the third on, each launch finds its answer there already.
+  const std::string then = " t out 5; launch shift 1024 64 ";
+  EXPECT_THAT(gate("1" + then + "39 t out 6;", "1" + then + "39 t out 7;"), Exits(3, "not kept"));
+  EXPECT_FALSE(Judged("total/device_time").contains("identical"));
+  EXPECT_THAT(Gate(), Exits(3, "wrong result"));
+  // The second launch of 40 is not kept.
+  EXPECT_THAT(gate("40 t out 5;", "1" + then + "1 t out 6; launch shift 1024 64 38 t out 5;"),
+              Exits(3, "launches that were not kept"));
+}
+
 TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
   WriteBoth({"launch shift", "roundtrip t; build; buffer spare 1024 empty; launch shift"}, {});
   EXPECT_THAT(Gate(), AllOf(Exits(1, "4 slower, 3 same"),

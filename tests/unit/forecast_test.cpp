@@ -29,7 +29,7 @@ TEST(Forecast, OfRoundsFollowsTheStrays) {
     for (size_t i = 0; i < 4; ++i) test.Add(i % stray_in == 1 ? 0.06 : 0);
     return test.RoundsStillNeeded();
   };
-  EXPECT_EQ(still_needed(1), 2);
+  EXPECT_EQ(still_needed(1), 6);
   EXPECT_GT(still_needed(4), 30);
   EXPECT_FALSE(still_needed(2));
 }

@@ -83,6 +83,16 @@ TEST_F(IdenticalCases, MayDifferInACommentOrANeighbourThatStillBuilds) {
   EXPECT_THAT(PlainGate("--changed-only"), Exits(3, "undeclared"));
 }
 
+TEST_F(IdenticalCases, AreNotThoseWhoseOptionalHeaderHasChanged) {
+  const std::string source =
+      "#if __has_include(\"t.h\")\n#include \"t.h\"\n#else\n#define F 2\n#endif\n" +
+      Kernel("if (i < n) out[i] = F * in[i];");
+  for (const char* side : {"base", "new"}) WriteSide(side, "{}", source);
+  EXPECT_THAT(PlainGate(), Exits(0, "identical"));
+  Write("new/t.h", "#define F 3\n");
+  EXPECT_THAT(PlainGate(), Exits(3, "wrong result"));
+}
+
 TEST_F(IdenticalCases, AreNeverThoseOfACppSuiteOrAScript) {
   WriteSide("base");
   Write("bench", "#!/bin/sh\nexec clgate-bench --workload base \"$@\"\n");
@@ -111,8 +121,7 @@ TEST_F(IdenticalCases, NeedNoShareOfTheEvidence) {
 
 TEST_F(IdenticalCases, AreTimedByCalibrate) {
   WriteSide("base");
-  EXPECT_THAT(Shell(kScriptedTimes + "clgate calibrate base --trials 1"),
-              Exits(0, "0.0%  w/n:100"));
+  EXPECT_THAT(Shell(kScriptedTimes + "clgate calibrate base --trials 1"), Exits(0, "0.0% w/n:100"));
 }
 
 // Those beyond 8 MiB are files, which are read in blocks of 4 MiB.
