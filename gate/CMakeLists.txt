@@ -32,8 +32,10 @@ add_library(clgate_gate STATIC
   history/run.cpp
   history/run_file.cpp
   live/buffer_names.cpp
+  live/explain.cpp
   live/forecast.cpp
   live/identical_cases.cpp
+  live/inspection.cpp
   live/live_gate.cpp
   live/pinning.cpp
   live/process_rounds.cpp
@@ -104,9 +106,11 @@ add_library(clgate_gate STATIC
   verdict/metric.cpp
   verdict/pairing.cpp
   verdict/policy.cpp
+  verdict/source_change.cpp
   verdict/stored.cpp
   verdict/ticks.cpp
   verdict/verdict.cpp
+  verdict/why.cpp
   verdict/work.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")

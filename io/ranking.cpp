@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "io/quantity.hpp"
 #include "io/text.hpp"
@@ -14,7 +15,11 @@ namespace {
 
 std::string GroupText(std::vector<RankedCase> group) {
   std::ranges::stable_sort(group, {}, &RankedCase::median_ns);
-  const RankedCase& best = group.front();
+  const auto agrees = [&](const RankedCase& chosen) {
+    return chosen.output_hash.empty() ||
+           2 * std::ranges::count(group, chosen.output_hash, &RankedCase::output_hash) >
+               std::ssize(group);
+  };
   const auto settings = [&](const RankedCase& chosen, bool are_shared) {
     std::vector<std::string> parts;
     for (size_t i = 1; i < chosen.parts.size(); ++i) {
@@ -25,20 +30,28 @@ std::string GroupText(std::vector<RankedCase> group) {
     }
     return fmt::format("{}", fmt::join(parts, "/"));
   };
-  const std::string size = settings(best, true);
-  std::string text = fmt::format("  {}{}{}: {} at {}", best.parts.front(), size.empty() ? "" : "/",
-                                 size, settings(best, false), FormatNanoseconds(best.median_ns));
-  for (size_t i = 1; i < group.size(); ++i) {
-    text += fmt::format("{} {} +{:.0f}%", i == 1 ? "; then" : ",", settings(group[i], false),
-                        100 * (group[i].median_ns / best.median_ns - 1));
+  const std::string size = settings(group.front(), true);
+  std::string text =
+      fmt::format("  {}{}{}: ", group.front().parts.front(), size.empty() ? "" : "/", size);
+  const auto best = std::ranges::find_if(group, agrees);
+  if (best == group.end()) return Wrapped(Printable(text + "none, since their outputs differ"));
+
+  text += fmt::format("{} at {}", settings(*best, false), FormatNanoseconds(best->median_ns));
+  const char* separator = "; then";
+  for (const RankedCase& other : group) {
+    if (&other == &*best) continue;
+    text += fmt::format("{} {} {}", std::exchange(separator, ","), settings(other, false),
+                        agrees(other)
+                            ? fmt::format("+{:.0f}%", 100 * (other.median_ns / best->median_ns - 1))
+                            : "with another output");
   }
   return Wrapped(Printable(text));
 }
 
 }  // namespace
 
-RankedCase::RankedCase(std::string_view name, std::string work, double time_ns)
-    : fingerprint(std::move(work)), median_ns(time_ns) {
+RankedCase::RankedCase(std::string_view name, std::string work, double time_ns, std::string output)
+    : fingerprint(std::move(work)), median_ns(time_ns), output_hash(std::move(output)) {
   for (const std::string_view part : Split(name, '/')) parts.emplace_back(part);
 }
 
@@ -56,7 +69,10 @@ std::string RankingText(const std::vector<RankedCase>& cases) {
   for (const std::vector<RankedCase>& group : groups) {
     if (group.size() > 1) text += GroupText(group);
   }
-  return text.empty() ? "" : "\nThe best configuration for each size:\n" + text;
+  return text.empty()
+             ? ""
+             : "\nThe best configuration for each size, by one pass that noise may have swayed:\n" +
+                   text;
 }
 
 }  // namespace clgate

@@ -42,6 +42,7 @@ void CaseFacts::WriteTo(Json& row) const {
   if (outcome == Outcome::kSkipped)
     return row.update({{"skipped", true}, {"skip_message", message}});
   row.update({{"timed_by", timed_by}, {"checked", checked}, {"fingerprint", fingerprint}});
+  if (!kernels.empty()) row["launched"] = ToJson(kernels);
   if (leaves_poison) row["leaves_poison"] = true;
   if (needs_base) row["needs_base"] = true;
   if (!work.amounts.empty()) row["work"] = WorkJson(work);
@@ -72,6 +73,8 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   for (const auto& [key, text] : kTexts) ReadFact(row, key, facts.*text);
   if (is_object("work")) facts.work = WorkIn(row["work"]);
   if (is_object("check")) facts.check = {row["check"].at("elements"), row["check"].at("tolerance")};
+  if (row.contains("fingerprint") && row.contains("launched") && row["launched"].is_array())
+    facts.kernels = KernelsIn(row["launched"]);
   return facts;
 }
 

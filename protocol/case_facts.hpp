@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/json_text.hpp"
+#include "protocol/kernel_facts.hpp"
 
 namespace clgate {
 
@@ -60,6 +61,8 @@ struct CaseFacts {
   // These two come only from the new side of a live gate.
   std::string check_change = {};  // how its check asks less than the base's
   bool fails_base_check = false;
+
+  std::vector<KernelFacts> kernels = {};  // that it launches through its queues
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }
 

@@ -8,7 +8,8 @@ namespace {
 const std::map<Capability, std::string>& CapabilityNames() {
   static const std::map<Capability, std::string> kNames = {{Capability::kSpacer, "spacer"},
                                                            {Capability::kOwnCheck, "own_check"},
-                                                           {Capability::kRepeat, "repeat"}};
+                                                           {Capability::kRepeat, "repeat"},
+                                                           {Capability::kInspect, "inspect"}};
   return kNames;
 }
 
@@ -28,6 +29,8 @@ Json RequestJson(const Export& request) {
 Json RequestJson(const Expect& request) {
   return {{"do", "expect"}, {"folder", request.folder}, {"loosened", request.is_loosened}};
 }
+
+Json RequestJson(const Inspect& request) { return {{"do", "inspect"}, {"folder", request.folder}}; }
 
 Json RequestJson(const Slice& request) {
   return {{"do", "slice"},
@@ -124,6 +127,7 @@ Request RequestIn(const Json& message) {
     return Prepare{message.at("case"), message.value("base_names", BaseNames()),
                    message.value("repeat", false)};
   if (task == "compile") return Compile{message.at("case")};
+  if (task == "inspect") return Inspect{message.at("folder")};
   if (task == "export") return Export{message.at("folder"), message.at("buffers")};
   if (task == "expect") return Expect{message.at("folder"), message.value("loosened", false)};
   if (task == "finish")

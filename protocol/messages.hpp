@@ -23,6 +23,7 @@ enum class Capability {
   kSpacer,    // a small fill follows each restoring copy, unless kNoSpacerVariable is set
   kOwnCheck,  // an Export includes the check, and an Expect applies it
   kRepeat,    // its cases are worth a Prepare that `is_repeat`
+  kInspect,   // it answers an Inspect
 };
 
 // What clgate tells a suite's process as it starts, in kBriefingVariable. A process that gets one
@@ -106,6 +107,11 @@ struct Expect {
   bool is_loosened = false;  // by its own rule alone, and not by the base's
 };
 
+// Tell all that is known of the kernels, and write their programs' files into the folder.
+struct Inspect {
+  std::filesystem::path folder;
+};
+
 struct Slice {
   Seconds length{0};
   int discarded_launches = 0;  // up to 2, before the timed ones
@@ -118,7 +124,7 @@ struct Finish {
   bool skips_check = false;
 };
 
-using Request = std::variant<Prepare, Compile, Export, Expect, Slice, Finish>;
+using Request = std::variant<Prepare, Compile, Export, Expect, Inspect, Slice, Finish>;
 
 // What a driver's threads spent on a slice's iterations.
 struct CpuUse {

@@ -68,7 +68,8 @@ add_executable(clgate_tests
   workload_files/identical_test.cpp
   workload_files/kernels_test.cpp
   workload_files/mistakes_test.cpp
-  workload_files/refactors_test.cpp)
+  workload_files/refactors_test.cpp
+  workload_files/why_test.cpp)
 target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures clgate_workload_files GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
 
@@ -89,7 +90,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests FileGate.FollowsTheTutorial:FreshClone.*:RecordedGate.*:RecordedSuite.*)
+set(long_tests FileGate.FollowsTheTutorial:FreshClone.*:RecordedGate.*:RecordedSuite.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.

@@ -76,6 +76,7 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
   line.AddFlag("--save-if-missing", "With no baseline, save one and pass", saves_if_missing);
   DeclareLiveOptions(line, check.gate);
   DeclareShortcuts(line, check.gate);
+  DeclareExplaining(line, check.gate);
   policy.DeclareForGate(line);
   policy.DeclareSides(line, check.gate.allow_other_device);
   outputs.Declare(line);

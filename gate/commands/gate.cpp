@@ -30,6 +30,7 @@ class GateCommand {
              [this](const std::string& text) { shard_ = Shard::Parse(text); });
     DeclareLiveOptions(line, options_);
     DeclareShortcuts(line, options_);
+    DeclareExplaining(line, options_);
     policy_.DeclareForGate(line);
     policy_.DeclareSides(line, options_.allow_other_device);
     outputs_.Declare(line);

@@ -188,6 +188,16 @@ void DeclareShortcuts(CommandLine& line, GateOptions& options) {
   line.AddFlag("--fail-fast", "Stop at the first case that fails", options.fails_fast);
 }
 
+void DeclareExplaining(CommandLine& line, GateOptions& options) {
+  options.explains = true;
+  line.Add("--keep", "Save the slower cases' sources, logs and binaries in this folder",
+           [&options](const std::string& folder) {
+             options.keep = folder;
+             CreateFolder(options.keep);
+             clgate::RequireWritable(options.keep / ".trial");
+           });
+}
+
 void DeclareProcesses(CommandLine& line, std::optional<int>& processes) {
   line.AddCount("--processes", "How many fresh processes measure (default: 5, or 10 on a CPU)",
                 processes);

@@ -89,6 +89,8 @@ void DeclareRequiredDevice(CommandLine& line, std::string& device);
 void DeclareLiveOptions(CommandLine& line, GateOptions& options);
 // Which cases a gate may leave untimed.
 void DeclareShortcuts(CommandLine& line, GateOptions& options);
+// For a command that shows its verdict.
+void DeclareExplaining(CommandLine& line, GateOptions& options);
 void DeclareProcesses(CommandLine& line, std::optional<int>& processes);
 void DeclareEnvironment(CommandLine& line, const std::string& name, const std::string& help,
                         Environment& environment);

@@ -93,6 +93,13 @@ void NoteDriverChange(StepGroup& group, const Machine& machine,
 
 }  // namespace
 
+std::vector<Cause> CausesOf(const Shift& step, const Series& series) {
+  const auto after_earlier = series.kernels.upper_bound(step.last_before);
+  if (Worsening(step, series) <= 0 || after_earlier == series.kernels.begin()) return {};
+  return KernelChanges(std::prev(after_earlier)->second,
+                       std::prev(series.kernels.upper_bound(step.first_after))->second);
+}
+
 double Worsening(const Shift& shift, const Series& series) {
   return (series.latest.higher_is_better ? -1 : 1) * std::log(shift.after / shift.before);
 }

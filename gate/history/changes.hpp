@@ -6,6 +6,7 @@
 #include "gate/history/history.hpp"
 #include "gate/statistics/trend.hpp"
 #include "gate/verdict/policy.hpp"
+#include "gate/verdict/why.hpp"
 
 // The lasting changes of a history. Indices are those of a machine's runs and series.
 namespace clgate {
@@ -48,6 +49,9 @@ struct Changes {
 
 // Dirty runs, and the cases that the policy filters out or ignores, make no change.
 Changes FindChanges(const Machine& machine, const Policy& policy);
+
+// How the kernels changed at a step for the worse, as far as the runs tell.
+std::vector<Cause> CausesOf(const Shift& step, const Series& series);
 
 // Above 0 when the series got worse.
 double Worsening(const Shift& shift, const Series& series);

@@ -32,6 +32,9 @@ class MachineBuilder {
       if (!series.points.empty() && series.points.back().run == index) continue;
       series.points.push_back({index, reading.value.value_or(0), reading.low, reading.high,
                                reading.work.empty() ? 0 : Hash(reading.work), !reading.value});
+      if (reading.value &&
+          (series.kernels.empty() || series.kernels.rbegin()->second != reading.kernels))
+        series.kernels[index] = reading.kernels;
     }
   }
 

@@ -20,6 +20,8 @@ struct Series {
   std::vector<Point> points;  // oldest first
   Reading latest;             // of the newest result that was given, or else of the newest run
   size_t latest_run = 0;
+  // By the run from which they held: they seldom change.
+  std::map<size_t, std::vector<KernelFacts>> kernels = {};
   std::vector<std::string> former_names = {};
 };
 

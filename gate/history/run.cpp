@@ -32,6 +32,7 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
                                         setup.clock, setup.cache, setup.seed))
                        .substr(0, 8);
   }
+  reading.kernels = result.kernels;
   reading.timed_by = result.timed_by;
   const auto amount = [&](const char* rate) {
     return result.Figure(rate).value_or(0) * *value / 1e9;

@@ -37,6 +37,7 @@ struct Reading {
   std::string timed_by = {};
   double bytes = 0, items = 0, flops = 0;  // of one iteration
   std::string failure = {};
+  std::vector<KernelFacts> kernels = {};
 };
 
 struct HistoryRun : RunFacts {

@@ -42,6 +42,7 @@ Json ReadingJson(const Reading& reading) {
   put("items", reading.items);
   put("flops", reading.flops);
   if (!reading.failure.empty()) json["failure"] = reading.failure;
+  if (!reading.kernels.empty()) json["launched"] = ToJson(reading.kernels);
   return json;
 }
 
@@ -58,6 +59,7 @@ Reading ReadingIn(const Json& json) {
                   .flops = json.value("flops", 0.0),
                   .failure = json.value("failure", "")};
   if (json.contains("value")) reading.value = json["value"].get<double>();
+  if (json.contains("launched")) reading.kernels = KernelsIn(json["launched"]);
   return reading;
 }
 

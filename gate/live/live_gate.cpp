@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "gate/live/explain.hpp"
 #include "gate/live/identical_cases.hpp"
 #include "gate/live/pinning.hpp"
 #include "gate/live/process_rounds.hpp"
@@ -238,6 +239,7 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
     // out.
     if (!listings.at(side).workloads.empty()) outcome.loaded.at(side).data.clear();
   }
+  if (options.explains) Explain(sides, pairings, outcome.record.evidence, options.keep, verdict);
   outcome.is_same_code = !IsScript(next.program) && IsSameCode(outcome);
   // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
   const size_t needed = FewestRoundsToFail(outcome.tests);

@@ -22,6 +22,8 @@ struct GateOptions {
 
   IdenticalCases identical_cases = IdenticalCases::kRunOnce;
   bool fails_fast = false;
+  bool explains = false;            // why each slower case is
+  std::filesystem::path keep = {};  // for the files that this reads
   // Where several gates make one verdict, they share its chance of a false alarm evenly. This one
   // judges the cases that it `holds`.
   size_t parts = 1;

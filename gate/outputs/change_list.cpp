@@ -61,6 +61,8 @@ std::string GroupText(const StepGroup& group, const Machine& machine) {
                 RangeText(machine, step.last_before, step.first_after);
     }
     text += ShiftLine(step, machine.series[step.series], remark);
+    const std::vector<Cause> causes = CausesOf(step, machine.series[step.series]);
+    if (!causes.empty()) text += Wrapped("      - " + Printable(causes.front().text));
   }
   return text;
 }
@@ -134,6 +136,8 @@ std::string ChangeListJson(const std::vector<Machine>& machines,
                     {"group", group_number},
                     {"driver_changed", group.driver_change.has_value()},
                     {"work_changed", step.has_other_work}});
+        for (const Cause& cause : CausesOf(step, machine.series[step.series]))
+          row["why"].push_back({{"kind", NameOf(cause.kind)}, {"text", cause.text}});
       }
     }
     for (const SeriesCreep& creep : changes[i].creeps) {

@@ -56,11 +56,14 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
                          rows.size() - i);
     }
     const Cells cells(*rows[i], verdict);
+    std::string reason = Code(Shortened(cells.reason), true);
+    for (const std::string& cause : cells.why)
+      reason += (reason.empty() ? "" : "<br>") + Code(Shortened(cause), true);
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
-    table += fmt::format(
-        "| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight, NameOf(rows[i]->status),
-        Code(cells.name, true) + (cells.share.empty() ? "" : " " + cells.share), cells.base,
-        cells.next, cells.change, cells.interval, Code(Shortened(cells.reason), true));
+    table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
+                         NameOf(rows[i]->status),
+                         Code(cells.name, true) + (cells.share.empty() ? "" : " " + cells.share),
+                         cells.base, cells.next, cells.change, cells.interval, reason);
   }
   return table;
 }

@@ -89,6 +89,9 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   if (row.change) change = ChangeText(*row.change);
   if (row.interval)
     interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
+  constexpr size_t kCausesShown = 3;
+  for (size_t i = 0; i < std::min(row.why.size(), kCausesShown); ++i)
+    why.push_back(row.why[i].text);
   if (row.is_identical) interval = "identical";
 }
 

@@ -76,6 +76,7 @@ std::string TerminalText(const Verdict& verdict, bool color) {
              share(cells.share) + Columns(cells.base, cells.next, cells.change, cells.interval)),
         CountsAs(row.status), color);
     text += Paragraph(cells.reason, kStatusWidth + 2);
+    for (const std::string& cause : cells.why) text += Paragraph("- " + cause, kStatusWidth + 2);
   }
   text += '\n';
   for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);
@@ -109,7 +110,8 @@ std::string SummaryText(const Results& results) {
       const auto [low, high] = std::ranges::minmax(result.Typicals(metric.name));
       cells =
           figures(FigureText(median, metric), FigureText(low, metric), FigureText(high, metric));
-      if (!results.setup().coverage) ranked.emplace_back(result.name, result.fingerprint, *median);
+      if (!results.setup().coverage)
+        ranked.emplace_back(result.name, result.fingerprint, *median, result.output_hash);
     }
     text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
     if (!result.warning.empty()) text += Paragraph("warning: " + result.warning, kStatusWidth + 2);

@@ -38,6 +38,8 @@ Json CaseJson(const CaseVerdict& row) {
   if (!row.was.empty()) json["was"] = row.was;
   if (row.lacks_base) json["lacks_base"] = true;
   if (row.is_identical) json["identical"] = true;
+  for (const Cause& cause : row.why)
+    json["why"].push_back({{"kind", NameOf(cause.kind)}, {"text", cause.text}});
   if (row.share) json["share"] = *row.share;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
@@ -66,6 +68,11 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .lacks_base = json.value("lacks_base", false),
                   .share = FigureIn(json.value("share", Json())),
                   .is_identical = json.value("identical", false)};
+  for (const Json& cause : json.value("why", Json::array())) {
+    // A later release may know more kinds.
+    if (const auto kind = CauseKindNamed(cause.at("kind").get<std::string>()))
+      row.why.push_back({*kind, cause.at("text")});
+  }
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
     row.interval = {interval.at(0), interval.at(1)};

@@ -136,8 +136,11 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
   Json cases = Json::array();
   for (const CaseVerdict& row : verdict.cases) {
     const std::string own_device = row.device.empty() ? device : StableName(row.device);
+    Json why = Json::array();
+    for (const Cause& cause : row.why) why.push_back(cause.text);
     cases.push_back(
         {{"name", row.name},
+         {"why", why},
          {"title", TitleOf(row, verdict)},
          {"status", NameOf(row.status)},
          {"reason", Cells(row, verdict).reason},

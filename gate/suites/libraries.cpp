@@ -65,6 +65,17 @@ std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path
   return HashText(hashes);
 }
 
+uint64_t MachineCodeBytes(const std::filesystem::path& library) {
+  const std::string binary = ReadFile(library);
+  const auto header = RecordAt<Elf64_Ehdr>(binary, 0);
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < header.e_phnum; ++i) {
+    const auto segment = RecordAt<Elf64_Phdr>(binary, header.e_phoff + i * header.e_phentsize);
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) bytes += segment.p_filesz;
+  }
+  return bytes;
+}
+
 bool IsScript(const std::filesystem::path& program) { return !IsBinary(ReadFile(program)); }
 
 std::string MovableCopy(const std::filesystem::path& path) {

@@ -17,6 +17,9 @@ std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);
 // a suite of workload files is no part of it.
 std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path>& inputs);
 
+// The size of a library's executable segments.
+uint64_t MachineCodeBytes(const std::filesystem::path& library);
+
 // Anything but a 64-bit ELF file: it starts some other program.
 bool IsScript(const std::filesystem::path& program);
 

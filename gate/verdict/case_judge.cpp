@@ -80,6 +80,12 @@ void CaseJudge::Add(const CaseRound& round) {
   }
   base_ = *round.base;
   next_ = *round.next;
+  for (const size_t side : {0U, 1U}) {
+    for (const auto& [counter, figure] : (side == 0 ? base_ : next_).figures) {
+      if (const auto kernel = KernelOfCounter(counter))
+        kernel_ns_.at(side)[*kernel].push_back(figure);
+    }
+  }
   rounds_by_cpu_time_ += round.is_by_cpu_time ? 1 : 0;
   for (MetricRounds& rounds : metrics_) {
     if (rounds.is_open() && !round.is_cut_short) AddFigures(round, rounds);
@@ -134,6 +140,13 @@ std::vector<CaseVerdict> CaseJudge::Rows() const {
     }
   }
   return rows;
+}
+
+CaseEvidence CaseJudge::KernelEvidence() const {
+  CaseEvidence evidence{{base_.kernels}, {next_.kernels}};
+  for (const auto& [kernel, times] : kernel_ns_[0]) evidence.base.kernel_ns[kernel] = Median(times);
+  for (const auto& [kernel, times] : kernel_ns_[1]) evidence.next.kernel_ns[kernel] = Median(times);
+  return evidence;
 }
 
 std::vector<double> CaseJudge::Slowdowns() const {

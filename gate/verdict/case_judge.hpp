@@ -30,6 +30,9 @@ class CaseJudge {
   std::optional<size_t> RoundsStillNeeded() const;
   bool is_by_cpu_time() const { return rounds_by_cpu_time_ > 0; }
 
+  // What the rounds have shown of its kernels.
+  CaseEvidence KernelEvidence() const;
+
   // The slowdown of each round so far, on the first metric.
   std::vector<double> Slowdowns() const;
 
@@ -53,6 +56,7 @@ class CaseJudge {
   std::vector<MetricRounds> metrics_;
   std::vector<CaseVerdict> findings_;  // which need no more rounds
   Observation base_, next_;            // of the last round that measured both
+  std::array<std::map<std::string, std::vector<double>>, 2> kernel_ns_;  // of each side and round
   size_t rounds_by_cpu_time_ = 0;
   size_t base_failures_ = 0;
   std::string base_failure_;

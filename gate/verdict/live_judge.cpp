@@ -37,6 +37,7 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
   for (const auto& [pairing, judge] : judges) {
     AddCase(*pairing, judge.Rows(), verdict);
     record.slowdowns[pairing->name] = judge.Slowdowns();
+    record.evidence[pairing->name] = judge.KernelEvidence();
     record.cases_by_cpu_time += judge.is_by_cpu_time() ? 1U : 0U;
     const std::optional<size_t> needed = judge.RoundsStillNeeded();
     record.rounds_still_needed = needed && record.rounds_still_needed

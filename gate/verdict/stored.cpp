@@ -102,6 +102,14 @@ class StoredJudge {
   Basis weakest_basis_ = Basis::kProcesses;
 };
 
+SideEvidence StoredEvidence(const Observation& side) {
+  SideEvidence evidence{side.kernels};
+  for (const auto& [counter, figure] : side.figures) {
+    if (const auto kernel = KernelOfCounter(counter)) evidence.kernel_ns[*kernel] = figure;
+  }
+  return evidence;
+}
+
 // Google Benchmark 1.9.0 stopped dividing a case's time by its number of threads.
 bool TimesThreadsDifferently(const Results& base, const Results& next) {
   const auto divides = [](const Results& side) {
@@ -141,6 +149,9 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
       for (const Metric& metric : rules.MetricsOf(before, after)) {
         rows.push_back(judge.Judge(pairing, metric, TickError(metric, *before, *after)));
         rules.JudgeOutput(pairing, *before, *after, rows.back());
+        if (rows.back().status == Status::kSlower && pairing.name != kDeviceTime)
+          rows.back().why = WhySlower({StoredEvidence(*before), StoredEvidence(*after)},
+                                      SetupNotes(base.setup(), next.setup()));
       }
     }
     AddCase(pairing, std::move(rows), verdict);

@@ -8,6 +8,7 @@
 #include "gate/results/setup.hpp"
 #include "gate/statistics/decision.hpp"
 #include "gate/verdict/metric.hpp"
+#include "gate/verdict/why.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/selection.hpp"
 
@@ -55,6 +56,7 @@ struct CaseVerdict {
   bool lacks_base = false;                // its output went unchecked for want of a base
   std::optional<double> share = {};       // of a recorded program's time
   bool is_identical = false;              // on both sides, by proof; it has figures if it was run
+  std::vector<Cause> why = {};            // it is slower
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {

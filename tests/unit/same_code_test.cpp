@@ -108,5 +108,28 @@ TEST(SamePtx, FollowsWhatTheKernelUses) {
   EXPECT_FALSE(PtxOf({"a"}, "poclbin .entry a() {}"));
 }
 
+TEST(Ptx, IsCountedByKindOfInstruction) {
+  const std::map<std::string, uint64_t> counts = {{"add", 1}, {"bra", 1}, {"call", 1}, {"mov", 1}};
+  EXPECT_EQ(InstructionsOf("a", Module("1", ".entry b()\n{\nst.local.f64 [%rd1], %fd1;\n}\n")),
+            counts);
+  EXPECT_EQ(InstructionsOf("b", Module("1", ".entry b()\n{\n@%p1 st.local.f64 [%rd1], %fd1;\n}\n"))
+                .at("st.local.f64"),
+            1);
+}
+
+TEST(Ptx, HasItsRegistersAndSpillsInTheAssemblersLog) {
+  const std::string log =
+      "ptxas info    : Function properties for ab\n"
+      "ptxas         .     0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+      "ptxas info    : Used 16 registers, used 1 barriers, 400 bytes smem\n"
+      "ptxas info    : Function properties for a\n"
+      "ptxas         .     96 bytes stack frame, 88 bytes spill stores, 80 bytes spill loads\n"
+      "ptxas info    : Used 32 registers, used 0 barriers\n";
+  const std::map<std::string, uint64_t> found = {
+      {"private_bytes", 96}, {"registers", 32}, {"spill_bytes", 88}};
+  EXPECT_EQ(ResourcesInAssemblerLog("a", log), found);
+  EXPECT_TRUE(ResourcesInAssemblerLog("b", log).empty());
+}
+
 }  // namespace
 }  // namespace clgate

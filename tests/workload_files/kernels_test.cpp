@@ -116,7 +116,7 @@ TEST_F(FileKernels, AreRankedWithinEachSize) {
   EXPECT_THAT(
       Run(R"json({"time": "host", "axes": {"n": [64, 128], "wg": [16, 32]}, "buffers": {"room": {"type": "int", "count": "wg"}},
       "steps": [{"kernel": "twice", "args": ["in", "out", {"int": "n"}], "global": "n", "local": "wg"}]})json"),
-      AllOf(Says("best configuration for each size: w/n:64: wg:"), Says("% w/n:128: wg:")));
+      AllOf(Says("noise may have swayed: w/n:64: wg:"), Says("% w/n:128: wg:")));
   EXPECT_EQ(ReadJson("r.out")["benchmarks"][0]["timed_by"], "host");
 }
 

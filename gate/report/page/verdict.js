@@ -125,6 +125,7 @@ export function drawCases() {
       cell: (row) => [
         element("a", { href: linkTo(row.name, row.series?.machine) }, breakable(row.title)),
         row.reason && note(row.reason),
+        ...row.why.map((cause) => note(cause)),
         advice(row),
       ],
     },

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "gate/live/suite_rounds.hpp"
+#include "gate/verdict/why.hpp"
+
+namespace clgate {
+
+// Prepares a case once more in a process of its own, and adds what that shows of its code. The
+// sources, logs and binaries go into `folder`. A side that cannot tell adds nothing.
+void Inspect(Side side, const std::string& run_name, const std::filesystem::path& folder,
+             SideEvidence& evidence);
+
+}  // namespace clgate

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/kernel_facts.hpp"
+
+namespace clgate {
+
+// One thing that was measured or read, and that may be why a case is slower.
+struct Cause {
+  // Most telling first. docs/why.md has their names.
+  enum class Kind {
+    kKernel,
+    kLaunches,
+    kDriver,
+    kOptions,
+    kSpill,
+    kPrivateMemory,
+    kDoubles,
+    kVectorization,
+    kShape,
+    kLocalMemory,
+    kArguments,
+    kSource,
+    kInstructions,
+    kRegisters,
+    kCodeSize,
+    kNothing,
+  };
+
+  Kind kind;
+  std::string text;
+};
+
+std::string_view NameOf(Cause::Kind kind);
+std::optional<Cause::Kind> CauseKindNamed(std::string_view name);
+
+// All that is known of one side of a case.
+struct SideEvidence {
+  std::vector<KernelFacts> kernels = {};
+  std::map<std::string, double> kernel_ns = {};  // by name
+  // These come only from an inspection.
+  bool is_inspected = false;
+  std::map<std::string, std::string> sources = {};  // by kernel, with #line marks
+  std::optional<size_t> vectorized_loops = {};
+  std::string vectorizer_remark = {};  // why one was not
+};
+
+struct CaseEvidence {
+  SideEvidence base, next;
+};
+
+// Never empty. `setup_changes` are sentences on how the two sides' drivers differ.
+std::vector<Cause> WhySlower(const CaseEvidence& evidence,
+                             const std::vector<std::string>& setup_changes);
+
+// What has changed for the worse between the kernels of two runs, most telling first.
+std::vector<Cause> KernelChanges(const std::vector<KernelFacts>& before,
+                                 const std::vector<KernelFacts>& after);
+
+}  // namespace clgate

@@ -1,0 +1,92 @@
+// The causes that a verdict gives for a slower case.
+
+#include "tests/workload_files/two_sides.hpp"
+
+namespace clgate::test {
+namespace {
+
+class Why : public TwoSides {
+ protected:
+  std::vector<std::string> Causes(const std::string& name = "w/n:100") const {
+    std::vector<std::string> causes;
+    const nlohmann::json row = Judged(name);
+    for (const nlohmann::json& cause : row.at("why"))
+      causes.push_back(cause.at("kind").get<std::string>() + ": " +
+                       cause.at("text").get<std::string>());
+    return causes;
+  }
+};
+
+TEST_F(Why, NamesTheKernelThatTookTheTimeAndItsLines) {
+  const std::string step = R"(", "args": ["in", "out", {"int": "n"}], "global": 128, "local": 64})";
+  const std::string steps =
+      R"({"steps": [{"kernel": "first)" + step + R"(, {"kernel": "twice)" + step + "]}";
+  WriteSide("base", steps, Kernel("", "first") + Kernel(kRight));
+  WriteSide("new", steps,
+            Kernel("int SLOW;", "first") + Kernel("if (i < n) out[i] = in[i] + in[i];"));
+  EXPECT_THAT(Shell(kScriptedTimes + "TIMER_SLOW_ONLY=twice clgate gate base new --json v.json "
+                                     "--markdown v.md --html v.html --keep kept"),
+              Exits(1, "- twice has 100% of the kernels' extra time: 100 us to 200 us, +100.0%"));
+  EXPECT_THAT(Causes().at(1),
+              AllOf(HasSubstr("source: k.cl:2 is now: "), HasSubstr("in[i] + in[i]")));
+  EXPECT_THAT(Read("v.md"), HasSubstr("+100.0%`<br>`k.cl:2 is now"));
+  EXPECT_THAT(Read("v.html"), HasSubstr("k.cl:1 is now"));
+  EXPECT_THAT(Shell("clgate merge v.json"), Says("- k.cl:2 is now"));
+  EXPECT_THAT(Shell("ls kept/*/new/twice-*.so && diff kept/*/base/twice.cl kept/*/new/twice.cl"),
+              Exits(1, "in[i] + in[i]"));
+}
+
+TEST_F(Why, SaysSoWhenNothingDiffers) {
+  WriteSide("base");
+  EXPECT_THAT(Gate("base base --new-env TIMER_NS=200000"), Exits(1));
+  EXPECT_THAT(Causes(), ElementsAre(HasSubstr("nothing: nothing differs in its kernels' sources")));
+}
+
+TEST_F(Why, ComesFromStoredFiguresAndTheHistoryToo) {
+  const auto with_groups_of = [&](const std::string& side, const std::string& size) {
+    WriteSide(
+        side,
+        R"({"steps": [{"kernel": "twice", "args": ["in", "out", {"int": "n"}], "global": 128, "local": )" +
+            size + "}]}");
+  };
+  with_groups_of("base", "64");
+  with_groups_of("new", "2");
+  const std::string run = " --processes 1 -- --benchmark_dry_run";
+  ASSERT_THAT(Shell(kScriptedTimes + "clgate run base --out a.json" + run +
+                    " && TIMER_NS=200000 clgate run new --out b.json" + run),
+              Exits(0));
+  EXPECT_EQ(ReadJson("a.json")["benchmarks"][0].at("kernel.twice_ns"), 100'000);
+  const std::string cause = "- twice runs 128 in groups of 2, and ran 128 in groups of 64";
+  EXPECT_THAT(Shell("clgate compare a.json b.json"), Exits(1, cause));
+  EXPECT_THAT(
+      Shell("for day in $(seq 10 29); do clgate history add --commit c$day --date 2026-01-$day "
+            "$([ $day -lt 20 ] && echo a || echo b).json; done; clgate history steps"),
+      Exits(0, cause));
+}
+
+using RegressionExamples = Why;
+
+// The times are scripted, so this tests what is read of the code.
+TEST_F(RegressionExamples, AreExplainedInTheFirstLines) {
+  ASSERT_THAT(
+      Shell(kScriptedTimes + "clgate gate --json v.json --new-env TIMER_NS=200000 '" SOURCE_FOLDER
+                             "/examples/regressions/base' '" SOURCE_FOLDER
+                             "/examples/regressions/new' -- --device cpu"),
+      Exits(1, "9 slower, 1 skipped"));
+  for (const auto& [name, cause] : {std::pair{"private_array", "(k + first) % 16"},
+                                    {"strided", "i % 2048 * 2048"},
+                                    {"vectorization", "vectorization: "},
+                                    {"double_literal", "x * 0.9 + 0.1f"},
+                                    {"dropped_option", "was with '-cl-fast-relaxed-math'"},
+                                    {"work_group", "in groups of 2, and"},
+                                    {"local_memory", "48640 bytes of local memory, and had 512"},
+                                    {"more_launches", "launched 16 times"}}) {
+    std::vector<std::string> first = Causes(name);
+    first.resize(3);
+    EXPECT_THAT(first, ::testing::Contains(HasSubstr(cause))) << name;
+  }
+  EXPECT_THAT(Causes("slow_stage"), ::testing::Contains(HasSubstr("k < 64")));
+}
+
+}  // namespace
+}  // namespace clgate::test
