@@ -16,6 +16,7 @@ void ReadFact(const Json& row, const char* key, Value& fact) {
 constexpr std::array kTexts = {std::pair{"output_hash", &CaseFacts::output_hash},
                                std::pair{"recorded_output", &CaseFacts::recorded_output},
                                std::pair{"warning", &CaseFacts::warning},
+                               std::pair{"throttling", &CaseFacts::throttling},
                                std::pair{"check_change", &CaseFacts::check_change}};
 
 Json WorkJson(const WorkFacts& work) {

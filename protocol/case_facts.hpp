@@ -62,6 +62,7 @@ struct CaseFacts {
   std::string check_change = {};  // how its check asks less than the base's
   bool fails_base_check = false;
 
+  std::string throttling = {};            // why the GPU was seen to run slower than it could
   std::vector<KernelFacts> kernels = {};  // that it launches through its queues
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }

@@ -16,6 +16,12 @@ inline constexpr const char* kBytesRate = "bytes_per_second";
 inline constexpr const char* kItemsRate = "items_per_second";
 inline constexpr const char* kFlopsRate = "flops_per_second";
 
+inline constexpr const char* kClock = "clock_mhz";
+
+// These are dear, and measured only on request.
+inline constexpr const char* kBuild = "build_ns";
+inline constexpr const char* kEnergy = "energy_joules";
+
 // The one figure of a recorded program's count.
 inline constexpr const char* kTotalBytes = "total_bytes";
 inline constexpr const char* kTotalCount = "total_count";

@@ -150,6 +150,7 @@ Json ToJson(const Reply& reply) {
   if (const std::optional<CpuUse>& use = reply.cpu_use)
     message["cpu_use"] = {{"busy_ns", use->busy_ns}, {"parallelism", use->parallelism}};
   if (!reply.code_key.empty()) message["code_key"] = reply.code_key;
+  if (reply.is_throttled) message["throttled"] = true;
   if (reply.is_mistake) message["mistake"] = true;
   return message;
 }
@@ -169,6 +170,7 @@ Reply ReplyIn(const Json& message) {
   if (const Json use = message.value("cpu_use", Json()); !use.is_null())
     reply.cpu_use = {use.at("busy_ns"), use.at("parallelism")};
   reply.code_key = message.value("code_key", "");
+  reply.is_throttled = message.value("throttled", false);
   reply.is_mistake = message.value("mistake", false);
   return reply;
 }

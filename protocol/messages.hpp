@@ -144,6 +144,7 @@ struct Reply : Observation {
   // In the reply to a Slice: how many iterations it timed.
   size_t samples = 1;
   std::optional<CpuUse> cpu_use = {};
+  bool is_throttled = false;
 
   std::string code_key = {};  // in the reply to a Compile
   // In a failure: it lies in a workload file, or another thing that the user has given.

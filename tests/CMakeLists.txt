@@ -64,6 +64,7 @@ add_executable(clgate_tests
   unit/turns_test.cpp
   workload_files/answers_test.cpp
   workload_files/base_check_test.cpp
+  workload_files/further_figures_test.cpp
   workload_files/gates_test.cpp
   workload_files/identical_test.cpp
   workload_files/kernels_test.cpp

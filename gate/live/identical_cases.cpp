@@ -26,7 +26,8 @@ std::string ObstacleToProof(const BothSides<Side>& sides, const BothSides<Listin
 }
 
 void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings,
-                   std::vector<Pairing>& pairings) {
+                   const std::vector<Metric>& metrics, std::vector<Pairing>& pairings) {
+  const bool judges_build = std::ranges::count(metrics, counters::kBuild, &Metric::name) > 0;
   const auto are_equal = [](const std::string& a, const std::string& b) {
     return !a.empty() && a == b;
   };
@@ -38,7 +39,7 @@ void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listi
     const worker::CaseKeys& next = listings[1].keys.at(pairing.next->run_name);
     if (!are_equal(base.launches, next.launches)) continue;
     pairing.is_identical = are_equal(base.source, next.source);
-    if (pairing.is_identical) continue;
+    if (pairing.is_identical || judges_build) continue;
 
     progress.Say("Comparing the code of " + pairing.name);
     if (!workers) workers.emplace(sides, BothSides<size_t>{0, 1});

@@ -9,9 +9,9 @@ namespace clgate {
 std::string ObstacleToProof(const BothSides<Side>& sides, const BothSides<Listing>& listings);
 
 // Marks the pairings whose two sides do the very same. Where only their sources differ, it builds
-// both, and compares the code that they would run.
+// both, and compares the code that they would run, unless the build is among the `metrics`.
 void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings,
-                   std::vector<Pairing>& pairings);
+                   const std::vector<Metric>& metrics, std::vector<Pairing>& pairings);
 
 // By name, what the new side finds of each identical case in one run.
 using SingleRuns = std::map<std::string, Observation>;

@@ -64,7 +64,7 @@ SingleRuns SettleIdentical(const BothSides<Side>& sides, const BothSides<Listing
       verdict.notes.push_back(fmt::format("Every case is timed, since {}.", obstacle));
     return {};
   }
-  MarkIdentical(sides, listings, cases);
+  MarkIdentical(sides, listings, verdict.metrics, cases);
   return runs_them ? RunOnce(sides[1], cases, verdict.metrics) : SingleRuns();
 }
 
@@ -108,6 +108,7 @@ void GateOutcome::Add(const GateOutcome& part) {
   time += part.time;
   in_turns = part.in_turns;
   record.cases_by_cpu_time += part.record.cases_by_cpu_time;
+  record.throttled_turns += part.record.throttled_turns;
   record.has_stopped_at_failure |= part.record.has_stopped_at_failure;
   has_run_out_of_time |= part.has_run_out_of_time;
   enough_time = std::max(enough_time, part.enough_time);
@@ -140,6 +141,13 @@ Verdict GateOutcome::Described() const {
         (enough_time ? fmt::format("By the rounds so far, --budget {} would decide them.",
                                    BudgetText(*enough_time))
                      : "A larger --budget is unlikely to decide them: use a quieter machine."));
+  }
+  if (const auto& [dropped, kept] = record.throttled_turns; dropped + kept > 0) {
+    described.notes.push_back(
+        fmt::format("The GPU throttled in {}. Of those, {} were dropped on both sides, and {} "
+                    "count, since their "
+                    "rounds had too few others.",
+                    Counted(dropped + kept, "turn"), dropped, kept));
   }
   if (record.cases_by_cpu_time > 0) {
     described.notes.push_back(fmt::format(

@@ -1,6 +1,7 @@
 #include "gate/live/renamed_cases.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "gate/live/worker_pair.hpp"
 #include "protocol/case_name.hpp"

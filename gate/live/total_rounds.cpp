@@ -8,7 +8,7 @@
 namespace clgate {
 namespace {
 
-// Only times add up.
+// Only the times of launches add up.
 void Add(const std::string& name, const std::optional<Observation>& part, double weight,
          Observation& sum) {
   if (!part || weight == 0) return;
@@ -17,7 +17,8 @@ void Add(const std::string& name, const std::optional<Observation>& part, double
     sum.message = "it cannot be summed without " + name;
   }
   for (const auto& [metric, figure] : part->figures) {
-    if (Metric::Named(metric).unit == Unit::kNanoseconds) sum.figures[metric] += weight * figure;
+    if (Metric::Named(metric).unit == Unit::kNanoseconds && metric != counters::kBuild)
+      sum.figures[metric] += weight * figure;
   }
 }
 

@@ -198,7 +198,12 @@ void TurnRounds::RecheckBase(const Pairing& pairing) {
 
 void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& round) {
   const Clock::time_point start = Clock::now();
-  Turns turns;
+  Turns all, unthrottled;
+  size_t throttled = 0;
+  // A card that always throttles must still give an answer.
+  const auto telling = [&]() -> const Turns& {
+    return unthrottled.deciding().size() >= std::max<size_t>(throttled / 4, 1) ? unthrottled : all;
+  };
   // A case that one side has alone is its own other side.
   const Worker& first = workers_->base().observation() ? workers_->base() : workers_->next();
   const Worker& second = workers_->next().observation() ? workers_->next() : workers_->base();
@@ -219,7 +224,12 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
     if (!first.is_running() || !second.is_running()) return;
     const worker::Reply& base = first.last_slice();
     const worker::Reply& next = second.last_slice();
-    turns.Add(base, next);
+    all.Add(base, next);
+    if (base.is_throttled || next.is_throttled) {
+      ++throttled;
+    } else {
+      unthrottled.Add(base, next);
+    }
     notes.launch_ns =
         std::min(base.Figure(counters::kMedian), next.Figure(counters::kMedian)).value_or(0);
     tick_share = TickShare(base, next);
@@ -227,15 +237,17 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
     size_t wanted = limit.SamplesForTick(tick_share);
     for (const Metric& metric : metrics_) wanted = std::max(wanted, metric.least_samples);
     round.is_cut_short = std::min(first.samples(), second.samples()) < wanted;
-    if ((!round.is_cut_short && limit.IsReached(turns.deciding(), Clock::now() - start)) ||
+    if ((!round.is_cut_short && limit.IsReached(telling().deciding(), Clock::now() - start)) ||
         TimeLeft() <= Seconds::zero()) {
       break;
     }
   }
+  round.throttled_turns.kept = throttled;
   // One slice has too few samples to see through a tick, so the figures of all together are judged.
   if (limit.SamplesForTick(tick_share) > 0) return;
-  round.log_ratios = turns.LogRatios();
-  round.is_by_cpu_time = turns.is_by_cpu_time();
+  if (&telling() == &unthrottled) round.throttled_turns = {.dropped = throttled};
+  round.log_ratios = telling().LogRatios();
+  round.is_by_cpu_time = telling().is_by_cpu_time();
 }
 
 void TurnRounds::TakeOneTurn(const worker::Slice& slice) {

@@ -1,6 +1,7 @@
 #include "gate/live/worker.hpp"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "io/error.hpp"
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 #include <set>
+#include <utility>
 
 #include "gate/recording/data.hpp"
 #include "io/error.hpp"

@@ -1,6 +1,7 @@
 #include "gate/recording/counterpart.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "gate/verdict/matching.hpp"
 

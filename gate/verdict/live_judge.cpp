@@ -11,10 +11,11 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
   const CaseRules rules(verdict, /*demands_base=*/true);
   std::map<const Pairing*, CaseJudge> judges;
   for (const Pairing& pairing : pairings) judges.try_emplace(&pairing, pairing, rules, tests);
+  RoundRecord record;
   const auto receive = [&](const Pairing& pairing, const CaseRound& round) {
     judges.at(&pairing).Add(round);
+    record.throttled_turns += round.throttled_turns;
   };
-  RoundRecord record;
   try {
     for (;; ++record.rounds) {
       std::vector<const Pairing*> open, failing;

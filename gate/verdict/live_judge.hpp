@@ -12,6 +12,7 @@ struct RoundRecord {
   size_t rounds = 0;                                     // that ended within the budget
   std::map<std::string, std::vector<double>> slowdowns;  // by case, of each of its rounds
   std::map<std::string, CaseEvidence> evidence;          // by case
+  ThrottledTurns throttled_turns;
   size_t cases_by_cpu_time = 0;
   bool has_stopped_at_failure = false;
   // For the cases that are left open. Nothing where no number is likely to do.

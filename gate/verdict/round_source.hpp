@@ -11,6 +11,15 @@
 // The seam between measuring and judging.
 namespace clgate {
 
+struct ThrottledTurns {
+  size_t dropped = 0, kept = 0;
+
+  void operator+=(const ThrottledTurns& more) {
+    dropped += more.dropped;
+    kept += more.kept;
+  }
+};
+
 // What one round found of one case. A side that does not have the case is absent.
 struct CaseRound {
   std::optional<Observation> base = {};
@@ -22,6 +31,7 @@ struct CaseRound {
   // The budget ended before it had the samples that the metrics need, so its figures do not count.
   bool is_cut_short = false;
   bool is_by_cpu_time = false;  // as other programs had crowded the CPUs
+  ThrottledTurns throttled_turns = {};
 };
 
 class RoundSource {

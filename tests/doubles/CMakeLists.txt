@@ -41,9 +41,12 @@ clgate_add_suite(library-suite
 add_executable(plain-benchmark plain_benchmark.cpp)
 target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
 
+add_library(nvml MODULE nvml.cpp)
+set_target_properties(nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
+
 add_executable(many-cases many_cases.cpp)
 target_link_libraries(many-cases PRIVATE benchmark::benchmark)
 
 add_custom_target(test_doubles
   DEPENDS altered-bench fault-layer timer-layer library-suite pace2
-    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases)
+    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases nvml)

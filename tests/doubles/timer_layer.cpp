@@ -10,6 +10,7 @@
 //   TIMER_REPORTS     the resolution that the device reports
 //   TIMER_TAIL        this share of the kernels takes longer, and the others do not
 //   TIMER_LEAP        every fifth kernel seems to take a minute
+//   TIMER_BUS         the device is in slot 2 of this PCI bus
 
 #include <array>
 #include <cmath>
@@ -80,6 +81,12 @@ void InstallTimer() {
   };
   layer.clGetDeviceInfo = [](cl_device_id device, cl_device_info name, size_t size, void* value,
                              size_t* size_ret) {
+    constexpr cl_device_info kPciBusInfo = 0x410F;
+    if (const auto bus = static_cast<cl_uint>(Setting("TIMER_BUS", 0));
+        name == kPciBusInfo && bus > 0) {
+      *static_cast<std::array<cl_uint, 4>*>(value) = {0, bus, 2, 0};
+      return CL_SUCCESS;
+    }
     const cl_int status = driver.clGetDeviceInfo(device, name, size, value, size_ret);
     if (name == CL_DEVICE_PROFILING_TIMER_RESOLUTION && value != nullptr)
       *static_cast<size_t*>(value) = static_cast<size_t>(Setting("TIMER_REPORTS", 1));
