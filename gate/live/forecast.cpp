@@ -62,7 +62,7 @@ std::optional<Seconds> Forecast::EnoughFor(std::span<const Pairing* const> cases
   if (!round) return std::nullopt;
   std::vector<double> dearest = WholeSeconds(cases);
   std::ranges::sort(dearest, std::greater());
-  dearest.resize(std::min(dearest.size(), kLongCases));
+  while (dearest.size() > kLongCases) dearest.pop_back();
   const Seconds long_round = start_ + Seconds(std::reduce(dearest.begin(), dearest.end()));
   return kRoundsOfAll * *round + kLongCasesFactor * (rounds_to_fail * long_round);
 }

@@ -14,12 +14,12 @@ namespace fs = std::filesystem;
 
 // PoCL 3 prints its remarks with nothing between them.
 void ReadVectorizerRemarks(const std::string& output, SideEvidence& evidence) {
-  constexpr std::string_view kDone = "vectorized loop (";
   constexpr std::string_view kNotDone = "loop not vectorized: ";
   size_t loops = 0;
-  for (size_t at = output.find(kDone); at != std::string::npos; at = output.find(kDone, at + 1))
+  for (size_t at = output.find(kNotDone); at != std::string::npos;
+       at = output.find(kNotDone, at + 1))
     ++loops;
-  evidence.vectorized_loops = loops;
+  evidence.scalar_loops = loops;
   if (const size_t at = output.find(kNotDone); at != std::string::npos) {
     const size_t first = at + kNotDone.size();
     evidence.vectorizer_remark = output.substr(first, output.find_first_of("<\n", first) - first);

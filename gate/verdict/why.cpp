@@ -8,6 +8,7 @@
 
 #include "gate/verdict/source_change.hpp"
 #include "io/quantity.hpp"
+#include "io/text.hpp"
 
 namespace clgate {
 namespace {
@@ -172,13 +173,11 @@ std::vector<Cause> WhySlower(const CaseEvidence& evidence,
   std::ranges::move(KernelChanges(base.kernels, suspects), std::back_inserter(causes));
   AddSourceChanges(evidence, suspects, causes);
   for (const std::string& change : setup_changes) causes.push_back({Kind::kDriver, change});
-  if (base.vectorized_loops && next.vectorized_loops &&
-      *next.vectorized_loops < *base.vectorized_loops) {
-    causes.push_back(
-        {Kind::kVectorization,
-         fmt::format("the compiler has vectorised {} loops, and had {}{}", *next.vectorized_loops,
-                     *base.vectorized_loops,
-                     next.vectorizer_remark.empty() ? "" : ": " + next.vectorizer_remark)});
+  if (base.scalar_loops && next.scalar_loops > base.scalar_loops) {
+    causes.push_back({Kind::kVectorization,
+                      fmt::format("the compiler could not vectorise {}, against {} before: {}",
+                                  Counted(next.scalar_loops.value_or(0), "loop"),
+                                  *base.scalar_loops, next.vectorizer_remark)});
   }
   if (causes.size() == time_entries) {
     const char* text = "a side does not tell its kernels, so they cannot be compared";

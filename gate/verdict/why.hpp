@@ -45,8 +45,8 @@ struct SideEvidence {
   // These come only from an inspection.
   bool is_inspected = false;
   std::map<std::string, std::string> sources = {};  // by kernel, with #line marks
-  std::optional<size_t> vectorized_loops = {};
-  std::string vectorizer_remark = {};  // why one was not
+  std::optional<size_t> scalar_loops = {};  // that the compiler has tried to vectorise, in vain
+  std::string vectorizer_remark = {};       // why, for the first
 };
 
 struct CaseEvidence {

@@ -96,17 +96,18 @@ TEST_F(IdenticalCases, AreNotThoseWhoseOptionalHeaderHasChanged) {
 TEST_F(IdenticalCases, AreNeverThoseOfACppSuiteOrAScript) {
   WriteSide("base");
   Write("bench", "#!/bin/sh\nexec clgate-bench --workload base \"$@\"\n");
-  for (const std::string suite : {"./bench", "\"$TOY\""}) {
-    EXPECT_THAT(Shell("chmod +x bench; clgate gate " + suite + " " + suite +
-                      " --changed-only --threshold 100000%"),
-                AllOf(Exits(0, "Every case is timed"), Says("5 rounds")));
+  for (const char* suites : {"./bench ./bench", R"("$TOY" "$TOY")"}) {
+    EXPECT_THAT(
+        Shell(std::string("chmod +x bench; clgate gate --changed-only --threshold 100000% ") +
+              suites),
+        AllOf(Exits(0, "Every case is timed"), Says("5 rounds")));
   }
 }
 
 TEST_F(IdenticalCases, NeedNoShareOfTheEvidence) {
   for (const std::string side : {"base", "new"}) {
     WriteSide(side, R"({"name": "many", "axes": {"n": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]}})");
-    Shell("mkdir " + side + "/many; mv " + side + "/*.* " + side + "/many");
+    Shell("cd " + side + " && mkdir many && mv *.* many");
     WriteSide(side, "{}", kTwice + std::string(side == "new" ? "// SLOW" : ""));
   }
   EXPECT_THAT(Gate(), Exits(1, "1 slower, 12 same"));
