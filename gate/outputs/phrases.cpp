@@ -90,8 +90,9 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   if (row.interval)
     interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
   constexpr size_t kCausesShown = 3;
-  for (size_t i = 0; i < std::min(row.why.size(), kCausesShown); ++i)
-    why.push_back(row.why[i].text);
+  for (const Cause& cause : row.why) {
+    if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown) why.push_back(cause.text);
+  }
   if (row.is_identical) interval = "identical";
 }
 

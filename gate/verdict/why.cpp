@@ -15,10 +15,10 @@ namespace {
 
 using Kind = Cause::Kind;
 
-constexpr std::array<std::string_view, 16> kCauseNames = {
+constexpr std::array<std::string_view, 17> kCauseNames = {
     "kernel",       "launches",      "driver",    "options",      "spill",     "private_memory",
     "doubles",      "vectorization", "shape",     "local_memory", "arguments", "source",
-    "instructions", "registers",     "code_size", "nothing"};
+    "instructions", "registers",     "code_size", "nothing",      "unknown"};
 
 // A kernel with less of the extra time than this is not looked at further.
 constexpr double kLeastShareOfExtraTime = 0.2;
@@ -179,15 +179,14 @@ std::vector<Cause> WhySlower(const CaseEvidence& evidence,
                                   Counted(next.scalar_loops.value_or(0), "loop"),
                                   *base.scalar_loops, next.vectorizer_remark)});
   }
-  if (causes.size() == time_entries) {
-    const char* text = "a side does not tell its kernels, so they cannot be compared";
-    if (!base.kernels.empty() && !next.kernels.empty()) {
-      text =
-          base.is_inspected && next.is_inspected
-              ? "nothing differs in its kernels' sources, options or launches, or in the driver"
-              : "nothing differs in its launches or in the driver; its sources were not compared";
-    }
-    causes.push_back({Kind::kNothing, text});
+  if (causes.size() == time_entries && (base.kernels.empty() || next.kernels.empty())) {
+    causes.push_back({Kind::kUnknown, "a side does not tell its kernels"});
+  } else if (causes.size() == time_entries) {
+    causes.push_back(
+        {Kind::kNothing,
+         base.is_inspected && next.is_inspected
+             ? "nothing differs in its kernels' sources, options or launches, or in the driver"
+             : "nothing differs in its launches or in the driver; its sources were not compared"});
   }
   std::ranges::stable_sort(causes, {}, &Cause::kind);
   return causes;

@@ -29,6 +29,7 @@ struct Cause {
     kRegisters,
     kCodeSize,
     kNothing,
+    kUnknown,
   };
 
   Kind kind;
