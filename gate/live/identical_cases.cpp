@@ -10,6 +10,8 @@ namespace clgate {
 namespace {
 
 constexpr Seconds kSingleRunTime{0.002};
+// Shared by the cases. It is what the rounds of a timed gate would spend, to show a rare race.
+constexpr Seconds kCheckTime{0.25};
 
 }  // namespace
 
@@ -54,13 +56,14 @@ SingleRuns RunOnce(Side next, const std::vector<Pairing>& pairings,
                    const std::vector<Metric>& metrics) {
   // No later process will want its programs or inputs.
   next.suite.environment.erase(worker::kProgramFolderVariable);
-  worker::Finish finish;
+  const auto count =
+      static_cast<size_t>(std::ranges::count(pairings, true, &Pairing::is_identical));
+  worker::Finish finish{.metrics = {}, .check_time = kCheckTime / std::max<size_t>(count, 1)};
   for (const Metric& metric : metrics) finish.metrics.push_back(metric.name);
 
   SingleRuns runs;
   Worker worker(next);
-  Progress progress(
-      static_cast<size_t>(std::ranges::count(pairings, true, &Pairing::is_identical)));
+  Progress progress(count);
   for (const Pairing& pairing : pairings) {
     if (!pairing.is_identical) continue;
     progress.Show(runs.size(), pairing.name);
