@@ -21,6 +21,7 @@ add_library(clgate_gate STATIC
   commands/record.cpp
   commands/report.cpp
   commands/run.cpp
+  commands/tune.cpp
   git/repository.cpp
   git/source_state.cpp
   git/submodules.cpp
@@ -52,7 +53,9 @@ add_library(clgate_gate STATIC
   outputs/junit.cpp
   outputs/markdown.cpp
   outputs/phrases.cpp
+  outputs/table_text.cpp
   outputs/terminal.cpp
+  outputs/tuning_outputs.cpp
   outputs/verdict_json.cpp
   recording/alignment.cpp
   recording/atomics.cpp
@@ -97,6 +100,13 @@ add_library(clgate_gate STATIC
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp
+  tune/agreement.cpp
+  tune/entrants.cpp
+  tune/race.cpp
+  tune/size_race.cpp
+  tune/sizes.cpp
+  tune/standings.cpp
+  tune/tuning.cpp
   verdict/case_judge.cpp
   verdict/case_rules.cpp
   verdict/config.cpp

@@ -99,6 +99,10 @@ Json ParseJsonWithUniqueKeys(std::string_view text, const std::string& source) {
   return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
+std::string IndentedJson(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string JsonLine(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

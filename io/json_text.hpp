@@ -10,6 +10,8 @@ using Json = nlohmann::ordered_json;
 
 // Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
 std::string JsonLine(const Json& json);
+// The same for people to read, with a line break at its end.
+std::string IndentedJson(const Json& json);
 
 // These four throw a UsageError that starts with `source`.
 

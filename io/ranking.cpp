@@ -69,10 +69,9 @@ std::string RankingText(const std::vector<RankedCase>& cases) {
   for (const std::vector<RankedCase>& group : groups) {
     if (group.size() > 1) text += GroupText(group);
   }
-  return text.empty()
-             ? ""
-             : "\nThe best configuration for each size, by one pass that noise may have swayed:\n" +
-                   text;
+  if (text.empty()) return "";
+  return "\nThe best configuration for each size, by one pass that noise may have swayed:\n" +
+         text + "To be sure, race them with `clgate tune`.\n";
 }
 
 }  // namespace clgate

@@ -46,10 +46,14 @@ std::string CounterOfKernel(const std::string& kernel) {
   return std::string(kKernelPrefix).append(kernel).append(kKernelSuffix);
 }
 
-std::optional<std::string> KernelOfCounter(const std::string& counter) {
-  if (!counter.starts_with(kKernelPrefix) || !counter.ends_with(kKernelSuffix)) return std::nullopt;
-  return counter.substr(kKernelPrefix.size(),
-                        counter.size() - kKernelPrefix.size() - kKernelSuffix.size());
+std::map<std::string, double> KernelTimesIn(const std::map<std::string, double>& figures) {
+  std::map<std::string, double> times;
+  for (const auto& [counter, figure] : figures) {
+    if (!counter.starts_with(kKernelPrefix) || !counter.ends_with(kKernelSuffix)) continue;
+    times[counter.substr(kKernelPrefix.size(),
+                         counter.size() - kKernelPrefix.size() - kKernelSuffix.size())] = figure;
+  }
+  return times;
 }
 
 }  // namespace clgate

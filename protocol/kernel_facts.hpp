@@ -40,8 +40,9 @@ Json ToJson(const std::vector<KernelFacts>& kernels);
 // Throws for a value of the wrong type.
 std::vector<KernelFacts> KernelsIn(const Json& json);
 
-// The counter with a kernel's time in one iteration, and back.
+// The counter with a kernel's time in one iteration.
 std::string CounterOfKernel(const std::string& kernel);
-std::optional<std::string> KernelOfCounter(const std::string& counter);
+// Those of the figures, by kernel.
+std::map<std::string, double> KernelTimesIn(const std::map<std::string, double>& figures);
 
 }  // namespace clgate

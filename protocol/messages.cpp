@@ -152,6 +152,7 @@ Json ToJson(const Reply& reply) {
   if (!reply.code_key.empty()) message["code_key"] = reply.code_key;
   if (reply.is_throttled) message["throttled"] = true;
   if (reply.is_mistake) message["mistake"] = true;
+  if (reply.is_unrunnable) message["unrunnable"] = true;
   return message;
 }
 
@@ -172,6 +173,7 @@ Reply ReplyIn(const Json& message) {
   reply.code_key = message.value("code_key", "");
   reply.is_throttled = message.value("throttled", false);
   reply.is_mistake = message.value("mistake", false);
+  reply.is_unrunnable = message.value("unrunnable", false);
   return reply;
 }
 

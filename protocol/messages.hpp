@@ -149,6 +149,8 @@ struct Reply : Observation {
   std::string code_key = {};  // in the reply to a Compile
   // In a failure: it lies in a workload file, or another thing that the user has given.
   bool is_mistake = false;
+  // In a failure: the case's program does not build, or its work-groups do not divide its range.
+  bool is_unrunnable = false;
 };
 
 Json ToJson(const Briefing& briefing);

@@ -20,6 +20,9 @@ inline constexpr const char* kFileRootVariable = "CLGATE_FILE_ROOT";
 // Makes clgate-bench describe the parameters of each case's first kernel in its greeting.
 inline constexpr const char* kDescribeVariable = "CLGATE_DESCRIBE_KERNELS";
 
+// Makes clgate-bench read its workload files for a race of their configurations.
+inline constexpr const char* kTuningVariable = "CLGATE_TUNING";
+
 // A suite's --case-timeout. clgate enforces it on programs that have no such flag.
 inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
 

@@ -26,6 +26,7 @@ add_executable(clgate_tests
   commands/run_test.cpp
   commands/shards_test.cpp
   commands/spacer_test.cpp
+  commands/tune_test.cpp
   faults/calls_test.cpp
   faults/clock_test.cpp
   faults/coarse_timer_test.cpp
@@ -58,6 +59,7 @@ add_executable(clgate_tests
   unit/sampling_test.cpp
   unit/setup_test.cpp
   unit/sign_test_test.cpp
+  unit/standings_test.cpp
   unit/stored_statistics_test.cpp
   unit/trend_test.cpp
   unit/turn_limit_test.cpp

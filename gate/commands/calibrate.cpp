@@ -59,7 +59,8 @@ std::string PowerTable(const Trials& trials, const Policy& policy, Seconds budge
 ExitCode Calibrate(CommandLine& line) {
   SuiteOption named;
   std::optional<int> wanted_trials;
-  GateOptions options{.identical_cases = IdenticalCases::kTimed};
+  GateOptions options;
+  options.identical_cases = IdenticalCases::kTimed;
   PolicyOptions policy_options;
   named.Declare(line);
   line.AddCount("--trials", "How many gates (default: 5)", wanted_trials);

@@ -12,6 +12,7 @@ ExitCode Compare(CommandLine& line);
 ExitCode Gate(CommandLine& line);
 ExitCode Merge(CommandLine& line);
 ExitCode Calibrate(CommandLine& line);
+ExitCode Tune(CommandLine& line);
 ExitCode Bisect(CommandLine& line);
 ExitCode SaveBaseline(CommandLine& line);
 ExitCode CheckBaseline(CommandLine& line);

@@ -26,6 +26,7 @@ std::vector<Command> AllCommands() {
       {{"merge", "Make one verdict from those of shards"}, c::Merge},
       {{"calibrate", "Gate a suite against itself, to learn this machine's noise"}, c::Calibrate},
       {{"bisect", "Find the commit that slowed a case"}, c::Bisect},
+      {{"tune", "Race the configurations of each size, and name the fastest"}, c::Tune},
       {{"history add", "Store runs"}, c::AddToHistory},
       {{"history record", "Measure a suite, and store that run"}, c::RecordHistory},
       {{"history import", "Store the runs of github-action-benchmark"}, c::ImportHistory},

@@ -167,7 +167,7 @@ void HistoryOptions::Declare(CommandLine& line, const std::string& machine_help)
   });
 }
 
-void DeclareLiveOptions(CommandLine& line, GateOptions& options) {
+void DeclareLiveOptions(CommandLine& line, LiveOptions& options) {
   line.AddFlag("--no-pin", "Hold no thread to a CPU", options.leaves_threads_free);
   line.Add(
       "--budget", "After this time, open cases are undecided (default: 5m)",

@@ -86,7 +86,7 @@ struct HistoryOptions {
 // It takes effect at once, through the variable that every suite reads.
 void DeclareRequiredDevice(CommandLine& line, std::string& device);
 
-void DeclareLiveOptions(CommandLine& line, GateOptions& options);
+void DeclareLiveOptions(CommandLine& line, LiveOptions& options);
 // Which cases a gate may leave untimed.
 void DeclareShortcuts(CommandLine& line, GateOptions& options);
 // For a command that shows its verdict.

@@ -6,6 +6,7 @@
 #include "gate/commands/options.hpp"
 #include "gate/commands/report.hpp"
 #include "gate/outputs/outputs.hpp"
+#include "gate/outputs/tuning_outputs.hpp"
 #include "gate/verdict/merge.hpp"
 #include "io/file.hpp"
 
@@ -13,11 +14,12 @@ namespace clgate::commands {
 namespace {
 
 // Without parsing, since a result file need not be strict JSON.
-bool IsVerdictFile(const std::string& path) {
+bool HasKeys(const std::string& path, std::initializer_list<std::string> keys) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
   const std::string text = ReadText(path);
-  return text.find("\"geomean_change\"") != std::string::npos &&
-         text.find("\"verdict\"") != std::string::npos;
+  return std::ranges::all_of(keys, [&](const std::string& key) {
+    return text.find('"' + key + '"') != std::string::npos;
+  });
 }
 
 }  // namespace
@@ -27,7 +29,7 @@ ExitCode WriteReport(CommandLine& line) {
   std::string out, csv;
   HistoryOptions history;
   PolicyOptions policy_options;
-  line.AddTexts("RESULT", "Result files, and verdicts written by --json", files);
+  line.AddTexts("RESULT", "Result files, and what a gate or tune wrote with --json", files);
   line.AddText("--out!", "The HTML file to write", out);
   line.AddText("--csv", "Also write every run's figures as CSV", csv);
   history.Declare(line, "The results' machine (default: device and CPU)");
@@ -42,9 +44,14 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
   auto [files, verdicts, out, csv] = request;
   RequireWritable(out);
   if (!csv.empty()) RequireWritable(csv);
+  ReportContent content;
   std::vector<HistoryRun> given;
   for (const std::string& file : files) {
-    if (IsVerdictFile(file)) {
+    if (HasKeys(file, {"sizes", "best", "setup"})) {
+      content.tunings.push_back(ReadTuning(file));
+      continue;
+    }
+    if (HasKeys(file, {"geomean_change", "verdict"})) {
       verdicts.push_back(ReadVerdict(file));
       continue;
     }
@@ -52,7 +59,6 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
     if (run.date == Date())
       run.date = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   }
-  ReportContent content;
   if (!verdicts.empty()) {
     content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(std::move(verdicts));
     content.verdict->SortForReading();
@@ -60,7 +66,7 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
   content.machines = LoadHistory(history.folder, given, policy.renames);
   for (const Machine& machine : content.machines)
     content.changes.push_back(FindChanges(machine, policy));
-  if (content.machines.empty())
+  if (content.machines.empty() && content.tunings.empty())
     std::cerr << "warning: there is no run in " << history.folder << '\n';
   WriteFile(out, ReportHtml(content));
   if (!csv.empty()) WriteFile(csv, HistoryCsv(content.machines));

@@ -68,7 +68,7 @@ void Explain(const BothSides<Side>& sides, const std::vector<Pairing>& pairings,
             fmt::format("{} could not be inspected: {}", row->name, error.what()));
       }
     }
-    row->why = WhySlower(found, SetupNotes(sides[0].setup, sides[1].setup));
+    row->why = WhySlower(found, row->metric.name, SetupNotes(sides[0].setup, sides[1].setup));
   }
 }
 

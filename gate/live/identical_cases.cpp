@@ -11,7 +11,7 @@ namespace {
 
 constexpr Seconds kSingleRunTime{0.002};
 // Shared by the cases. It is what the rounds of a timed gate would spend, to show a rare race.
-constexpr Seconds kCheckTime{0.25};
+constexpr Seconds kSingleRunsCheckTime{0.25};
 
 }  // namespace
 
@@ -58,7 +58,8 @@ SingleRuns RunOnce(Side next, const std::vector<Pairing>& pairings,
   next.suite.environment.erase(worker::kProgramFolderVariable);
   const auto count =
       static_cast<size_t>(std::ranges::count(pairings, true, &Pairing::is_identical));
-  worker::Finish finish{.metrics = {}, .check_time = kCheckTime / std::max<size_t>(count, 1)};
+  worker::Finish finish{.metrics = {},
+                        .check_time = kSingleRunsCheckTime / std::max<size_t>(count, 1)};
   for (const Metric& metric : metrics) finish.metrics.push_back(metric.name);
 
   SingleRuns runs;

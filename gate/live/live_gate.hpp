@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/live/suite_rounds.hpp"
 #include "gate/suites/loaded_files.hpp"
 #include "gate/suites/suite.hpp"
 #include "gate/verdict/live_judge.hpp"
@@ -15,10 +16,8 @@ namespace clgate {
 // What becomes of a case that is identical on both sides.
 enum class IdenticalCases { kRunOnce, kNotRun, kTimed };
 
-struct GateOptions {
-  Seconds budget = std::chrono::minutes(5);
+struct GateOptions : LiveOptions {
   bool allow_other_device = false;
-  bool leaves_threads_free = false;
 
   IdenticalCases identical_cases = IdenticalCases::kRunOnce;
   bool fails_fast = false;

@@ -14,6 +14,12 @@
 
 namespace clgate {
 
+// What all that measure in turns take from the user.
+struct LiveOptions {
+  Seconds budget = std::chrono::minutes(5);
+  bool leaves_threads_free = false;
+};
+
 // One side of a live gate.
 struct Side {
   Suite suite;

@@ -46,4 +46,11 @@ size_t TurnLimit::SamplesForTick(double tick_share) const {
       std::min(std::ceil(std::pow(tick_share / wanted_error_, 2) / 2), kMostSamplesForTicks));
 }
 
+int DiscardedLaunches(double launch_ns, std::mt19937_64& random) {
+  // A launch this long hides what the pause before it cost, and is too dear to throw away.
+  constexpr double kLongLaunchNs = 1e6;
+  // One or two by a coin: in a steady rhythm, every other launch might never be timed.
+  return launch_ns > kLongLaunchNs ? 0 : 1 + static_cast<int>(random() % 2);
+}
+
 }  // namespace clgate

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <span>
 
 #include "io/quantity.hpp"
@@ -23,5 +24,8 @@ class TurnLimit {
   double wanted_error_;
   Seconds least_time_, most_time_;
 };
+
+// How many launches a turn throws away before the timed ones, where each takes `launch_ns`.
+int DiscardedLaunches(double launch_ns, std::mt19937_64& random);
 
 }  // namespace clgate

@@ -24,8 +24,6 @@ using Clock = std::chrono::steady_clock;
 // many samples.
 constexpr double kSliceShareOfTurn = 1.0 / 8;
 constexpr Seconds kLongSliceTime{0.0003};
-// A launch this long hides what the pause before it cost, and is too dear to throw away.
-constexpr double kLongLaunchNs = 1e6;
 // Below this, waking the driver's threads is too large a part of their CPU time.
 constexpr double kLeastNsForCpuTime = 2e5;
 // A ninth more for checking further launches makes a tenth of the whole.
@@ -215,9 +213,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
   double tick_share = 0;
   for (size_t taken = 0;; ++taken) {
     const Seconds length = kSliceShareOfTurn * (Clock::now() - start) / (taken + 1);
-    // One or two by a coin: in a steady rhythm, every other launch might never be timed.
-    const int discarded =
-        notes.launch_ns > kLongLaunchNs ? 0 : 1 + static_cast<int>(random()() % 2);
+    const int discarded = DiscardedLaunches(notes.launch_ns, random());
     TakeOneTurn({round.is_cut_short ? std::max(length, kLongSliceTime) : length, discarded,
                  notes.launch_ns > kLeastNsForCpuTime && MayUseCpuTime()});
     if (taken == 0) pins.PinBusiestThreads();

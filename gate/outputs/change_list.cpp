@@ -144,7 +144,7 @@ std::string ChangeListJson(const std::vector<Machine>& machines,
       json["creep"].push_back(ShiftJson(creep, machine.series[creep.series], machine));
     }
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return IndentedJson(json);
 }
 
 }  // namespace clgate

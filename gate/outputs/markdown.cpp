@@ -78,7 +78,8 @@ std::string MarkdownText(const Verdict& verdict) {
     (is_quiet && !is_large ? quiet : notable).push_back(&row);
   }
   std::string text = fmt::format("### clgate {}\n\n", Headline(verdict));
-  if (const std::string setup = SetupLine(verdict); !setup.empty()) text += Code(setup) + "\n\n";
+  if (const std::string setup = verdict.next.Description(); !setup.empty())
+    text += Code(setup) + "\n\n";
   if (!notable.empty()) text += Table(notable, verdict) + '\n';
   for (const std::string& remark : Remarks(verdict)) text += "- " + Prose(remark) + '\n';
   if (const CaseVerdict* row = AdvisedCase(verdict)) {

@@ -68,6 +68,10 @@ std::string ChangeText(double change) {
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 999.95 ? 1 : 0);
 }
 
+std::string IntervalText(const std::optional<Interval>& interval) {
+  return interval ? ChangeText(interval->low) + " to " + ChangeText(interval->high) : "";
+}
+
 std::string TitleOf(const CaseVerdict& row, const Verdict& verdict) {
   std::string title = row.name;
   if (verdict.metrics.size() > 1) title += " " + row.metric.name;
@@ -87,8 +91,7 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   reason = fmt::format("{}", fmt::join(remarks, "; "));
   if (row.share) share = fmt::format("{:.1f}%", 100 * *row.share);
   if (row.change) change = ChangeText(*row.change);
-  if (row.interval)
-    interval = ChangeText(row.interval->low) + " to " + ChangeText(row.interval->high);
+  interval = IntervalText(row.interval);
   constexpr size_t kCausesShown = 3;
   for (const Cause& cause : row.why) {
     if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown) why.push_back(cause.text);
@@ -110,12 +113,6 @@ std::string Headline(const Verdict& verdict) {
   if (!verdict.faults.empty())
     line += "; " + Counted(verdict.faults.size(), "fault") + " outside the cases";
   return line;
-}
-
-std::string SetupLine(const Verdict& verdict) {
-  const Setup& setup = verdict.next;
-  if (setup.device.empty()) return "";
-  return setup.DriverText().empty() ? setup.device : setup.device + ", " + setup.DriverText();
 }
 
 std::vector<std::string> Remarks(const Verdict& verdict) {

@@ -14,6 +14,8 @@ std::string FigureText(const std::optional<double>& figure, const Metric& metric
 
 // "+12.0%".
 std::string ChangeText(double change);
+// "+11.0% to +13.0%". Empty for none.
+std::string IntervalText(const std::optional<Interval>& interval);
 
 // The case's name, with its metric and device where the verdict has several.
 std::string TitleOf(const CaseVerdict& row, const Verdict& verdict);
@@ -30,9 +32,6 @@ struct Cells {
 
 // "regression: 1 slower, 35 same; geometric mean +0.4%".
 std::string Headline(const Verdict& verdict);
-
-// The device and driver of the new side, or "".
-std::string SetupLine(const Verdict& verdict);
 
 // The faults, what the slower cases have in common, the notes and the method.
 std::vector<std::string> Remarks(const Verdict& verdict);

@@ -4,42 +4,19 @@
 
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
+#include "gate/outputs/table_text.hpp"
 #include "io/ranking.hpp"
 #include "io/text.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr size_t kStatusWidth = 10;
 constexpr size_t kFiguresWidth = 46;
 constexpr size_t kShareWidth = 7;
 
 std::string Columns(std::string_view base, std::string_view next, std::string_view change,
                     std::string_view interval) {
   return fmt::format("{:>9}{:>9}{:>9} {:>18}", base, next, change, interval);
-}
-
-// A name that is too long for its column gets a line of its own.
-std::string Line(std::string_view status, const std::string& name, size_t name_width,
-                 const std::string& figures) {
-  const std::string start = fmt::format("{:<{}}{}", status, kStatusWidth, Printable(name));
-  if (Trim(figures).empty()) return start + '\n';
-  const std::string_view cells =
-      std::string_view{figures}.substr(0, figures.find_last_not_of(' ') + 1);
-  const size_t width = kStatusWidth + name_width;
-  if (name.size() > name_width) return fmt::format("{}\n{:<{}}{}\n", start, "", width, cells);
-  return fmt::format("{:<{}}{}\n", start, width, cells);
-}
-
-std::string Paragraph(std::string_view text, size_t indent) {
-  std::string paragraph;
-  for (const std::string_view line : Split(text, '\n')) {
-    const std::string wrapped = Wrapped(Printable(line), kTableColumns - indent);
-    for (const std::string_view part : Split(wrapped, '\n')) {
-      if (!part.empty()) paragraph += fmt::format("{:<{}}{}\n", "", indent, part);
-    }
-  }
-  return paragraph;
 }
 
 std::string Painted(const std::string& lines, ExitCode code, bool color) {
@@ -59,22 +36,22 @@ std::string TerminalText(const Verdict& verdict, bool color) {
     return fmt::format("{:>{}.{}}", cell, share_width, share_width);
   };
 
-  std::string text = Paragraph(SetupLine(verdict), 0);
+  std::string text = Paragraph(verdict.next.Description(), 0);
   // A remark counts these, of which there may be thousands.
   const auto is_left_out = [](const CaseVerdict& row) {
     return row.is_identical && !row.next && row.status == Status::kSame;
   };
   if (!std::ranges::all_of(verdict.cases, is_left_out)) {
-    text += Line("status", "case", width,
-                 share("share") + Columns("base", "new", "change", "interval"));
+    text += TableLine("status", "case", width,
+                      share("share") + Columns("base", "new", "change", "interval"));
   }
   for (const CaseVerdict& row : verdict.cases) {
     if (is_left_out(row)) continue;
     const Cells cells(row, verdict);
-    text += Painted(
-        Line(NameOf(row.status), cells.name, width,
-             share(cells.share) + Columns(cells.base, cells.next, cells.change, cells.interval)),
-        CountsAs(row.status), color);
+    text += Painted(TableLine(NameOf(row.status), cells.name, width,
+                              share(cells.share) +
+                                  Columns(cells.base, cells.next, cells.change, cells.interval)),
+                    CountsAs(row.status), color);
     text += Paragraph(cells.reason, kStatusWidth + 2);
     for (const std::string& cause : cells.why) text += Paragraph("- " + cause, kStatusWidth + 2);
   }
@@ -95,12 +72,12 @@ std::string SummaryText(const Results& results) {
   for (const CaseResult& result : results.cases()) width = std::max(width, result.name.size());
   width = std::min(width, kTableColumns - kStatusWidth - figures("", "", "").size());
 
-  std::string text = Line("status", "case", width, figures("median", "fastest", "slowest"));
+  std::string text = TableLine("status", "case", width, figures("median", "fastest", "slowest"));
   std::vector<RankedCase> ranked;
   for (const CaseResult& result : results.cases()) {
     if (result.outcome != Outcome::kMeasured) {
-      text +=
-          Line(result.outcome == Outcome::kFailed ? "broken" : "skipped", result.name, width, "");
+      text += TableLine(result.outcome == Outcome::kFailed ? "broken" : "skipped", result.name,
+                        width, "");
       text += Paragraph(result.message, kStatusWidth + 2);
       continue;
     }
@@ -113,7 +90,7 @@ std::string SummaryText(const Results& results) {
       if (!results.setup().coverage)
         ranked.emplace_back(result.name, result.fingerprint, *median, result.output_hash);
     }
-    text += Line(result.checked ? "checked" : "unchecked", result.name, width, cells);
+    text += TableLine(result.checked ? "checked" : "unchecked", result.name, width, cells);
     if (!result.warning.empty()) text += Paragraph("warning: " + result.warning, kStatusWidth + 2);
   }
   return text + RankingText(ranked);

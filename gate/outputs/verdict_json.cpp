@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gate/outputs/json_figures.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
@@ -10,12 +11,6 @@ namespace clgate {
 namespace {
 
 constexpr int kVerdictSchema = 1;
-
-Json OrNull(const std::optional<double>& figure) { return figure ? Json(*figure) : Json(); }
-
-std::optional<double> FigureIn(const Json& json) {
-  return json.is_null() ? std::nullopt : std::optional(json.get<double>());
-}
 
 Json SideJson(const Setup& setup) {
   return {{"device", setup.device},           {"device_type", setup.device_type},
@@ -31,7 +26,7 @@ Json CaseJson(const CaseVerdict& row) {
                {"base", OrNull(row.base)},
                {"new", OrNull(row.next)},
                {"change", OrNull(row.change)},
-               {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
+               {"interval", OrNull(row.interval)},
                {"reason", row.reason},
                {"better", row.metric.better == Direction::kHigher ? "higher" : "lower"}};
   json["threshold"] = row.threshold;
@@ -74,9 +69,7 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
       row.why.push_back({*kind, cause.at("text")});
   }
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
-  if (const Json interval = json.value("interval", Json()); !interval.is_null()) {
-    row.interval = {interval.at(0), interval.at(1)};
-  }
+  row.interval = IntervalIn(json.value("interval", Json()));
   return row;
 }
 
@@ -133,7 +126,7 @@ std::string JsonText(const Verdict& verdict) {
   }
   for (const Metric& metric : verdict.metrics) json["metrics"].push_back(metric.name);
   for (const CaseVerdict& row : verdict.cases) json["cases"].push_back(CaseJson(row));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return IndentedJson(json);
 }
 
 Verdict ReadVerdict(const std::filesystem::path& path) {

@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "gate/outputs/change_list.hpp"
+#include "gate/outputs/json_figures.hpp"
 #include "gate/outputs/phrases.hpp"
+#include "gate/outputs/tuning_outputs.hpp"
 #include "gate/report/report.hpp"
 #include "protocol/case_name.hpp"
 
@@ -32,18 +34,12 @@ std::string PointsText(const Series& series) {
 
 Json SeriesJson(const Series& series) {
   const Reading& latest = series.latest;
-  return {{"name", latest.name},
-          {"formerNames", series.former_names},
-          {"unit", latest.unit},
-          {"higherIsBetter", latest.higher_is_better},
-          {"timedBy", latest.timed_by},
-          {"run", series.latest_run},
-          {"value", latest.value ? Json(*latest.value) : Json()},
-          {"failure", latest.failure},
-          {"bytes", latest.bytes},
-          {"items", latest.items},
-          {"flops", latest.flops},
-          {"points", PointsText(series)}};
+  return {{"name", latest.name},           {"formerNames", series.former_names},
+          {"unit", latest.unit},           {"higherIsBetter", latest.higher_is_better},
+          {"timedBy", latest.timed_by},    {"run", series.latest_run},
+          {"value", OrNull(latest.value)}, {"failure", latest.failure},
+          {"bytes", latest.bytes},         {"items", latest.items},
+          {"flops", latest.flops},         {"points", PointsText(series)}};
 }
 
 Json ShiftJson(const Shift& shift, size_t series, const Machine& machine) {
@@ -130,32 +126,28 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
   const SeriesIndex index(machines);
   const std::string device = verdict.next.StableDevices();
   const std::string machine = verdict.next.MachineKey();
-  const auto or_null = [](const std::optional<double>& figure) {
-    return figure ? Json(*figure) : Json();
-  };
   Json cases = Json::array();
   for (const CaseVerdict& row : verdict.cases) {
     const std::string own_device = row.device.empty() ? device : StableName(row.device);
     Json why = Json::array();
     for (const Cause& cause : row.why) why.push_back(cause.text);
-    cases.push_back(
-        {{"name", row.name},
-         {"why", why},
-         {"title", TitleOf(row, verdict)},
-         {"status", NameOf(row.status)},
-         {"reason", Cells(row, verdict).reason},
-         {"unit", row.metric.UnitName()},
-         {"share", or_null(row.share)},
-         {"base", or_null(row.base)},
-         {"next", or_null(row.next)},
-         {"change", or_null(row.change)},
-         {"interval", row.interval ? Json{row.interval->low, row.interval->high} : Json()},
-         {"rerun", row.rerun},
-         {"accept", row.accept},
-         {"history", index.Find(row.name, own_device, machine)}});
+    cases.push_back({{"name", row.name},
+                     {"why", why},
+                     {"title", TitleOf(row, verdict)},
+                     {"status", NameOf(row.status)},
+                     {"reason", Cells(row, verdict).reason},
+                     {"unit", row.metric.UnitName()},
+                     {"share", OrNull(row.share)},
+                     {"base", OrNull(row.base)},
+                     {"next", OrNull(row.next)},
+                     {"change", OrNull(row.change)},
+                     {"interval", OrNull(row.interval)},
+                     {"rerun", row.rerun},
+                     {"accept", row.accept},
+                     {"history", index.Find(row.name, own_device, machine)}});
   }
   return {{"name", VerdictName(verdict.Code())}, {"headline", Headline(verdict)},
-          {"setup", SetupLine(verdict)},         {"remarks", Remarks(verdict)},
+          {"setup", verdict.next.Description()}, {"remarks", Remarks(verdict)},
           {"threshold", verdict.threshold},      {"cases", std::move(cases)}};
 }
 
@@ -164,7 +156,10 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
 std::string ReportHtml(const ReportContent& content) {
   Json data = {
       {"verdict", content.verdict ? VerdictJson(*content.verdict, content.machines) : Json()},
-      {"machines", Json::array()}};
+      {"machines", Json::array()},
+      {"tunings", Json::array()}};
+  for (const Tuning& tuning : content.tunings)
+    data["tunings"].emplace_back(ToJson(tuning))["headline"] = Headline(tuning);
   for (size_t i = 0; i < content.machines.size(); ++i) {
     data["machines"].push_back(MachineJson(content.machines[i], content.changes[i]));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gate/history/changes.hpp"
+#include "gate/tune/tuning.hpp"
 #include "gate/verdict/verdict.hpp"
 
 namespace clgate {
@@ -13,6 +14,7 @@ struct ReportContent {
   std::optional<Verdict> verdict;
   std::vector<Machine> machines = {};
   std::vector<Changes> changes = {};  // one to a machine
+  std::vector<Tuning> tunings = {};
 };
 
 // One page that needs no other file. Its code is in page/, and it draws the content from JSON.

@@ -122,6 +122,10 @@ std::string Setup::MachineKey() const {
   return key.size() <= kLongestKey ? key : key.substr(0, kLongestKey) + "-" + HashText(key);
 }
 
+std::string Setup::Description() const {
+  return device.empty() || DriverText().empty() ? device : device + ", " + DriverText();
+}
+
 std::string Setup::DriverText() const { return std::string(Trim(platform + " " + driver)); }
 
 bool DevicesDiffer(const Setup& base, const Setup& next) {

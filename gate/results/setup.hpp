@@ -46,6 +46,8 @@ struct Setup {
   std::string MachineKey() const;
 
   std::string DriverText() const;
+  // The device and the driver, or "".
+  std::string Description() const;
   bool is_cpu() const { return device_type == "cpu"; }
   bool is_pocl() const { return platform == "Portable Computing Language"; }
   bool is_gpu() const { return device_type == "gpu"; }

@@ -29,6 +29,16 @@ size_t FewestRoundsToFail(size_t tests) {
   return rounds;
 }
 
+std::optional<Interval> MedianIntervalOf(std::vector<double> values) {
+  std::ranges::sort(values);
+  const size_t rounds = values.size();
+  for (size_t enough = rounds / 2 + 1; enough <= rounds; ++enough) {
+    if (Evidence(enough, rounds) >= 1 / kBeta)
+      return {{values[rounds - enough], values[enough - 1]}};
+  }
+  return std::nullopt;
+}
+
 void SignTest::Add(double slowdown) {
   if (!is_open_) return;
   slowdowns_.push_back(slowdown);
@@ -73,15 +83,10 @@ std::optional<size_t> SignTest::RoundsStillNeeded() const {
 }
 
 std::optional<Interval> SignTest::MedianInterval() const {
-  std::vector<double> sorted = slowdowns_;
-  std::ranges::sort(sorted);
-  const size_t rounds = sorted.size();
-  for (size_t enough = rounds / 2 + 1; enough <= rounds; ++enough) {
-    if (Evidence(enough, rounds) < 1 / kBeta) continue;
-    const double high = std::min(sorted[enough - 1], std::max(high_at_pass_, Median(sorted)));
-    return {{sorted[rounds - enough], high}};
-  }
-  return std::nullopt;
+  std::optional<Interval> interval = MedianIntervalOf(slowdowns_);
+  if (interval)
+    interval->high = std::min(interval->high, std::max(high_at_pass_, Median(slowdowns_)));
+  return interval;
 }
 
 double SignTest::proof() const { return static_cast<double>(tests_) / kAlpha; }

@@ -25,6 +25,9 @@ inline constexpr size_t kFewestRoundsToPass = 5;
 // The fewest rounds in which a suite of `tests` cases and metrics can report a regression.
 size_t FewestRoundsToFail(size_t tests);
 
+// The medians that this test cannot reject. Each end is wrong with chance at most kBeta.
+std::optional<Interval> MedianIntervalOf(std::vector<double> values);
+
 // The rounds of one case on one metric.
 class SignTest {
  public:
@@ -50,7 +53,6 @@ class SignTest {
   // To a decision, if rounds go on falling as they have. Nothing where that would take thousands.
   std::optional<size_t> RoundsStillNeeded() const;
 
-  // The medians that the same test cannot reject. Each end is wrong with chance at most kBeta.
   std::optional<Interval> MedianInterval() const;
 
  private:

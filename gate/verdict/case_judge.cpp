@@ -81,10 +81,8 @@ void CaseJudge::Add(const CaseRound& round) {
   base_ = *round.base;
   next_ = *round.next;
   for (const size_t side : {0U, 1U}) {
-    for (const auto& [counter, figure] : (side == 0 ? base_ : next_).figures) {
-      if (const auto kernel = KernelOfCounter(counter))
-        kernel_ns_.at(side)[*kernel].push_back(figure);
-    }
+    for (const auto& [kernel, time] : KernelTimesIn((side == 0 ? base_ : next_).figures))
+      kernel_ns_.at(side)[kernel].push_back(time);
   }
   rounds_by_cpu_time_ += round.is_by_cpu_time ? 1 : 0;
   for (MetricRounds& rounds : metrics_) {

@@ -103,11 +103,7 @@ class StoredJudge {
 };
 
 SideEvidence StoredEvidence(const Observation& side) {
-  SideEvidence evidence{side.kernels};
-  for (const auto& [counter, figure] : side.figures) {
-    if (const auto kernel = KernelOfCounter(counter)) evidence.kernel_ns[*kernel] = figure;
-  }
-  return evidence;
+  return {side.kernels, KernelTimesIn(side.figures)};
 }
 
 // Google Benchmark 1.9.0 stopped dividing a case's time by its number of threads.
@@ -151,7 +147,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
         rules.JudgeOutput(pairing, *before, *after, rows.back());
         if (rows.back().status == Status::kSlower && pairing.name != kDeviceTime)
           rows.back().why = WhySlower({StoredEvidence(*before), StoredEvidence(*after)},
-                                      SetupNotes(base.setup(), next.setup()));
+                                      metric.name, SetupNotes(base.setup(), next.setup()));
       }
     }
     AddCase(pairing, std::move(rows), verdict);

@@ -9,6 +9,7 @@
 #include "gate/verdict/source_change.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"
+#include "protocol/counters.hpp"
 
 namespace clgate {
 namespace {
@@ -160,9 +161,11 @@ std::vector<Cause> KernelChanges(const std::vector<KernelFacts>& before,
   return causes;
 }
 
-std::vector<Cause> WhySlower(const CaseEvidence& evidence,
+std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
                              const std::vector<std::string>& setup_changes) {
-  const auto& [base, next] = evidence;
+  auto& [base, next] = evidence;
+  // How long the kernels run says nothing of how long they take to build.
+  if (metric == counters::kBuild) next.kernel_ns.clear();
   std::vector<Cause> causes;
   const std::set<std::string> innocent = AddKernelTimes(evidence, causes);
   std::vector<KernelFacts> suspects = next.kernels;
@@ -172,6 +175,11 @@ std::vector<Cause> WhySlower(const CaseEvidence& evidence,
 
   std::ranges::move(KernelChanges(base.kernels, suspects), std::back_inserter(causes));
   AddSourceChanges(evidence, suspects, causes);
+  if (metric == counters::kBuild) {
+    std::erase_if(causes, [](const Cause& cause) {
+      return cause.kind == Kind::kLaunches || cause.kind == Kind::kArguments;
+    });
+  }
   for (const std::string& change : setup_changes) causes.push_back({Kind::kDriver, change});
   if (base.scalar_loops && next.scalar_loops > base.scalar_loops) {
     causes.push_back({Kind::kVectorization,

@@ -55,7 +55,7 @@ struct CaseEvidence {
 };
 
 // Never empty. `setup_changes` are sentences on how the two sides' drivers differ.
-std::vector<Cause> WhySlower(const CaseEvidence& evidence,
+std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
                              const std::vector<std::string>& setup_changes);
 
 // What has changed for the worse between the kernels of two runs, most telling first.

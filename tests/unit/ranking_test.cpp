@@ -1,6 +1,6 @@
 #include "io/ranking.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace clgate {
 namespace {
@@ -13,16 +13,19 @@ TEST(Ranking, ComparesOnlyCasesThatDoTheSameWork) {
                          {"a/n:2/wg:8", "y", 1},
                          {"b/n:1/wg:8", "x", 1}}),
             "\nThe best configuration for each size, by one pass that noise may have swayed:\n"
-            "  a/n:1: wg:16 at 100 ns; then wg:32 +12%, wg:8 +50%\n");
+            "  a/n:1: wg:16 at 100 ns; then wg:32 +12%, wg:8 +50%\n"
+            "To be sure, race them with `clgate tune`.\n");
   EXPECT_EQ(RankingText({{"a/n:1", "", 1}, {"a/n:2", "", 2}}), "");
 }
 
 TEST(Ranking, NamesNoWinnerWhoseOutputDiffers) {
   const RankedCase wrong("a/wg:8", "x", 10, "odd");
   const RankedCase right("a/wg:16", "x", 100, "usual");
-  EXPECT_TRUE(RankingText({wrong, right}).ends_with("a: none, since their outputs differ\n"));
-  EXPECT_TRUE(RankingText({wrong, right, {"a/wg:32", "x", 150, "usual"}})
-                  .ends_with("a: wg:16 at 100 ns; then wg:8 with another output, wg:32 +50%\n"));
+  EXPECT_THAT(RankingText({wrong, right}),
+              testing::HasSubstr("a: none, since their outputs differ\n"));
+  EXPECT_THAT(
+      RankingText({wrong, right, {"a/wg:32", "x", 150, "usual"}}),
+      testing::HasSubstr("a: wg:16 at 100 ns; then wg:8 with another output, wg:32 +50%\n"));
 }
 
 }  // namespace

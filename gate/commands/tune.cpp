@@ -1,0 +1,46 @@
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "gate/commands/commands.hpp"
+#include "gate/commands/options.hpp"
+#include "gate/outputs/tuning_outputs.hpp"
+#include "gate/report/report.hpp"
+#include "gate/tune/race.hpp"
+#include "io/file.hpp"
+
+namespace clgate::commands {
+
+ExitCode Tune(CommandLine& line) {
+  SuiteOption named;
+  RaceOptions options;
+  std::vector<std::string> axes;
+  std::string json, html;
+  named.Declare(line);
+  line.AddTexts("--axis", "The values to race, as wg=32,64 or a macro's TILE=8,16; repeatable",
+                axes);
+  line.Add(
+      "--threshold", "No configuration that is this much slower is named (default: 5%)",
+      [&](const std::string& text) { options.threshold = ParsePercentage(text, "--threshold"); });
+  line.Add("--filter", "Race only the cases that match this regex",
+           [&](const std::string& text) { options.filter = Filter(text); });
+  DeclareLiveOptions(line, options);
+  line.AddText("--json", "Write the result as JSON", json);
+  line.AddText("--html", "Write it as a page", html);
+  line.ExplainExitCodes(
+      "0 each size that can run has a winner, 2 bad usage or input, 3 one has none, 4 the budget "
+      "ended first.");
+  line.Parse();
+  for (const std::string& path : {json, html}) {
+    if (!path.empty()) RequireWritable(path);
+  }
+
+  Suite suite = named.Find(Purpose::kBase);
+  for (const std::string& axis : axes) suite.arguments.push_back("--axis=" + axis);
+  const Tuning tuning = Race(std::move(suite), options);
+  (IsStream(json) ? std::cerr : std::cout) << TerminalText(tuning) << std::flush;
+  if (!json.empty()) WriteFile(json, IndentedJson(ToJson(tuning)));
+  if (!html.empty()) WriteFile(html, ReportHtml({.verdict = {}, .tunings = {tuning}}));
+  return tuning.Code();
+}
+
+}  // namespace clgate::commands

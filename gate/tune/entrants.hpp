@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gate/live/worker.hpp"
+#include "gate/tune/tuning.hpp"
+
+// Which configurations may race, and against which.
+namespace clgate {
+
+struct Entrant : TunedCase {
+  std::string run_name = {};
+  CaseFacts facts = {};  // of its first run
+
+  // Takes it out of the race if the worker has stopped running it. Returns whether it goes on.
+  bool Follow(const Worker& worker);
+  // Runs it for a moment, and checks its launches for `check_time`. Returns whether it goes on.
+  bool Try(Worker& worker, Seconds check_time);
+};
+
+// The configurations of one size.
+struct Field {
+  std::string name;
+  std::vector<Entrant> entrants;
+};
+
+// Runs each case once, and groups them by their work. Only those with a right output are racing.
+// Throws a UsageError for a workload whose every case has a mistake.
+std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed);
+
+// The parts of EnterCases.
+
+// One that has not run joins the size that its name suggests.
+std::vector<Field> GroupBySize(std::vector<Entrant> entrants);
+// Of those that have no right answer of their own, only a majority with one output stays racing.
+void RequireAgreement(Worker& worker, std::vector<Entrant>& entrants);
+
+}  // namespace clgate

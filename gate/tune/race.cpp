@@ -1,0 +1,89 @@
+#include "gate/tune/race.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gate/live/pinning.hpp"
+#include "gate/live/worker_pair.hpp"
+#include "gate/suites/device_lock.hpp"
+#include "gate/suites/listing.hpp"
+#include "gate/tune/size_race.hpp"
+#include "io/file.hpp"
+#include "io/text.hpp"
+#include "protocol/variables.hpp"
+
+namespace clgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::vector<CaseResult> CasesToRace(const Suite& suite, const Listing& listing,
+                                    const Filter& filter) {
+  if (!listing.is_worker) {
+    throw UsageError(
+        fmt::format("{} can neither take turns nor check an output. Name workload files or a "
+                    "clgate suite, or give --record",
+                    suite.program.string()));
+  }
+  std::vector<CaseResult> cases = listing.cases.cases();
+  std::erase_if(cases, [&](const CaseResult& listed) { return !filter.Admits(listed.name); });
+  if (cases.empty()) throw UsageError("no case is selected");
+  return cases;
+}
+
+void RequireRivals(const std::vector<Field>& fields) {
+  if (std::ranges::any_of(fields, [](const Field& field) { return field.entrants.size() > 1; }))
+    return;
+  throw UsageError(
+      "no two cases do the same work, so there is nothing to race. Vary a setting, as with --axis "
+      "wg=32,64,128. If a buffer's size follows the setting, name the true outputs in a check");
+}
+
+}  // namespace
+
+Tuning Race(Suite suite, const RaceOptions& options) {
+  const Clock::time_point start = Clock::now();
+  suite.environment[worker::kTuningVariable] = "1";
+  const Listing listing = Listing::Of(suite);
+  const std::vector<CaseResult> cases = CasesToRace(suite, listing, options.filter);
+  const TemporaryFolder programs;
+  suite.environment[worker::kProgramFolderVariable] = programs.path();
+  listing.Brief(suite);
+  const Side side{suite, listing.setup(), listing.capabilities};
+  BothSides<Side> sides = {side, side};
+  RoundTerms terms{options.threshold,
+                   options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides)};
+  const DeviceLock lock({side.setup});
+
+  std::vector<Field> fields = EnterCases(sides[0], cases);
+  RequireRivals(fields);
+  std::vector<SizeRace> races;
+  races.reserve(fields.size());
+  for (Field& field : fields) races.emplace_back(std::move(field), options.threshold);
+
+  Tuning tuning{side.setup.Description(), options.threshold};
+  terms.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(options.budget);
+  Progress progress;
+  // A winner that fails its last check may leave others open again.
+  for (bool is_confirmed = false; !is_confirmed;) {
+    while (Clock::now() < terms.deadline) {
+      size_t open = 0;
+      for (const SizeRace& race : races) open += race.OpenCount();
+      if (open == 0) break;
+      progress.Say(
+          fmt::format("[round {}] {} open", ++tuning.rounds, Counted(open, "configuration")));
+      WorkerPair workers(sides, {0, 1});
+      for (SizeRace& race : races) race.RunRound(workers.base(), workers.next(), terms);
+      workers.Kill();
+    }
+    Worker worker(sides[0]);
+    is_confirmed = true;
+    for (SizeRace& race : races) is_confirmed &= race.ConfirmWinners(worker);
+  }
+  for (const SizeRace& race : races) tuning.sizes.push_back(race.Result());
+  tuning.seconds = Seconds(Clock::now() - start - lock.waited()).count();
+  return tuning;
+}
+
+}  // namespace clgate

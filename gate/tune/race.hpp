@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gate/live/suite_rounds.hpp"
+#include "gate/tune/tuning.hpp"
+#include "gate/verdict/policy.hpp"
+
+namespace clgate {
+
+struct RaceOptions : LiveOptions {
+  double threshold = kDefaultThreshold;  // none that is this much slower is named
+  Filter filter = {};
+};
+
+// Races the configurations of each of the suite's sizes. Throws a UsageError if no size has two.
+Tuning Race(Suite suite, const RaceOptions& options);
+
+}  // namespace clgate
