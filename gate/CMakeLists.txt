@@ -27,11 +27,13 @@ add_library(clgate_gate STATIC
   git/submodules.cpp
   git/worktree.cpp
   history/action_data.cpp
+  history/action_names.cpp
   history/changes.cpp
   history/date.cpp
   history/history.cpp
   history/run.cpp
   history/run_file.cpp
+  history/unit.cpp
   live/buffer_names.cpp
   live/explain.cpp
   live/forecast.cpp
@@ -82,10 +84,12 @@ add_library(clgate_gate STATIC
   results/results.cpp
   results/rows.cpp
   results/setup.cpp
+  statistics/course.cpp
   statistics/levels.cpp
   statistics/pooled_interval.cpp
   statistics/power.cpp
   statistics/sign_test.cpp
+  statistics/transition_fit.cpp
   statistics/trend.cpp
   suites/affinity.cpp
   suites/child.cpp

@@ -44,6 +44,7 @@ void CaseFacts::WriteTo(Json& row) const {
     return row.update({{"skipped", true}, {"skip_message", message}});
   row.update({{"timed_by", timed_by}, {"checked", checked}, {"fingerprint", fingerprint}});
   if (!kernels.empty()) row["launched"] = ToJson(kernels);
+  if (has_transfers) row["transfers"] = *has_transfers;
   if (leaves_poison) row["leaves_poison"] = true;
   if (needs_base) row["needs_base"] = true;
   if (!work.amounts.empty()) row["work"] = WorkJson(work);
@@ -72,6 +73,8 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   ReadFact(row, "timed_by", facts.timed_by);
   ReadFact(row, "fails_base_check", facts.fails_base_check);
   for (const auto& [key, text] : kTexts) ReadFact(row, key, facts.*text);
+  if (row.contains("transfers") && row["transfers"].is_boolean())
+    facts.has_transfers = is_true("transfers");
   if (is_object("work")) facts.work = WorkIn(row["work"]);
   if (is_object("check")) facts.check = {row["check"].at("elements"), row["check"].at("tolerance")};
   if (row.contains("fingerprint") && row.contains("launched") && row["launched"].is_array())

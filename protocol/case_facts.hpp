@@ -65,6 +65,9 @@ struct CaseFacts {
   std::string throttling = {};            // why the GPU was seen to run slower than it could
   std::vector<KernelFacts> kernels = {};  // that it launches through its queues
 
+  // Where the host times it: whether an iteration moves data to or from the host.
+  std::optional<bool> has_transfers = {};
+
   bool is_measured() const { return outcome == Outcome::kMeasured; }
 
   void WriteTo(Json& row) const;

@@ -35,6 +35,7 @@ add_executable(clgate_tests
   faults/host_test.cpp
   faults/input_test.cpp
   history/ci_test.cpp
+  history/import_test.cpp
   history/report_test.cpp
   history/steps_test.cpp
   history/store_test.cpp
@@ -106,13 +107,15 @@ endif()
 
 find_program(CLGATE_NODE node)
 find_program(CLGATE_CHROMIUM NAMES chromium chromium-browser google-chrome)
-add_test(NAME report_page COMMAND ${CLGATE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/report/page_test.js)
-set_tests_properties(report_page PROPERTIES TIMEOUT 240
-  ENVIRONMENT "CLGATE=$<TARGET_FILE:clgate>;CHROMIUM=${CLGATE_CHROMIUM}")
-if(NOT (CLGATE_NODE AND CLGATE_CHROMIUM AND CLGATE_CHART_JS
-    AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core))
-  set_tests_properties(report_page PROPERTIES DISABLED ON)
-endif()
+foreach(part page verdict history)
+  add_test(NAME report_${part} COMMAND ${CLGATE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/report/${part}_test.js)
+  set_tests_properties(report_${part} PROPERTIES TIMEOUT 240
+    ENVIRONMENT "CLGATE=$<TARGET_FILE:clgate>;CHROMIUM=${CLGATE_CHROMIUM}")
+  if(NOT (CLGATE_NODE AND CLGATE_CHROMIUM AND CLGATE_CHART_JS
+      AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core))
+    set_tests_properties(report_${part} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
 
 # It measures, so plain ctest leaves it out: ctest --preset perf.
 add_test(NAME baseline CONFIGURATIONS Perf WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -12,10 +12,10 @@
 #endif
 
 kernel void blur(global const float* in, global float* out, int taps) {
-  for (int k = 0; k < PER_ITEM; ++k) {
-    const size_t at = (get_global_id(0) * PER_ITEM + k) * WIDTH;
-    VECTOR sum = 0;
-    for (int tap = 0; tap < taps; ++tap) sum += LOAD(at + tap);
-    STORE(sum / taps, at);
+  const size_t first = get_global_id(0) * PER_ITEM * WIDTH;
+  VECTOR sums[PER_ITEM] = {0};
+  for (int tap = 0; tap < taps; ++tap) {
+    for (int k = 0; k < PER_ITEM; ++k) sums[k] += LOAD(first + k * WIDTH + tap);
   }
+  for (int k = 0; k < PER_ITEM; ++k) STORE(sums[k] / taps, first + k * WIDTH);
 }

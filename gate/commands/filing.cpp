@@ -40,7 +40,9 @@ class RunReader {
     if (!date && commit) date = ParseDate(commit->date);
     if (!date)
       throw UsageError(file + " has no date in ISO 8601, and git knows none; give one with --date");
-    run.order = ParseDate(commit ? commit->date : results.setup().date).value_or(Date());
+    run.order = ParseDate(results.setup().date).value_or(Date());
+    if (commit) PlaceAt(*commit, run);
+    run.follows_commit &= !options_.date;
     run.date = *date;
     return run;
   }
@@ -75,21 +77,32 @@ void MeasureCeilings(Suite suite, const std::filesystem::path& file) {
 
 }  // namespace
 
+void DeclareDate(CommandLine& line, const std::string& name, const std::string& help,
+                 std::optional<Date>& date) {
+  line.Add(name, help, [name, &date](const std::string& text) {
+    date = ParseDate(text);
+    if (date) return;
+    throw UsageError(
+        fmt::format("{} is '{}'; write it as 2026-03-01 or 2026-03-01T12:00:00Z", name, text));
+  });
+}
+
 void FilingOptions::Declare(CommandLine& line) {
   line.Add("--commit", "What was measured (default: the file's, then git's)",
            [this](const std::string& id) {
              if (id.empty()) throw UsageError("--commit needs an ID");
              commit = id;
            });
-  line.Add("--date", "Its place in the history (default: the file's, then git's)",
-           [this](const std::string& text) {
-             date = ParseDate(text);
-             if (date) return;
-             throw UsageError(fmt::format(
-                 "--date is '{}'; write it as 2026-03-01 or 2026-03-01T12:00:00Z", text));
-           });
+  DeclareDate(line, "--date", "Its place in the history (default: its commit's, then its own date)",
+              date);
   history.Declare(line, "The series' machine (default: device and CPU)");
   policy.DeclareConfig(line, "Its renames are stored");
+}
+
+void PlaceAt(const Commit& commit, RunFacts& run) {
+  run.order = ParseDate(commit.date).value_or(Date());
+  run.follows_commit = true;
+  run.ancestors = CountAncestors(commit);
 }
 
 void FileRuns(const std::vector<std::string>& files, const FilingOptions& options) {

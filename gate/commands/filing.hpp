@@ -6,10 +6,18 @@
 #include <vector>
 
 #include "gate/commands/options.hpp"
+#include "gate/git/repository.hpp"
 #include "gate/history/date.hpp"
+#include "gate/history/run.hpp"
 
 // Adding runs to a history, for `history add`, `history record` and `check`.
 namespace clgate {
+
+void DeclareDate(CommandLine& line, const std::string& name, const std::string& help,
+                 std::optional<Date>& date);
+
+// Gives the run the place of a commit that git knows.
+void PlaceAt(const Commit& commit, RunFacts& run);
 
 struct FilingOptions {
   HistoryOptions history;

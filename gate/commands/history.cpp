@@ -17,13 +17,21 @@ namespace {
 void WarnOfUnknownOrder(const Machine& machine) {
   const auto tie =
       std::ranges::adjacent_find(machine.runs, [](const RunFacts& a, const RunFacts& b) {
-        return a.date == b.date && a.order == b.order && a.commit != b.commit;
+        return a.Place() == b.Place() && a.commit != b.commit;
       });
   if (tie == machine.runs.end()) return;
   std::cerr << Wrapped(
       Printable(fmt::format("warning: {} has runs of several commits at {}, in no known order; add "
                             "them with a time in --date",
                             machine.name, DateText(tie->date))));
+}
+
+// The start of the last day of runs. A machine that is no longer used then has no news.
+Date StartOfLastDay(const std::vector<Machine>& machines) {
+  Date newest = {};
+  for (const Machine& machine : machines)
+    newest = std::max(newest, std::ranges::max(machine.runs, {}, &RunFacts::date).date);
+  return newest - std::chrono::hours(23);
 }
 
 }  // namespace
@@ -67,7 +75,16 @@ ExitCode ImportHistory(CommandLine& line) {
 
   std::vector<HistoryRun> runs;
   for (const std::string& file : files) {
-    std::ranges::move(ReadActionData(file, suite, history.machine), std::back_inserter(runs));
+    ImportedRuns imported = ReadActionData(file, suite, history.machine);
+    std::ranges::move(imported.runs, std::back_inserter(runs));
+    for (const std::string& warning : imported.warnings)
+      std::cerr << Wrapped(Printable("warning: " + warning));
+  }
+  // The file may have the author's time, which a rebase leaves out of order.
+  if (AskGit(".", {"rev-parse", "--git-dir"})) {
+    for (HistoryRun& run : runs) {
+      if (const std::optional<Commit> commit = FindCommit(run.commit)) PlaceAt(*commit, run);
+    }
   }
   RunStore store(history.folder);
   size_t added = 0;
@@ -81,7 +98,12 @@ ExitCode ListSteps(CommandLine& line) {
   std::string json;
   HistoryOptions history;
   PolicyOptions policy_options;
+  bool fails_on_new = false;
+  std::optional<Date> since;
   line.AddText("--json", "Write them as JSON", json);
+  line.AddFlag("--fail-on-new", "Exit 1 if the newest runs have shown a change for the worse",
+               fails_on_new);
+  DeclareDate(line, "--since", "Runs from this date on are new (default: the last day's)", since);
   policy_options.DeclareFilter(line, "Only");
   policy_options.DeclareForHistory(line);
   history.Declare(line);
@@ -90,6 +112,13 @@ ExitCode ListSteps(CommandLine& line) {
   if (!json.empty()) RequireWritable(json);
   const Policy policy = policy_options.Load();
   const std::vector<Machine> machines = LoadHistory(history.folder, {}, policy.renames);
+  const auto has_new_run = [&](const Machine& machine) {
+    return std::ranges::any_of(machine.runs,
+                               [&](const RunFacts& run) { return run.date >= since; });
+  };
+  if (fails_on_new && std::ranges::none_of(machines, has_new_run))
+    throw UsageError("there is no new run to judge in " + history.folder);
+  if (fails_on_new && !since) since = StartOfLastDay(machines);
   if (machines.empty()) std::cerr << "warning: there is no run in " << history.folder << '\n';
   const auto has_match = [&](const Machine& machine) {
     return std::ranges::any_of(machine.series, [&](const Series& series) {
@@ -101,13 +130,20 @@ ExitCode ListSteps(CommandLine& line) {
   }
   std::vector<Changes> changes;
   changes.reserve(machines.size());
+  size_t news = 0;
   for (const Machine& machine : machines) {
     WarnOfUnknownOrder(machine);
     changes.push_back(FindChanges(machine, policy));
+    if (since) news += MarkNews(machine, FindChanges(machine, policy, *since), changes.back());
   }
-  (IsStream(json) ? std::cerr : std::cout) << ChangeListText(machines, changes) << std::flush;
+  std::string text = ChangeListText(machines, changes);
+  if (since) {
+    text += fmt::format("\nThe runs since {} have shown {} for the worse.\n", DateText(*since),
+                        Counted(news, "new change"));
+  }
+  (IsStream(json) ? std::cerr : std::cout) << text << std::flush;
   if (!json.empty()) WriteFile(json, ChangeListJson(machines, changes));
-  return ExitCode::kPass;
+  return fails_on_new && news > 0 ? ExitCode::kRegression : ExitCode::kPass;
 }
 
 }  // namespace clgate::commands

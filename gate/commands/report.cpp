@@ -32,7 +32,7 @@ ExitCode WriteReport(CommandLine& line) {
   line.AddTexts("RESULT", "Result files, and what a gate or tune wrote with --json", files);
   line.AddText("--out!", "The HTML file to write", out);
   line.AddText("--csv", "Also write every run's figures as CSV", csv);
-  history.Declare(line, "The results' machine (default: device and CPU)");
+  history.Declare(line, "The machine of the results and verdicts (default: device and CPU)");
   policy_options.DeclareForHistory(line);
   line.Parse();
 
@@ -63,6 +63,7 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
     content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(std::move(verdicts));
     content.verdict->SortForReading();
   }
+  content.machine = history.machine;
   content.machines = LoadHistory(history.folder, given, policy.renames);
   for (const Machine& machine : content.machines)
     content.changes.push_back(FindChanges(machine, policy));

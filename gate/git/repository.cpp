@@ -4,6 +4,7 @@
 
 #include "gate/suites/child.hpp"
 #include "io/arguments.hpp"
+#include "io/quantity.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 
@@ -79,6 +80,10 @@ std::optional<Commit> FindCommit(const std::string& revision) {
   if (lines.size() < 2) return std::nullopt;
   lines.resize(3);
   return {{std::string(lines[0]), std::string(lines[1]), std::string(lines[2])}};
+}
+
+uint64_t CountAncestors(const Commit& commit) {
+  return ParseCount(AskGit(".", {"rev-list", "--count", commit.id}).value_or("")).value_or(0);
 }
 
 // Untracked files do not count: a run's own output is one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -44,9 +45,12 @@ struct Commit {
   std::string subject;
 };
 
-// Outside a repository these two find nothing, and that is no error.
+// Outside a repository these find nothing, and that is no error.
 
 std::optional<Commit> FindCommit(const std::string& revision);
+
+// With the commit itself.
+uint64_t CountAncestors(const Commit& commit);
 
 // Whether a tracked file is edited, other than a baseline or a history.
 bool HasUncommittedEdits();

@@ -6,12 +6,13 @@
 namespace clgate {
 namespace {
 
-void AddTrend(const Machine& machine, size_t index, double threshold,
+void AddTrend(const Machine& machine, size_t index, double threshold, Date before,
               std::vector<SeriesStep>& steps, std::vector<SeriesCreep>& creeps) {
   std::vector<const Point*> points;
   std::vector<double> values;
   for (const Point& point : machine.series[index].points) {
-    if (point.value <= 0 || machine.runs[point.run].is_dirty) continue;
+    const RunFacts& run = machine.runs[point.run];
+    if (point.value <= 0 || run.is_dirty || run.date >= before) continue;
     points.push_back(&point);
     values.push_back(point.value);
   }
@@ -94,24 +95,25 @@ void NoteDriverChange(StepGroup& group, const Machine& machine,
 }  // namespace
 
 std::vector<Cause> CausesOf(const Shift& step, const Series& series) {
-  const auto after_earlier = series.kernels.upper_bound(step.last_before);
-  if (Worsening(step, series) <= 0 || after_earlier == series.kernels.begin()) return {};
-  return KernelChanges(std::prev(after_earlier)->second,
-                       std::prev(series.kernels.upper_bound(step.first_after))->second);
+  if (Worsening(step, series) <= 0) return {};
+  const auto kernels_at = [&](size_t run) -> const std::vector<KernelFacts>& {
+    return series.kernels[std::ranges::lower_bound(series.points, run, {}, &Point::run)->kernels];
+  };
+  return KernelChanges(kernels_at(step.last_before), kernels_at(step.first_after));
 }
 
 double Worsening(const Shift& shift, const Series& series) {
   return (series.latest.higher_is_better ? -1 : 1) * std::log(shift.after / shift.before);
 }
 
-Changes FindChanges(const Machine& machine, const Policy& policy) {
+Changes FindChanges(const Machine& machine, const Policy& policy, Date before) {
   Changes changes;
   std::vector<SeriesStep> steps;
   for (size_t index = 0; index < machine.series.size(); ++index) {
     const std::string& name = machine.series[index].latest.name;
     const CasePolicy wishes = policy.For(name);
     if (!wishes.is_ignored && policy.filter.Admits(name))
-      AddTrend(machine, index, wishes.threshold, steps, changes.creeps);
+      AddTrend(machine, index, wishes.threshold, before, steps, changes.creeps);
   }
   const auto worsening = [&](const auto& shift) {
     return Worsening(shift, machine.series[shift.series]);
@@ -124,6 +126,36 @@ Changes FindChanges(const Machine& machine, const Policy& policy) {
   }
   std::ranges::stable_sort(changes.creeps, std::greater(), worsening);
   return changes;
+}
+
+size_t MarkNews(const Machine& machine, const Changes& known, Changes& changes) {
+  size_t news = 0;
+  const auto mark = [&](auto& shift, const auto& known_shifts, const auto& may_be_same) {
+    const auto is_worse = [&](const Shift& other) {
+      return Worsening(other, machine.series[shift.series]) > 0;
+    };
+    shift.is_new = is_worse(shift) && std::ranges::none_of(known_shifts, [&](const auto& old) {
+                     return old.series == shift.series && is_worse(old) && may_be_same(old);
+                   });
+    news += shift.is_new ? 1 : 0;
+  };
+  std::vector<SeriesStep> known_steps;
+  for (const StepGroup& group : known.groups)
+    std::ranges::copy(group.steps, std::back_inserter(known_steps));
+  for (StepGroup& group : changes.groups) {
+    for (SeriesStep& step : group.steps) {
+      // Further runs may move a step a little.
+      mark(step, known_steps, [&](const Step& old) {
+        return old.earliest <= step.latest + 2 && step.earliest <= old.latest + 2;
+      });
+    }
+  }
+  for (SeriesCreep& creep : changes.creeps) {
+    mark(creep, known.creeps, [&](const Shift& old) {
+      return old.last_before < creep.first_after && creep.last_before < old.first_after;
+    });
+  }
+  return news;
 }
 
 }  // namespace clgate

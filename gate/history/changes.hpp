@@ -14,10 +14,12 @@ namespace clgate {
 struct SeriesStep : Step {
   size_t series = 0;
   bool has_other_work = false;
+  bool is_new = false;
 };
 
 struct SeriesCreep : Shift {
   size_t series = 0;
+  bool is_new = false;
 };
 
 // Two runs in a row.
@@ -47,8 +49,12 @@ struct Changes {
   std::vector<Gap> driver_changes;
 };
 
-// Dirty runs, and the cases that the policy filters out or ignores, make no change.
-Changes FindChanges(const Machine& machine, const Policy& policy);
+// Dirty runs, and the cases that the policy filters out or ignores, make no change. Only the runs
+// that were measured `before` that date count.
+Changes FindChanges(const Machine& machine, const Policy& policy, Date before = Date::max());
+
+// Marks the changes for the worse that are not among those `known`, and returns their number.
+size_t MarkNews(const Machine& machine, const Changes& known, Changes& changes);
 
 // How the kernels changed at a step for the worse, as far as the runs tell.
 std::vector<Cause> CausesOf(const Shift& step, const Series& series);

@@ -30,11 +30,11 @@ class MachineBuilder {
       if (!reading.value && reading.failure.empty()) continue;
       Series& series = Note(reading, index);
       if (!series.points.empty() && series.points.back().run == index) continue;
+      if (series.kernels.empty() || series.kernels.back() != reading.kernels)
+        series.kernels.push_back(reading.kernels);
       series.points.push_back({index, reading.value.value_or(0), reading.low, reading.high,
-                               reading.work.empty() ? 0 : Hash(reading.work), !reading.value});
-      if (reading.value &&
-          (series.kernels.empty() || series.kernels.rbegin()->second != reading.kernels))
-        series.kernels[index] = reading.kernels;
+                               reading.work.empty() ? 0 : Hash(reading.work), !reading.value,
+                               static_cast<uint32_t>(series.kernels.size() - 1)});
     }
   }
 
@@ -59,12 +59,8 @@ class MachineBuilder {
   }
 
  private:
-  std::pair<Date, Date> When(size_t run) const {
-    return {machine_.runs[run].date, machine_.runs[run].order};
-  }
-
-  std::pair<bool, std::pair<Date, Date>> Rank(size_t run) const {
-    return {machine_.runs[run].is_given, When(run)};
+  std::pair<bool, std::tuple<Date, uint64_t, Date>> Rank(size_t run) const {
+    return {machine_.runs[run].is_given, machine_.runs[run].Place()};
   }
 
   static std::string Key(const std::string& name, const std::string& unit) {
@@ -87,7 +83,7 @@ class MachineBuilder {
   void SortRuns() {
     std::vector<size_t> order(machine_.runs.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](size_t run) { return When(run); });
+    std::ranges::stable_sort(order, {}, [&](size_t run) { return machine_.runs[run].Place(); });
     std::vector<size_t> places(order.size());
     std::vector<MachineRun> sorted;
     for (const size_t run : order) {
@@ -116,6 +112,9 @@ class MachineBuilder {
       const auto end =
           std::ranges::lower_bound(old.points, series.points.front().run, {}, &Point::run);
       if (end == old.points.begin()) continue;
+      for (Point& point : std::ranges::subrange(old.points.begin(), end))
+        point.kernels += static_cast<uint32_t>(series.kernels.size());
+      std::ranges::copy(old.kernels, std::back_inserter(series.kernels));
       series.points.insert(series.points.begin(), old.points.begin(), end);
       old.points.erase(old.points.begin(), end);
       series.former_names.push_back(former);

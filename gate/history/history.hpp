@@ -13,6 +13,7 @@ struct Point {
   double value = 0, low = 0, high = 0;
   uint64_t work = 0;  // 0 where it is not known
   bool has_failed = false;
+  uint32_t kernels = 0;  // among its series'
 };
 
 // One case on one machine.
@@ -20,8 +21,7 @@ struct Series {
   std::vector<Point> points;  // oldest first
   Reading latest;             // of the newest result that was given, or else of the newest run
   size_t latest_run = 0;
-  // By the run from which they held: they seldom change.
-  std::map<size_t, std::vector<KernelFacts>> kernels = {};
+  std::vector<std::vector<KernelFacts>> kernels = {};  // they seldom change, so points share them
   std::vector<std::string> former_names = {};
 };
 

@@ -34,6 +34,7 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
   }
   reading.kernels = result.kernels;
   reading.timed_by = result.timed_by;
+  reading.has_transfers = result.has_transfers;
   const auto amount = [&](const char* rate) {
     return result.Figure(rate).value_or(0) * *value / 1e9;
   };
@@ -58,7 +59,7 @@ HistoryRun HistoryRun::Of(const Results& results, const std::optional<std::strin
                   .driver_hash = setup.driver_hash}};
   if (run.machine.empty()) run.machine = kUnnamedMachine;
   // Figures from two clocks must not share a series.
-  if (setup.clock == "host") run.machine += " (host clock)";
+  if (setup.clock == "host") run.machine += kHostClockSuffix;
   for (const auto& [name, value] : setup.environment)
     run.driver += fmt::format(" {}={}", name, value);
   std::string measurement = run.machine + '\n' + setup.date + setup.commit;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "gate/history/date.hpp"
@@ -14,7 +15,9 @@ namespace clgate {
 struct RunFacts {
   std::string machine;
   Date date = {};
-  Date order = {};  // among the runs of one date: the commit's time, or else the measurement's
+  Date order = {};              // the commit's time, or else the measurement's
+  bool follows_commit = false;  // its place is its commit's, and not its date's
+  uint64_t ancestors = 0;       // of the commit, for commits of one second
   std::string commit = {};
   std::string subject = {};  // of the commit
   bool is_dirty = false;
@@ -24,6 +27,11 @@ struct RunFacts {
 
   // The commit, or the date where there is none.
   std::string Label() const;
+  // A history's runs are in this order.
+  std::tuple<Date, uint64_t, Date> Place() const {
+    return follows_commit ? std::tuple{order, ancestors, date}
+                          : std::tuple{date, uint64_t{0}, order};
+  }
 };
 
 // One case in one run.
@@ -35,6 +43,7 @@ struct Reading {
   bool higher_is_better = false;
   std::string work = {};  // a hash of what was measured, and how
   std::string timed_by = {};
+  std::optional<bool> has_transfers = {};  // to or from the host, in an iteration
   double bytes = 0, items = 0, flops = 0;  // of one iteration
   std::string failure = {};
   std::vector<KernelFacts> kernels = {};
@@ -51,6 +60,9 @@ struct HistoryRun : RunFacts {
 
 // The machine of results that name neither a device nor a CPU.
 inline constexpr const char* kUnnamedMachine = "unnamed";
+
+// Ends the name of a machine whose figures are from the host's clock.
+inline constexpr const char* kHostClockSuffix = " (host clock)";
 
 // An unknown driver differs from none.
 bool DriversDiffer(const RunFacts& before, const RunFacts& after);

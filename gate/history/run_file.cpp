@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "gate/history/unit.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
@@ -38,6 +39,7 @@ Json ReadingJson(const Reading& reading) {
   if (reading.higher_is_better) json["better"] = "higher";
   if (!reading.work.empty()) json["work"] = reading.work;
   if (!reading.timed_by.empty()) json["timed_by"] = reading.timed_by;
+  if (reading.has_transfers) json["transfers"] = *reading.has_transfers;
   put("bytes", reading.bytes);
   put("items", reading.items);
   put("flops", reading.flops);
@@ -59,7 +61,13 @@ Reading ReadingIn(const Json& json) {
                   .flops = json.value("flops", 0.0),
                   .failure = json.value("failure", "")};
   if (json.contains("value")) reading.value = json["value"].get<double>();
+  if (json.contains("transfers")) reading.has_transfers = json["transfers"].get<bool>();
   if (json.contains("launched")) reading.kernels = KernelsIn(json["launched"]);
+  const PlainUnit unit = PlainUnit::Of(reading.unit);
+  reading.unit = unit.name;
+  if (reading.value) *reading.value *= unit.factor;
+  reading.low *= unit.factor;
+  reading.high *= unit.factor;
   return reading;
 }
 
@@ -70,7 +78,9 @@ std::string RunText(const HistoryRun& run) {
                {"subject", run.subject},         {"dirty", run.is_dirty},
                {"device", run.device},           {"driver", run.driver},
                {"driver_hash", run.driver_hash}, {"id", run.id}};
-  if (run.order != Date()) head["order"] = DateText(run.order);
+  if (run.order != Date())
+    head.update({{"order", DateText(run.order)}, {"follows_commit", run.follows_commit}});
+  if (run.ancestors > 0) head["ancestors"] = run.ancestors;
   for (const auto& [family, was] : run.renames)
     head["renames"].push_back({{"family", family}, {"was", was}});
   std::vector<std::string> lines(run.readings.size());
@@ -102,6 +112,9 @@ HistoryRun RunIn(const Json& json) {
                   .driver = json.value("driver", ""),
                   .driver_hash = json.value("driver_hash", "")}};
   run.id = json.value("id", "");
+  // In a file without the key, only git can have given both of these.
+  run.follows_commit = json.value("follows_commit", run.order != Date() && !run.subject.empty());
+  run.ancestors = json.value("ancestors", uint64_t{0});
   for (const Json& rename : json.value("renames", Json::array())) {
     run.renames.push_back({rename.at("family"), rename.at("was")});
   }

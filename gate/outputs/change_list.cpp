@@ -1,6 +1,6 @@
 #include "gate/outputs/change_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -55,12 +55,7 @@ std::string GroupText(const StepGroup& group, const Machine& machine) {
   if (const std::string cause = CauseOf(group, machine); !cause.empty())
     text += Wrapped("    " + Printable(cause));
   for (const SeriesStep& step : group.steps) {
-    std::string remark = step.has_other_work ? "its work changed too" : "";
-    if (step.last_before != group.last_before || step.first_after != group.first_after) {
-      remark += (remark.empty() ? "at " : "; at ") +
-                RangeText(machine, step.last_before, step.first_after);
-    }
-    text += ShiftLine(step, machine.series[step.series], remark);
+    text += ShiftLine(step, machine.series[step.series], RemarkOn(step, group, machine));
     const std::vector<Cause> causes = CausesOf(step, machine.series[step.series]);
     if (!causes.empty()) text += Wrapped("      - " + Printable(causes.front().text));
   }
@@ -81,6 +76,20 @@ Json ShiftJson(const Shift& shift, const Series& series, const Machine& machine)
 }
 
 }  // namespace
+
+std::string RemarkOn(const SeriesStep& step, const StepGroup& group, const Machine& machine) {
+  std::vector<std::string> remarks;
+  if (step.is_new) remarks.emplace_back("new");
+  if (step.has_other_work) remarks.emplace_back("its work changed too");
+  const std::string place = RangeText(machine, step.last_before, step.first_after);
+  const std::string range = RangeText(machine, step.earliest - 1, step.latest);
+  if (place != RangeText(machine, group.last_before, group.first_after))
+    remarks.push_back("at " + place);
+  if (range != place &&
+      range != RangeText(machine, group.range.last_before, group.range.first_after))
+    remarks.push_back("the noise allows " + range);
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
 
 std::string CauseOf(const StepGroup& group, const Machine& machine) {
   if (group.driver_change) {
@@ -114,7 +123,8 @@ std::string ChangeListText(const std::vector<Machine>& machines,
       text += "  Creep, from small changes that add up, with any steps left out:\n";
     for (const SeriesCreep& creep : changes[i].creeps) {
       text += ShiftLine(creep, machine.series[creep.series],
-                        "over " + RangeText(machine, creep.last_before, creep.first_after));
+                        (creep.is_new ? "new; over " : "over ") +
+                            RangeText(machine, creep.last_before, creep.first_after));
     }
   }
   return text;
@@ -136,12 +146,15 @@ std::string ChangeListJson(const std::vector<Machine>& machines,
                     {"group", group_number},
                     {"driver_changed", group.driver_change.has_value()},
                     {"work_changed", step.has_other_work}});
+        if (step.is_new) row["new"] = true;
         for (const Cause& cause : CausesOf(step, machine.series[step.series]))
           row["why"].push_back({{"kind", NameOf(cause.kind)}, {"text", cause.text}});
       }
     }
     for (const SeriesCreep& creep : changes[i].creeps) {
-      json["creep"].push_back(ShiftJson(creep, machine.series[creep.series], machine));
+      Json& row =
+          json["creep"].emplace_back(ShiftJson(creep, machine.series[creep.series], machine));
+      if (creep.is_new) row["new"] = true;
     }
   }
   return IndentedJson(json);

@@ -13,6 +13,9 @@ std::string ChangeListText(const std::vector<Machine>& machines,
 std::string ChangeListJson(const std::vector<Machine>& machines,
                            const std::vector<Changes>& changes);
 
+// How a step differs from its group, or "". It is not escaped.
+std::string RemarkOn(const SeriesStep& step, const StepGroup& group, const Machine& machine);
+
 // What besides the commits may explain a group, or "". It is not escaped.
 std::string CauseOf(const StepGroup& group, const Machine& machine);
 

@@ -110,6 +110,13 @@ std::string Headline(const Verdict& verdict) {
   std::string line = fmt::format("{}: {}", VerdictName(verdict.Code()), fmt::join(parts, ", "));
   if (const auto change = verdict.GeomeanChange())
     line += "; geometric mean " + ChangeText(*change);
+  const CaseVerdict* slowest = nullptr;
+  for (const CaseVerdict& row : verdict.cases) {
+    if (row.status == Status::kSlower && row.change &&
+        (slowest == nullptr || row.IsWorseThan(*slowest)))
+      slowest = &row;
+  }
+  if (slowest != nullptr) line += "; worst slowdown " + ChangeText(slowest->change.value_or(0));
   if (!verdict.faults.empty())
     line += "; " + Counted(verdict.faults.size(), "fault") + " outside the cases";
   return line;

@@ -30,7 +30,7 @@ struct Cells {
   Cells(const CaseVerdict& row, const Verdict& verdict);
 };
 
-// "regression: 1 slower, 35 same; geometric mean +0.4%".
+// "regression: 1 slower, 35 same; geometric mean +0.4%; worst slowdown +12.0%".
 std::string Headline(const Verdict& verdict);
 
 // The faults, what the slower cases have in common, the notes and the method.

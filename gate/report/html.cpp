@@ -32,20 +32,43 @@ std::string PointsText(const Series& series) {
   return text;
 }
 
-Json SeriesJson(const Series& series) {
+// Whether its time is that of moving data to or from the host. An older run tells only its clock.
+bool IsBoundByTransfers(const Reading& reading, const Machine& machine) {
+  if (reading.timed_by != "host") return reading.timed_by == "transfers";
+  return reading.has_transfers.value_or(!machine.name.ends_with(kHostClockSuffix));
+}
+
+Json SeriesJson(const Series& series, const Machine& machine) {
   const Reading& latest = series.latest;
-  return {{"name", latest.name},           {"formerNames", series.former_names},
-          {"unit", latest.unit},           {"higherIsBetter", latest.higher_is_better},
-          {"timedBy", latest.timed_by},    {"run", series.latest_run},
-          {"value", OrNull(latest.value)}, {"failure", latest.failure},
-          {"bytes", latest.bytes},         {"items", latest.items},
-          {"flops", latest.flops},         {"points", PointsText(series)}};
+  return {{"name", latest.name},
+          {"formerNames", series.former_names},
+          {"unit", latest.unit},
+          {"higherIsBetter", latest.higher_is_better},
+          {"isBoundByTransfers", IsBoundByTransfers(latest, machine)},
+          {"work", latest.work},
+          {"run", series.latest_run},
+          {"value", OrNull(latest.value)},
+          {"failure", latest.failure},
+          {"bytes", latest.bytes},
+          {"items", latest.items},
+          {"flops", latest.flops},
+          {"points", PointsText(series)}};
+}
+
+Json TextsOf(const std::vector<Cause>& causes) {
+  Json texts = Json::array();
+  for (const Cause& cause : causes) {
+    if (cause.kind != Cause::Kind::kUnknown) texts.push_back(cause.text);
+  }
+  return texts;
 }
 
 Json ShiftJson(const Shift& shift, size_t series, const Machine& machine) {
   return {{"series", series},
           {"lastBefore", shift.last_before},
           {"firstAfter", shift.first_after},
+          {"before", shift.before},
+          {"after", shift.after},
           {"change", shift.change()},
           {"worsening", Worsening(shift, machine.series[series])}};
 }
@@ -56,6 +79,7 @@ Json MachineJson(const Machine& machine, const Changes& changes) {
     json[key] = Json::array();
   for (const MachineRun& run : machine.runs) {
     json["runs"].push_back({{"date", DateText(run.date)},
+                            {"place", DateText(std::get<0>(run.Place()))},
                             {"commit", run.commit},
                             {"subject", run.subject},
                             {"isDirty", run.is_dirty},
@@ -63,12 +87,14 @@ Json MachineJson(const Machine& machine, const Changes& changes) {
                             {"device", run.device},
                             {"driver", run.driver}});
   }
-  for (const Series& series : machine.series) json["series"].push_back(SeriesJson(series));
+  for (const Series& series : machine.series) json["series"].push_back(SeriesJson(series, machine));
   for (const StepGroup& group : changes.groups) {
     Json steps = Json::array();
     for (const SeriesStep& step : group.steps) {
-      steps.emplace_back(ShiftJson(step, step.series, machine))["hasOtherWork"] =
-          step.has_other_work;
+      steps.emplace_back(ShiftJson(step, step.series, machine))
+          .update({{"range", {{"lastBefore", step.earliest - 1}, {"firstAfter", step.latest}}},
+                   {"remark", RemarkOn(step, group, machine)},
+                   {"why", TextsOf(CausesOf(step, machine.series[step.series]))}});
     }
     json["groups"].push_back(
         {{"lastBefore", group.last_before},
@@ -98,10 +124,10 @@ class SeriesIndex {
     }
   }
 
-  // [machine, series] on the same device, or null. A machine of the same name, or with a result
-  // that was given too, comes first.
-  Json Find(const std::string& name, const std::string& device,
-            const std::string& machine_name) const {
+  // [machine, series], or null. With no machine named, any on the same device will do; one with a
+  // result that was given too comes first, and then the verdict's own.
+  Json Find(const std::string& name, const std::string& device, const std::string& own_machine,
+            const std::optional<std::string>& named_machine) const {
     Json found;
     const std::string identity = FullIdentity(name);
     for (size_t i = 0; i < machines_.size(); ++i) {
@@ -109,8 +135,11 @@ class SeriesIndex {
       const auto place = places_[i].find(identity);
       if (place == places_[i].end()) continue;
       const MachineRun& run = machine.runs[machine.series[place->second].latest_run];
-      if (run.device != device) continue;
-      if (found.is_null() || run.is_given || machine.name == machine_name)
+      if (named_machine
+              ? machine.name != *named_machine && machine.name != *named_machine + kHostClockSuffix
+              : run.device != device)
+        continue;
+      if (found.is_null() || run.is_given || machine.name == own_machine)
         found = {i, place->second};
       if (run.is_given) break;
     }
@@ -122,17 +151,16 @@ class SeriesIndex {
   std::vector<std::unordered_map<std::string, size_t>> places_;
 };
 
-Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
-  const SeriesIndex index(machines);
+Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
+  const SeriesIndex index(content.machines);
   const std::string device = verdict.next.StableDevices();
   const std::string machine = verdict.next.MachineKey();
   Json cases = Json::array();
   for (const CaseVerdict& row : verdict.cases) {
     const std::string own_device = row.device.empty() ? device : StableName(row.device);
-    Json why = Json::array();
-    for (const Cause& cause : row.why) why.push_back(cause.text);
     cases.push_back({{"name", row.name},
-                     {"why", why},
+                     {"why", TextsOf(row.why)},
+                     {"slowdown", row.Slowdown()},
                      {"title", TitleOf(row, verdict)},
                      {"status", NameOf(row.status)},
                      {"reason", Cells(row, verdict).reason},
@@ -144,7 +172,7 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
                      {"interval", OrNull(row.interval)},
                      {"rerun", row.rerun},
                      {"accept", row.accept},
-                     {"history", index.Find(row.name, own_device, machine)}});
+                     {"history", index.Find(row.name, own_device, machine, content.machine)}});
   }
   return {{"name", VerdictName(verdict.Code())}, {"headline", Headline(verdict)},
           {"setup", verdict.next.Description()}, {"remarks", Remarks(verdict)},
@@ -154,10 +182,10 @@ Json VerdictJson(const Verdict& verdict, const std::vector<Machine>& machines) {
 }  // namespace
 
 std::string ReportHtml(const ReportContent& content) {
-  Json data = {
-      {"verdict", content.verdict ? VerdictJson(*content.verdict, content.machines) : Json()},
-      {"machines", Json::array()},
-      {"tunings", Json::array()}};
+  Json data = {{"verdict", content.verdict ? VerdictJson(*content.verdict, content) : Json()},
+               {"machines", Json::array()},
+               {"tunings", Json::array()},
+               {"machine", content.machine.value_or("")}};
   for (const Tuning& tuning : content.tunings)
     data["tunings"].emplace_back(ToJson(tuning))["headline"] = Headline(tuning);
   for (size_t i = 0; i < content.machines.size(); ++i) {

@@ -15,6 +15,7 @@ struct ReportContent {
   std::vector<Machine> machines = {};
   std::vector<Changes> changes = {};  // one to a machine
   std::vector<Tuning> tunings = {};
+  std::optional<std::string> machine = {};  // of the verdict and the results, if the user names it
 };
 
 // One page that needs no other file. Its code is in page/, and it draws the content from JSON.

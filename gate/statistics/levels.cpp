@@ -10,7 +10,6 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kShortestStretch = 3;
 constexpr double kLeastNoise = 1e-4;
 
 // From the gaps between neighbours, which a step hardly affects. The upper quartile sees a coarse
@@ -39,9 +38,8 @@ Levels::Levels(std::span<const double> values)
     : noise_(NoiseOf(values)), bounds_{0, values.size()} {
   for (size_t i = 0; i < values.size(); ++i) {
     const double usual = LocalMedian(values, i);
-    const double tamed = std::clamp(values[i], usual - 2 * noise_, usual + 2 * noise_);
-    sums_.push_back(sums_.back() + tamed);
-    moments_.push_back(moments_.back() + tamed * static_cast<double>(i));
+    tamed_.push_back(std::clamp(values[i], usual - 2 * noise_, usual + 2 * noise_) / noise_);
+    sums_.push_back(sums_.back() + tamed_.back());
   }
   if (values.size() < 2 * kShortestStretch) return;
   // The best of n chance cuts gains about 2 ln n. The margin is set on seeded flat series, and is
@@ -52,21 +50,9 @@ Levels::Levels(std::span<const double> values)
   DropWeakCuts();
 }
 
-double Levels::Mean(size_t first, size_t end) const {
-  return (sums_[end] - sums_[first]) / static_cast<double>(end - first);
-}
-
-FittedLine Levels::Fit(size_t first, size_t end) const {
-  const auto count = static_cast<double>(end - first);
-  const double middle = static_cast<double>(first + end - 1) / 2;
-  const double spread = count * (count * count - 1) / 12;
-  const double slope =
-      (moments_[end] - moments_[first] - middle * (sums_[end] - sums_[first])) / spread;
-  return {Mean(first, end) - slope * middle, slope, slope * slope * spread / (noise_ * noise_)};
-}
-
 double Levels::Gain(size_t first, size_t cut, size_t end) const {
-  const double jump = (Mean(cut, end) - Mean(first, cut)) / noise_;
+  const double jump = (sums_[end] - sums_[cut]) / static_cast<double>(end - cut) -
+                      (sums_[cut] - sums_[first]) / static_cast<double>(cut - first);
   return jump * jump * static_cast<double>((cut - first) * (end - cut)) /
          static_cast<double>(end - first);
 }

@@ -6,14 +6,8 @@
 
 namespace clgate {
 
-// A straight line through a stretch of a series.
-struct FittedLine {
-  double intercept = 0;
-  double slope = 0;
-  double gain = 0;  // the squared error that it saves over a constant, in units of the noise's
-
-  double At(size_t index) const { return intercept + slope * static_cast<double>(index); }
-};
+// A level counts once it has lasted this long.
+inline constexpr size_t kShortestStretch = 3;
 
 // A series of logarithms, cut into stretches that each have a level of their own. It takes time in
 // proportion to n log n.
@@ -24,22 +18,20 @@ class Levels {
   // Where each stretch starts, and then the series' size.
   const std::vector<size_t>& bounds() const { return bounds_; }
   double noise() const { return noise_; }
-
-  // Of the values from `first` up to `end`, with outliers tamed.
-  double Mean(size_t first, size_t end) const;
-  FittedLine Fit(size_t first, size_t end) const;
-
-  // The squared error that a cut saves over a constant, in units of the noise's.
-  double Gain(size_t first, size_t cut, size_t end) const;
+  // The values in units of the noise, with outliers tamed.
+  const std::vector<double>& tamed() const { return tamed_; }
+  // The squared error of those that a cut must save.
+  double least_gain() const { return least_gain_; }
 
  private:
+  double Gain(size_t first, size_t cut, size_t end) const;
   void ProposeCuts();
   void DropWeakCuts();
 
   double noise_ = 0;
   double least_gain_ = 0;
-  std::vector<double> sums_ = {0};     // of the tamed values before each index
-  std::vector<double> moments_ = {0};  // of the same, each times its index
+  std::vector<double> tamed_;
+  std::vector<double> sums_ = {0};  // of those before each index
   std::vector<size_t> bounds_;
 };
 

@@ -6,6 +6,9 @@
 
 namespace clgate {
 
+// Of the threshold. Well under 1, so that a step of that size is listed however noise shrinks it.
+inline constexpr double kSmallestStepShare = 0.3;
+
 // A change of level between two indices of a series.
 struct Shift {
   size_t last_before = 0;

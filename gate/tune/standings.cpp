@@ -12,9 +12,9 @@ namespace {
 
 // As shares of the threshold. A tie leaves room for a leader that is not quite the best.
 constexpr double kTieShare = 0.7;
-constexpr double kFloorShare = 0.2;
+constexpr double kFloorShare = 0.4;
 // One that is this near both limits may go either way, and its median chooses.
-constexpr size_t kMostRounds = 16;
+constexpr size_t kMostRounds = 24;
 // No process is unlucky enough to take twice as long, and a very slow case makes rounds dear.
 constexpr size_t kRoundsToShowTwice = 2;
 

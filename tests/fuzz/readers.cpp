@@ -48,7 +48,7 @@ void ConfigFile(const fs::path& file) {
 
 void HistoryFile(const fs::path& file) {
   const std::vector<HistoryRun> runs = ReadText(file).find("entries") != std::string::npos
-                                           ? ReadActionData(file, "", {})
+                                           ? ReadActionData(file, "", {}).runs
                                            : std::vector{ReadRun(file)};
   ReportContent content{.verdict = {}, .machines = LoadHistory({}, runs, runs.front().renames)};
   for (const Machine& machine : content.machines)

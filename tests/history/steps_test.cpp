@@ -112,5 +112,36 @@ TEST_F(HistorySteps, SmallChangesThatAddUpAreCreep) {
   EXPECT_THAT(Steps(), AllOf(Says("faster -8.3%"), Not(Says("Creep"))));
 }
 
+TEST_F(HistorySteps, OfABackfillFollowTheCommitsEvenWithinASecond) {
+  AddRuns(4, {{"a", {200}}});
+  AddRuns(4, {{"a", {100}}});
+  EXPECT_THAT(
+      Shell("git init -q; for i in 0 1 2 3 4 5 6 7; do "
+            "GIT_COMMITTER_DATE=2025-01-01T00:00:00Z git commit -q --allow-empty -m edit$i; done;"
+            "for i in 0 1 2 3 4 5 6 7; do clgate history add runs/$i.json --commit HEAD~$i; done;"
+            "clgate history steps"),
+      AllOf(Says("edit4 slower +100.0%"), Not(Says("warning"))));
+}
+
+TEST_F(HistorySteps, FailANightlyJobOnceAndOnlyForTheWorse) {
+  const auto nightly = [&](const std::string& flags = "") {
+    Steps();
+    return Shell("clgate history steps --fail-on-new --json s.json " + flags);
+  };
+  EXPECT_THAT(nightly(), Exits(2, "no new run to judge"));
+  AddRuns(5, {{"a", {100}}, {"b", {100}}});
+  AddRuns(2, {{"a", {150}}, {"b", {100}}});
+  EXPECT_THAT(nightly(), Exits(0, "0 new changes"));
+  AddRuns(1, {{"a", {150}}, {"b", {50}}});
+  EXPECT_THAT(nightly(), Exits(1, "a (new)"));
+  EXPECT_EQ(ReadJson("s.json")["steps"][0]["new"], true);
+  AddRuns(2, {{"a", {150}}, {"b", {50}}});
+  EXPECT_THAT(nightly(), Exits(0, "faster -50.0%"));
+  EXPECT_THAT(nightly("--since 2026-01-06"), Exits(1, "1 new change for the worse"));
+  EXPECT_THAT(nightly("--since 2027-01-01"), Exits(2, "no new run to judge"));
+  for (int run = 0; run < 30; ++run) AddRuns(1, {{"a", {150}}, {"b", {50 + 0.2 * run}}});
+  EXPECT_THAT(nightly("--since 2026-01-11"), Exits(1, "b (new; over"));
+}
+
 }  // namespace
 }  // namespace clgate::test

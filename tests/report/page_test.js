@@ -1,18 +1,10 @@
-// The report in headless Chromium. ctest names the programs in CLGATE and CHROMIUM.
-
+// The report as a whole, in headless Chromium.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { test } from "node:test";
-import { launch, open } from "./browser.js";
+
+import { chartIn, clgate, csvOf, finish, inPage, texts, writeJson } from "./pages.js";
 
 const MARKUP = '=1+1<img src="x" onerror="console.log(1)"></script>';
 const SLOWED = "copy/size:4096/wg:64";
-
-const folder = mkdtempSync(join(tmpdir(), "clgate-"));
-const clgate = (...words) => spawnSync(process.env.CLGATE, words, { cwd: folder }).status;
 
 // SLOWED doubles on day 6, with the driver, and is absent on day 3.
 function writeRun(day, device = "Chip") {
@@ -40,8 +32,7 @@ function writeRun(day, device = "Chip") {
     commit: `c${day}`,
     date: `2026-01-1${day}`,
   };
-  writeFileSync(join(folder, `${device}${day}.json`), JSON.stringify({ context, benchmarks }));
-  return `${device}${day}.json`;
+  return writeJson(`${device}${day}.json`, { context, benchmarks });
 }
 
 const runs = Array.from({ length: 10 }, (_, day) => writeRun(day));
@@ -55,37 +46,7 @@ const lab = [0, 1, 2, 3].map((day) => writeRun(day, "Lab"));
 assert.equal(clgate("history", "add", ...lab, "--history=lab"), 0);
 assert.equal(clgate("report", "--history=lab", "--out=lab.html"), 0);
 
-const browser = await launch();
-
-async function inPage(title, name, options, check) {
-  await test(title, async () => {
-    const { page, faults } = await open(browser, join(folder, `${name}.html`), options);
-    await check(page);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
-
-const texts = (page, selector) => page.locator(selector).allInnerTexts();
 const names = (page) => texts(page, "#cases td.name > a");
-
-// The labels and points of a canvas's chart, and whether anything is painted on it.
-const chartIn = (page, selector) =>
-  page
-    .locator(`${selector} canvas`)
-    .first()
-    .evaluate((canvas) => ({
-      isPainted: canvas
-        .getContext("2d")
-        .getImageData(0, 0, canvas.width, canvas.height)
-        .data.some(Boolean),
-      ...Object.fromEntries(
-        window.Chart.getChart(canvas).data.datasets.map(({ label, data }) => [
-          label,
-          data.map(({ y }) => y),
-        ]),
-      ),
-    }));
 
 await inPage("the verdict comes first, then the worst case", "full", {}, async (page) => {
   assert.match((await texts(page, "main > :first-child h1"))[0], /regression: 1 slower, 5 same/);
@@ -105,6 +66,7 @@ await inPage("a search narrows the tables, and a click sorts", "full", {}, async
 await inPage("a case that is no longer run leaves the sweeps", "lab", {}, async (page) => {
   assert.match((await texts(page, "#history tbody tr")).at(-1), /no longer run.*wg:8/s);
   assert.equal((await chartIn(page, "#sweeps")).copy[0], 2e9);
+  assert.match(await csvOf(page, "#history"), /wg:8.*"no longer run"/);
 });
 
 await inPage("a history has its gap, spread, step and commits", "full", {}, async (page) => {
@@ -135,11 +97,7 @@ const hash = `#${new URLSearchParams({ case: MARKUP })}`;
 await inPage("a link leads to one case, whose name stays text", "full", { hash }, async (page) => {
   assert.deepEqual(await texts(page, "#timeline h3"), [MARKUP]);
   assert.equal(await page.locator("img").count(), 0);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.click("#cases >> text=Download CSV"),
-  ]);
-  assert.match(readFileSync(await download.path(), "utf8"), /\n"'=1\+1<img src=""x""/);
+  assert.match(await csvOf(page, "#cases"), /\n"'=1\+1<img src=""x""/);
 });
 
 await inPage(
@@ -177,5 +135,28 @@ await inPage("a verdict alone", "verdict", {}, async (page) => {
   assert.deepEqual(await texts(page, "h2:visible"), ["Cases"]);
 });
 
-await browser.close();
-rmSync(folder, { recursive: true });
+await inPage("a search finds commits and statuses, and no hidden text", "lab", {}, async (page) => {
+  for (const [words, count] of [
+    ["no longer", 1],
+    ["lab", 0],
+  ]) {
+    await page.fill("#search", words);
+    assert.equal(await page.locator("#history tbody tr").count(), count, words);
+  }
+});
+
+await inPage("a search narrows the lasting changes", "full", {}, async (page) => {
+  for (const words of ["c6", "slower"]) {
+    await page.fill("#search", words);
+    assert.deepEqual(await texts(page, "#history td.name, #changes a"), [SLOWED, SLOWED], words);
+  }
+  await page.fill("#search", "wg:32");
+  assert.match((await texts(page, "#changes"))[0], /None matches/);
+});
+
+const respelt = { hash: "#case=copy/wg:32/size:1024/manual_time" };
+await inPage("a link may spell a name in another way", "full", respelt, async (page) => {
+  assert.deepEqual(await texts(page, "#timeline h3"), ["copy/size:1024/wg:32"]);
+});
+
+await finish();

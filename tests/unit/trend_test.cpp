@@ -77,6 +77,66 @@ TEST_F(SeededSeries, ARampIsCreep) {
   EXPECT_GE(found, 0.95);
 }
 
+// Flat, then up or down by 8% to 20%, then flat, with 1% of noise.
+class SeededRamps : public SeededSeries {
+ protected:
+  std::vector<double> Draw(size_t least_runs = 10, double step = 1) {
+    do {
+      from_ = random_() % kRuns;
+      to_ = random_() % kRuns;
+    } while (to_ < from_ + least_runs);
+    size_ = std::uniform_real_distribution(0.08, 0.2)(random_) * (random_() % 2 == 0 ? 1 : -1);
+    step_place_ = std::clamp<size_t>(from_ + 1 + random_() % (to_ - from_), 5, kRuns - 5);
+    std::normal_distribution<double> noise(1, 0.01);
+    std::vector<double> values;
+    for (size_t run = 0; run < kRuns; ++run) {
+      const double share = static_cast<double>(std::clamp(run, from_, to_) - from_) /
+                           static_cast<double>(to_ - from_);
+      values.push_back((1 + size_ * share) * (run < step_place_ ? 1 : step) * noise(random_));
+    }
+    return values;
+  }
+
+  size_t from_ = 0, to_ = 0, step_place_ = 0;
+  double size_ = 0;
+};
+
+TEST_F(SeededRamps, AreBlamedOnNoCommitAndHaveTheirSize) {
+  const double blamed = ShareOfTrials([&] { return !FindTrend(Draw(), kThreshold).steps.empty(); });
+  const double sized = ShareOfTrials([&] {
+    const Trend trend = FindTrend(Draw(), kThreshold);
+    return trend.creeps.size() == 1 && std::abs(trend.creeps[0].change() - size_) < 0.02;
+  });
+  RecordProperty("blamed", std::to_string(blamed));
+  RecordProperty("sized", std::to_string(sized));
+  EXPECT_LE(blamed, 0.05);
+  EXPECT_GE(sized, 0.9);
+}
+
+// A shorter ramp is so steep that a step of this size is lost in it.
+TEST_F(SeededRamps, HideNoStep) {
+  for (const double factor : {1.05, 0.95, 1.1}) {
+    const double found = ShareOfTrials([&] {
+      const Trend trend = FindTrend(Draw(/*least_runs=*/40, factor), kThreshold);
+      return HasStepNear(trend, step_place_, 1);
+    });
+    RecordProperty("found at " + std::to_string(factor), std::to_string(found));
+    EXPECT_GE(found, 0.85) << factor;
+  }
+}
+
+TEST(Trend, FindsEachOfManySteps) {
+  std::vector<double> values;
+  for (int stair = 0; stair < 30; ++stair)
+    values.insert(values.end(), 5 + stair % 4, stair % 3 == 0 ? 100 + stair : 150 + 10 * stair);
+  const Trend trend = FindTrend(values, 0.01);
+  ASSERT_EQ(trend.steps.size(), 29);
+  for (const Step& step : trend.steps) {
+    EXPECT_NEAR(step.before, values[step.last_before], 1e-6);
+    EXPECT_NEAR(step.after, values[step.first_after], 1e-6);
+  }
+}
+
 TEST(Trend, NeedsThreeRunsOnEachSide) {
   for (const std::vector<double>& values : std::vector<std::vector<double>>{
            {}, {1}, {1, 2}, {1, 1, 1, 9, 1, 1, 1}, {1, 1, 1, 1, 1, 2, 2}, {2, 2, 1, 1, 1, 1, 1}}) {

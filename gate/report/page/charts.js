@@ -1,11 +1,23 @@
 import { element, note } from "./dom.js";
 
+// In pixels, of a chart's text.
+export const LETTER_WIDTH = 7.5;
+
 export const colour = (name) =>
   getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 
 // Chart.js keeps a chart alive until it is told otherwise.
 export function discardCharts(parent) {
   for (const canvas of parent.querySelectorAll("canvas")) window.Chart.getChart(canvas).destroy();
+}
+
+// A tooltip is painted on the canvas, beside its point, so a long line would be cut off.
+function wrapped(callback) {
+  return function (...given) {
+    const letters = Math.max(Math.floor(this.chart.width / 2 / LETTER_WIDTH) - 3, 12);
+    const line = new RegExp(`.{1,${letters}}(?:[ /]|$)|.{1,${letters}}`, "gu");
+    return [callback(...given)].flat().flatMap((text) => text.match(line) ?? []);
+  };
 }
 
 // `parent` must be in the page, since the chart takes its size from it.
@@ -33,7 +45,14 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
           position: "bottom",
           labels: { usePointStyle: true, boxWidth: 8, boxHeight: 8, filter: isListed },
         },
-        tooltip: { displayColors: false, ...tooltip },
+        tooltip: {
+          displayColors: false,
+          ...tooltip,
+          callbacks: {
+            title: wrapped(tooltip.callbacks.title),
+            label: wrapped(tooltip.callbacks.label),
+          },
+        },
       },
     },
   });

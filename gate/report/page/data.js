@@ -1,6 +1,7 @@
 // What clgate put into the page, with its indices turned into references.
 
-export const { verdict, machines } = JSON.parse(document.getElementById("data").textContent);
+const data = JSON.parse(document.getElementById("data").textContent);
+export const { verdict, machines, tunings } = data;
 
 // More than one, since a commit may have been measured only in part.
 const RECENT_COMMITS = 3;
@@ -26,10 +27,13 @@ for (const row of verdict?.cases ?? []) {
   row.series = row.history && machines[row.history[0]].series[row.history[1]];
 }
 
-// Those whose results were given come first, and then the one that ran last.
-for (const machine of machines) machine.isGiven = machine.runs.some((run) => run.isGiven);
+// The one that was named comes first, then those whose results were given, then the newest.
+for (const machine of machines) {
+  machine.isGiven = machine.runs.some((run) => run.isGiven);
+  machine.rank = 2 * (machine.name === data.machine) + machine.isGiven;
+}
 const lastRun = (machine) => Date.parse(machine.runs.at(-1).date);
-machines.sort((a, b) => b.isGiven - a.isGiven || lastRun(b) - lastRun(a));
+machines.sort((a, b) => b.rank - a.rank || lastRun(b) - lastRun(a));
 
 export const allSeries = machines.flatMap((machine) => machine.series);
 
@@ -42,9 +46,4 @@ export function pointsOf(series, newest = Infinity) {
       const [run, value, low, high] = point.split(" ").map(Number);
       return { run, value, low, high };
     });
-}
-
-// The address of one case.
-export function linkTo(name, machine) {
-  return `#${new URLSearchParams({ case: name, ...(machine && { machine: machine.name }) })}`;
 }

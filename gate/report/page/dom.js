@@ -23,6 +23,22 @@ export const shape = (tag, attributes = {}, ...children) =>
 
 export const note = (...children) => element("p", { class: "note" }, children);
 
+// It may be a compiler's log, whose lines must stay apart.
+export const message = (text) =>
+  text && element("p", { class: text.includes("\n") ? "note log" : "note" }, text);
+
+// A page that is served without TLS has no clipboard, so the text is selected in any case.
+export function copyable(text) {
+  const code = element("code", {}, text);
+  async function copy({ target }) {
+    getSelection().selectAllChildren(code);
+    if (!navigator.clipboard) return;
+    await navigator.clipboard.writeText(text);
+    target.textContent = "Copied";
+  }
+  return [code, " ", element("button", { class: "small", click: copy }, "Copy")];
+}
+
 // A case's name, which wraps after a slash and not inside a number.
 export const breakable = (name) => name.split(/(?<=\/)/).map((part) => [part, element("wbr")]);
 

@@ -19,6 +19,8 @@ export function changeText(change) {
   return `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(Math.abs(change) < 10 ? 1 : 0)}%`;
 }
 
+export const intervalText = (interval) => interval.map(changeText).join(" to ");
+
 // As on the command line: 64Ki, 4Mi.
 export function countText(count) {
   for (const [suffix, size] of [

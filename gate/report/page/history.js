@@ -1,30 +1,23 @@
+import {
+  changeList,
+  commitsOf,
+  describeShift,
+  directionOf,
+  foldedList,
+  seriesLink,
+  shiftsOf,
+  shiftText,
+  standingOf,
+} from "./changes.js";
 import { discardCharts } from "./charts.js";
-import { allSeries, linkTo, machines, pointsOf } from "./data.js";
-import { breakable, element, fill, note, section, shape } from "./dom.js";
-import { changeText, commitText, counted, dayText, figureText } from "./format.js";
+import { allSeries, machines, pointsOf } from "./data.js";
+import { element, fill, message, note, section, shape } from "./dom.js";
+import { counted, figureText } from "./format.js";
+import { statusLabel } from "./status.js";
 import { ListTable } from "./table.js";
 import { addTimeline } from "./timeline.js";
-import { statusLabel } from "./verdict.js";
 
 const SPARKLINE_RUNS = 60;
-const FIRST_CHANGES = 5;
-
-const shiftLabel = (shift) =>
-  statusLabel(shift.worsening > 0 ? "slower" : "faster", changeText(shift.change));
-
-const seriesLink = (series) =>
-  element("a", { href: linkTo(series.name, series.machine) }, breakable(series.name));
-
-const rangeText = ({ runs }, shift) =>
-  `${commitText(runs[shift.lastBefore])}..${commitText(runs[shift.firstAfter])}`;
-
-// Its newest step or creep.
-function lastShift(series) {
-  const shifts = [...series.steps, ...series.creeps];
-  return shifts.length === 0
-    ? null
-    : shifts.reduce((a, b) => (b.firstAfter > a.firstAfter ? b : a));
-}
 
 function sparkline(series) {
   const values = pointsOf(series, SPARKLINE_RUNS)
@@ -44,23 +37,33 @@ function sparkline(series) {
   );
 }
 
+// How a case stands today: its `status`, that in `words`, and a `badness` to rank it by.
+function stateOf(series) {
+  if (series.isRetired) return { status: "no longer run", badness: -Number.MAX_VALUE };
+  if (series.failure) return { status: "failed", sign: "broken", badness: Number.MAX_VALUE };
+  const standing = standingOf(series);
+  if (!standing) return { status: shiftsOf(series).length > 0 ? "undone" : "none", badness: 0 };
+  const status = directionOf(standing);
+  return {
+    status,
+    sign: status,
+    words: shiftText(standing),
+    badness: standing.worsening,
+    change: standing.change,
+  };
+}
+
 function seriesTable() {
-  const badness = (series) => {
-    if (series.isRetired) return -Infinity;
-    return series.failure ? Infinity : (lastShift(series)?.worsening ?? 0);
-  };
-  const status = (series) => {
-    if (series.isRetired) return "no longer run";
-    if (series.failure) return statusLabel("broken", "failed");
-    return lastShift(series) ? shiftLabel(lastShift(series)) : "none";
-  };
+  for (const series of allSeries) series.state = stateOf(series);
+  const label = ({ state: { status, sign, words = status } }) =>
+    sign ? statusLabel(sign, words) : words;
   const columns = [
-    { title: "Last change", kind: "status", cell: status },
+    { title: "Standing change", kind: "status", cell: label },
     {
       title: "Case",
       kind: "name",
       key: (series) => series.name,
-      cell: (series) => [seriesLink(series), series.failure && note(series.failure)],
+      cell: (series) => [seriesLink(series), message(series.failure)],
     },
     machines.length > 1 && {
       title: "Machine",
@@ -79,69 +82,22 @@ function seriesTable() {
     machine: series.machine.name,
     latest: series.value,
     unit: series.unit,
-    last_change: lastShift(series)?.change,
+    last_change: shiftsOf(series).at(-1)?.change,
     failure: series.failure,
+    status: series.state.status,
+    standing_change: series.state.change,
   });
+  const texts = (series) => [
+    series.state.words ?? series.state.status,
+    series.name,
+    series.failure,
+    machines.length > 1 && series.machine.name,
+    shiftsOf(series).map((shift) => commitsOf(series.machine, shift)),
+  ];
   const rows = allSeries.toSorted(
-    (a, b) => b.machine.isGiven - a.machine.isGiven || badness(b) - badness(a) || 0,
+    (a, b) => b.machine.rank - a.machine.rank || b.state.badness - a.state.badness,
   );
-  return new ListTable({ rows, columns, record, fileName: "history.csv" });
-}
-
-// The rest is built when it is opened, since a long history has thousands.
-function foldedList(items, describe, kind) {
-  const list = (part) =>
-    element(
-      "ul",
-      { class: kind },
-      part.map((item) => element("li", {}, describe(item))),
-    );
-  const rest = items.slice(FIRST_CHANGES);
-  const summary = element("summary", { class: "note" }, `${rest.length} more`);
-  const toggle = ({ target }) => target.children.length === 1 && target.append(list(rest));
-  return [
-    list(items.slice(0, FIRST_CHANGES)),
-    rest.length > 0 && element("details", { toggle }, summary),
-  ];
-}
-
-function describeChange({ machine, group, creep }) {
-  const { lastBefore, firstAfter } = group ?? creep;
-  const run = machine.runs[firstAfter];
-  const where = machines.length > 1 && ` on ${machine.name}`;
-  const line = (shift) => [
-    shiftLabel(shift),
-    " ",
-    seriesLink(machine.series[shift.series]),
-    shift.hasOtherWork && " (its work changed too)",
-  ];
-  const range = element("code", {}, rangeText(machine, { lastBefore, firstAfter }));
-  if (creep) return [`${dayText(run)}: creep over `, range, where, foldedList([creep], line)];
-  const what = group.steps.length > 1 ? `${group.steps.length} cases moved together` : "a step";
-  return [
-    `${dayText(run)}: ${what} at `,
-    range,
-    where,
-    group.range && note(`The noise allows any commit of ${rangeText(machine, group.range)}.`),
-    (run.subject || group.cause) && note(group.cause || run.subject),
-    foldedList(group.steps, line),
-  ];
-}
-
-function changeList() {
-  const changes = machines.flatMap((machine) => [
-    ...machine.groups.map((group) => ({ machine, group })),
-    ...machine.creeps.map((creep) => ({ machine, creep })),
-  ]);
-  const time = ({ machine, group, creep }) =>
-    Date.parse(machine.runs[(group ?? creep).firstAfter].date);
-  if (changes.length === 0)
-    return note("None. A step shows once three runs agree on each side of it.");
-  return foldedList(
-    changes.sort((a, b) => time(b) - time(a)),
-    describeChange,
-    "changes",
-  );
+  return new ListTable({ rows, columns, texts, record, fileName: "history.csv" });
 }
 
 export class HistoryView {
@@ -181,6 +137,8 @@ export class HistoryView {
     discardCharts(this.#plot);
     fill(this.#plot, element("h3", {}, seriesLink(series)), note(facts.filter(Boolean).join("; ")));
     addTimeline(this.#plot, series);
+    const describe = (shift) => describeShift(series.machine, shift);
+    this.#plot.append(element("div", {}, foldedList(shiftsOf(series).reverse(), describe)));
     this.#table.choose(series);
   }
 }

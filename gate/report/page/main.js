@@ -1,22 +1,33 @@
+import { address, named } from "./address.js";
 import { allSeries, verdict } from "./data.js";
+import { drawHeader } from "./header.js";
 import { HistoryView } from "./history.js";
 import { SweepView } from "./sweeps.js";
-import { drawCases, drawHeader } from "./verdict.js";
+import { drawTunings } from "./tuning.js";
+import { drawCases } from "./verdict.js";
 
 drawHeader();
 const caseTable = drawCases();
+drawTunings();
 const historyView = allSeries.length > 0 ? new HistoryView() : undefined;
 const sweepView = new SweepView();
 
-// Shows the case that the address names, or else the worst. Returns the element to scroll to.
-function showCase() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const [name, machine] = [address.get("case"), address.get("machine")];
+// The verdict's row and the series that the address names, as far as there are such.
+function linkedCase() {
+  const [name, machine, title] = ["case", "machine", "row"].map((key) => address().get(key));
+  if (!name) return {};
   const isOn = (series) => !machine || series?.machine.name === machine;
-  const row = verdict?.cases.find((next) => next.name === name && isOn(next.series));
-  const linked = row
-    ? row.series
-    : allSeries.find((next) => [next.name, ...next.formerNames].includes(name) && isOn(next));
+  const rows = named(verdict?.cases ?? [], name, (next) => [next.name]).filter((next) =>
+    isOn(next.series),
+  );
+  const row = rows.find((next) => next.title === title) ?? rows[0];
+  const namesOf = (series) => [series.name, ...series.formerNames];
+  return { name, row, linked: row ? row.series : named(allSeries.filter(isOn), name, namesOf)[0] };
+}
+
+// Shows that case, or else the worst. Returns the element to scroll to.
+function showCase() {
+  const { name, row, linked } = linkedCase();
   const series = linked ?? verdict?.cases.find((next) => next.series)?.series ?? historyView?.worst;
   caseTable?.choose(row);
   if (name && !linked) historyView?.showNone(name);

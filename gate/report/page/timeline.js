@@ -112,7 +112,7 @@ function tooltipOf(series) {
     // The median and both ends of the spread belong to one run.
     filter: (item, index) => index === 0,
     callbacks: {
-      title: ([item]) => `${commitText(runOf(item))}  ${runOf(item).subject.slice(0, 60)}`,
+      title: ([item]) => `${commitText(runOf(item))} ${runOf(item).subject.slice(0, 100)}`,
       label(item) {
         const { value, low, high } = item.raw.point;
         const run = runOf(item);
@@ -129,9 +129,18 @@ function tooltipOf(series) {
   };
 }
 
+// Days tell runs apart only if there are enough of them, and they are in order.
+function axisLabels(runs) {
+  const days = runs.map(dayText);
+  const areInOrder = days.every((day, index) => index === 0 || days[index - 1] <= day);
+  return areInOrder && new Set(days).size >= Math.min(runs.length / 2, 8) && days[0] !== days.at(-1)
+    ? dayText
+    : commitText;
+}
+
 export function addTimeline(parent, series) {
   const { runs } = series.machine;
-  const spansDays = Date.parse(runs.at(-1).date) - Date.parse(runs[0].date) > 3 * 86400e3;
+  const labelOf = axisLabels(runs);
   const x = {
     type: "linear",
     min: -0.5,
@@ -143,7 +152,7 @@ export function addTimeline(parent, series) {
       includeBounds: false,
       maxRotation: 0,
       autoSkipPadding: 24,
-      callback: (run) => runs[run] && (spansDays ? dayText : timeText)(runs[run]),
+      callback: (run) => runs[run] && labelOf(runs[run]),
     },
   };
   const values = pointsOf(series)
