@@ -23,6 +23,7 @@ struct SourceLine {
 
 std::vector<SourceLine> CodeLines(const std::string& source, const std::string& kernel) {
   static const Pattern kKernelHead(R"(\b(__)?kernel\b)");
+  static const Pattern kRecordedFolder("^programs/[0-9a-f]{16}/");
   const Pattern own_name(R"(\b)" + Pattern::Literal(kernel) + R"(\s*\()");
   std::vector<SourceLine> lines;
   std::string file = "line";
@@ -34,7 +35,8 @@ std::vector<SourceLine> CodeLines(const std::string& source, const std::string& 
     if (const size_t quote = raw.find('"');
         raw.starts_with("#line ") && quote != std::string_view::npos) {
       number = ParseCount(Trim(raw.substr(6, quote - 6))).value_or(1) - 1;
-      file = raw.substr(quote + 1, raw.rfind('"') - quote - 1);
+      file = kRecordedFolder.RemovedFrom(
+          std::string(raw.substr(quote + 1, raw.rfind('"') - quote - 1)));
     } else if (!text.empty()) {
       is_in_kernel = own_name.IsFoundIn(text) || (is_in_kernel && !kKernelHead.IsFoundIn(text));
       lines.push_back({fmt::format("{}:{}", file, number), text, is_in_kernel});

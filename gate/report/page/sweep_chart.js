@@ -118,8 +118,10 @@ export function addSweepChart(panel, cases, { sizeAxis, rate, unit, labels }) {
     },
   });
   for (const { label, own, ceiling } of lines.filter((line) => line.ceiling)) {
-    const { figure, axes } = bestOf(own);
-    const where = `${sizeAxis} ${countText(axes[sizeAxis])}`;
+    // The largest size is the least likely to fit a cache.
+    const largest = Math.max(...own.map((next) => next.axes[sizeAxis]));
+    const { figure } = bestOf(own.filter((next) => next.axes[sizeAxis] === largest));
+    const where = `${sizeAxis} ${countText(largest)}`;
     panel.append(
       note(
         `${label} reaches ${figureText(figure, unit)} at ${where}${ceilingShare(figure, ceiling)}.`,

@@ -129,13 +129,12 @@ function tooltipOf(series) {
   };
 }
 
-// Days tell runs apart only if there are enough of them, and they are in order.
+// Days, if they are in order and tell the runs apart; else commits, if they do; else times.
 function axisLabels(runs) {
-  const days = runs.map(dayText);
-  const areInOrder = days.every((day, index) => index === 0 || days[index - 1] <= day);
-  return areInOrder && new Set(days).size >= Math.min(runs.length / 2, 8) && days[0] !== days.at(-1)
-    ? dayText
-    : commitText;
+  const tellsApart = (labelOf) => new Set(runs.map(labelOf)).size > Math.min(runs.length / 2, 7);
+  const areInOrder = runs.every((run, index) => index === 0 || runs[index - 1].date <= run.date);
+  if (areInOrder && tellsApart(dayText)) return dayText;
+  return !areInOrder || tellsApart(commitText) ? commitText : timeText;
 }
 
 export function addTimeline(parent, series) {
