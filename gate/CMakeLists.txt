@@ -31,6 +31,7 @@ add_library(clgate_gate STATIC
   history/changes.cpp
   history/date.cpp
   history/history.cpp
+ 
   history/run.cpp
   history/run_file.cpp
   history/unit.cpp
@@ -89,6 +90,7 @@ add_library(clgate_gate STATIC
   statistics/pooled_interval.cpp
   statistics/power.cpp
   statistics/sign_test.cpp
+  statistics/step_places.cpp
   statistics/transition_fit.cpp
   statistics/trend.cpp
   suites/affinity.cpp

@@ -12,6 +12,7 @@ class TransitionFit {
   double error() const { return error_; }
   // The squared error that one more would save. It takes no pass over the values.
   double GainOf(const Transition& next) const;
+  bool IsRise(const Transition& next) const { return residual_.Times(next) > 0; }
   Course Fitted() const;
 
  private:

@@ -9,6 +9,9 @@ namespace clgate {
 // Of the threshold. Well under 1, so that a step of that size is listed however noise shrinks it.
 inline constexpr double kSmallestStepShare = 0.3;
 
+// It stands for a rise from 0 too.
+inline constexpr double kLargestChange = 1e6;
+
 // A change of level between two indices of a series.
 struct Shift {
   size_t last_before = 0;
@@ -16,7 +19,7 @@ struct Shift {
   double before = 0;
   double after = 0;
 
-  double change() const { return after / before - 1; }
+  double change() const;
 };
 
 struct Step : Shift {
@@ -26,8 +29,9 @@ struct Step : Shift {
 };
 
 struct Trend {
-  std::vector<Step> steps;
-  std::vector<Shift> creeps;  // at most one each way
+  std::vector<Step> steps = {};
+  std::vector<Shift> creeps = {};   // at most one each way
+  std::vector<double> levels = {};  // at its start, and after each change; none for a flat series
 };
 
 // A step is abrupt, lasts, and is at least three tenths of `threshold`. Creep is a sum of changes

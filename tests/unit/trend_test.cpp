@@ -125,6 +125,36 @@ TEST_F(SeededRamps, HideNoStep) {
   }
 }
 
+TEST_F(SeededRamps, MayBeCurvedOrPartlyUndone) {
+  std::normal_distribution<double> noise(1, 0.01);
+  const auto trend_of = [&](const std::function<double(double share, size_t run)>& level) {
+    std::vector<double> values;
+    for (size_t run = 0; run < kRuns; ++run)
+      values.push_back(level(std::clamp(static_cast<double>(run) / 100 - 0.5, 0.0, 1.0), run) *
+                       noise(random_));
+    return FindTrend(values, kThreshold);
+  };
+  const double blamed = ShareOfTrials([&] {
+    return !trend_of([](double share, size_t) { return 1 + 0.3 * share * share; }).steps.empty();
+  });
+  RecordProperty("curve blamed", std::to_string(blamed));
+  EXPECT_LE(blamed, 0.1);
+  const Trend undone =
+      trend_of([](double share, size_t run) { return (1 + 0.4 * share) * (run < 180 ? 1 : 0.93); });
+  EXPECT_NEAR(undone.creeps.at(0).change(), 0.4, 0.02);
+  EXPECT_NEAR(undone.levels.back(), 1.3, 0.02);
+}
+
+TEST(Trend, TellsApartStepsThatComeCloseTogether) {
+  std::vector<double> values(20, 100);
+  values.insert(values.end(), {110, 110, 200, 200, 200, 200});
+  const Trend trend = FindTrend(values, kThreshold);
+  ASSERT_EQ(trend.steps.size(), 2);
+  EXPECT_NEAR(trend.steps[0].change(), 0.1, 1e-6);
+  EXPECT_EQ(trend.steps[1].first_after, 22);
+  EXPECT_TRUE(trend.creeps.empty());
+}
+
 TEST(Trend, FindsEachOfManySteps) {
   std::vector<double> values;
   for (int stair = 0; stair < 30; ++stair)
