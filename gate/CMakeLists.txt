@@ -31,7 +31,7 @@ add_library(clgate_gate STATIC
   history/changes.cpp
   history/date.cpp
   history/history.cpp
- 
+  history/news.cpp
   history/run.cpp
   history/run_file.cpp
   history/unit.cpp

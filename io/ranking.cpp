@@ -16,6 +16,7 @@ namespace {
 std::string GroupText(std::vector<RankedCase> group) {
   std::ranges::stable_sort(group, {}, &RankedCase::median_ns);
   const auto agrees = [&](const RankedCase& chosen) {
+    if (chosen.output_hash == kNoOutput) return false;
     return chosen.output_hash.empty() ||
            2 * std::ranges::count(group, chosen.output_hash, &RankedCase::output_hash) >
                std::ssize(group);
@@ -34,7 +35,11 @@ std::string GroupText(std::vector<RankedCase> group) {
   std::string text =
       fmt::format("  {}{}{}: ", group.front().parts.front(), size.empty() ? "" : "/", size);
   const auto best = std::ranges::find_if(group, agrees);
-  if (best == group.end()) return Wrapped(Printable(text + "none, since their outputs differ"));
+  if (best == group.end()) {
+    const bool is_unwritten = group.front().output_hash == kNoOutput;
+    return Wrapped(Printable(text + (is_unwritten ? "none, since an output is not written"
+                                                  : "none, since their outputs differ")));
+  }
 
   text += fmt::format("{} at {}", settings(*best, false), FormatNanoseconds(best->median_ns));
   const char* separator = "; then";

@@ -51,7 +51,7 @@ struct CaseFacts {
   std::string timed_by = {};
   WorkFacts work = {};
   CheckExtent check = {};
-  std::string output_hash = {};      // where it has no right answer of its own
+  std::string output_hash = {};      // where its right answer may vary with its settings
   std::string recorded_output = {};  // for a replayed launch, a hash of what the program computed
   // Why its check proves nothing. Where it needs a base, no check against it can be trusted to
   // pass.

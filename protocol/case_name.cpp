@@ -46,6 +46,12 @@ std::string CaseIdentity(std::string_view name) { return JoinedInOrder(PlainPart
 
 std::string FullIdentity(std::string_view name) { return JoinedInOrder(Split(name, '/')); }
 
+std::string SizeKey(std::string_view name, const std::string& fingerprint) {
+  if (fingerprint.empty()) return "";
+  return fmt::format("{} {} {}", fingerprint, AxisValueOf(name, "use").value_or(""),
+                     AxisValueOf(name, "launch").value_or(""));
+}
+
 std::string_view FamilyOf(std::string_view name) { return name.substr(0, name.find('/')); }
 
 std::vector<Setting> SettingsOf(std::string_view name) {

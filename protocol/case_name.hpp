@@ -31,6 +31,10 @@ std::string CaseIdentity(std::string_view name);
 // The same with its suffixes, which tells apart two cases that differ in nothing else.
 std::string FullIdentity(std::string_view name);
 
+// With the family, what the configurations of one size share. The launches of a recorded kernel may
+// have one fingerprint and other values, so each is a size of its own.
+std::string SizeKey(std::string_view name, const std::string& fingerprint);
+
 std::string_view FamilyOf(std::string_view name);
 std::vector<Setting> SettingsOf(std::string_view name);
 std::optional<std::string> AxisValueOf(std::string_view name, std::string_view axis);

@@ -61,6 +61,7 @@ struct Greeting {
   std::vector<std::filesystem::path> inputs = {};
   std::vector<std::filesystem::path> absent_inputs = {};  // where a header was sought in vain
   std::vector<std::string> left_out = {};                 // of a folder, each with the reason
+  std::vector<std::string> warnings = {};                 // on data files that may be misread
 
   // By run name, where kDescribeVariable asks for them.
   std::map<std::string, std::vector<ParameterFacts>> parameters = {};

@@ -12,6 +12,7 @@ add_executable(clgate_tests
   bench/oclgrind_test.cpp
   bench/results_test.cpp
   bench/workloads_test.cpp
+  commands/advice_test.cpp
   commands/baseline_test.cpp
   commands/compare_test.cpp
   commands/config_test.cpp
@@ -67,12 +68,14 @@ add_executable(clgate_tests
   unit/turns_test.cpp
   workload_files/answers_test.cpp
   workload_files/base_check_test.cpp
+  workload_files/format_test.cpp
   workload_files/further_figures_test.cpp
   workload_files/gates_test.cpp
   workload_files/identical_test.cpp
   workload_files/kernels_test.cpp
   workload_files/mistakes_test.cpp
   workload_files/refactors_test.cpp
+  workload_files/starter_test.cpp
   workload_files/why_test.cpp)
 target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures clgate_workload_files GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
@@ -94,7 +97,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests FileGate.FollowsTheTutorial:FreshClone.*:RecordedGate.*:RecordedSuite.*:RegressionExamples.*)
+set(long_tests FreshClone.*:RecordedGate.*:RecordedSuite.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.
@@ -116,6 +119,9 @@ foreach(part page verdict history)
     set_tests_properties(report_${part} PROPERTIES DISABLED ON)
   endif()
 endforeach()
+if(CLGATE_NODE)
+  add_test(NAME pull_request_comment COMMAND ${CLGATE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/history/comment_test.js)
+endif()
 
 # It measures, so plain ctest leaves it out: ctest --preset perf.
 add_test(NAME baseline CONFIGURATIONS Perf WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "gate/results/result_json.hpp"
 #include "gate/results/results.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/arguments.hpp"
+#include "io/file.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"
 
@@ -36,8 +38,23 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder,
   return folder / (machine + ".json");
 }
 
+std::filesystem::path BaselinePath(const std::filesystem::path& folder, const Setup& setup) {
+  std::filesystem::path own = BaselinePath(folder, setup.MachineKey());
+  const bool may_have_other_name = setup.FormerMachineKey() != setup.MachineKey();
+  if (!may_have_other_name || std::filesystem::exists(own) ||
+      !std::filesystem::is_directory(folder))
+    return own;
+  for (const std::filesystem::path& file : JsonFilesIn(folder, /*may_be_none=*/true)) {
+    const Setup saved = Setup::FromContext(ReadResultJson(file)["context"]);
+    if (file == BaselinePath(folder, saved.FormerMachineKey()) &&
+        saved.cpu_model == setup.cpu_model && !DevicesDiffer(saved, setup))
+      return file;
+  }
+  return own;
+}
+
 Json AsBaseline(Json results) {
-  for (const char* key : {"host_name", "executable"}) results["context"].erase(key);
+  for (const char* key : {"host_name", "executable", "workloads"}) results["context"].erase(key);
   return results;
 }
 

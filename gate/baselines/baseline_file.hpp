@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/results/setup.hpp"
 #include "gate/suites/suite.hpp"
 #include "protocol/result_format.hpp"
 #include "protocol/selection.hpp"
@@ -14,6 +15,8 @@ namespace clgate {
 
 // Throws UsageError for a name that is not a plain file name.
 std::filesystem::path BaselinePath(const std::filesystem::path& folder, const std::string& machine);
+// That of this machine, which may still have the name that the first release gave it.
+std::filesystem::path BaselinePath(const std::filesystem::path& folder, const Setup& setup);
 
 // Drops what would tie a committed file to one host or checkout.
 Json AsBaseline(Json results);

@@ -7,6 +7,7 @@
 
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/bases.hpp"
+#include "gate/baselines/save.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
@@ -60,6 +61,7 @@ class BaselineCheck {
 
   Verdict Run() {
     Verdict verdict = Judge();
+    PassOverKnownBreakage(verdict);
     verdict.notes.push_back(Provenance());
     return verdict;
   }
@@ -83,6 +85,25 @@ class BaselineCheck {
     ConsultStoredFigures(verdict);
     verdict.RequireSomethingCompared();
     return verdict;
+  }
+
+  // Such a case has no standard to be held to, whatever it does today.
+  void PassOverKnownBreakage(Verdict& verdict) const {
+    std::set<std::string> names;
+    for (CaseVerdict& row : verdict.cases) {
+      const CaseResult* saved = stored_.Find(row.name);
+      if (saved == nullptr || BreakageOf(*saved).empty()) continue;
+      names.insert(row.name);
+      row = {.name = row.name,
+             .metric = row.metric,
+             .status = Status::kSkipped,
+             .reason = "it was broken when the baseline was saved: " + BreakageOf(*saved),
+             .threshold = row.threshold};
+    }
+    if (names.empty()) return;
+    verdict.notes.push_back("Warning: not judged until they are saved again: " +
+                            FirstFew({names.begin(), names.end()}) + '.');
+    if (verdict.faults.empty()) verdict.RequireSomethingCompared();
   }
 
   std::string Provenance() const {

@@ -23,17 +23,22 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSavedConfig = "config";
 
-void RequireSound(const Json& document) {
+void RequireSound(const Json& document, bool allows_broken) {
+  constexpr const char* kHint = "--allow-broken saves the other cases";
   const Results results = Results::FromJson(document, "the new results");
   std::cout << SummaryText(results);
-  if (const std::string fault = results.Fault(); !fault.empty()) {
-    throw std::runtime_error(fault + ", so no baseline was saved");
-  }
+  const bool has_sound_case = std::ranges::any_of(results.cases(), [](const CaseResult& result) {
+    return result.is_measured() && BreakageOf(result).empty();
+  });
+  if (allows_broken && has_sound_case) return;
+  const std::string hint = has_sound_case ? std::string(". ") + kHint : "";
+  if (const std::string fault = results.Fault(); !fault.empty())
+    throw std::runtime_error(fault + ", so no baseline was saved" + hint);
   for (const CaseResult& result : results.cases()) {
-    if (!result.needs_base || result.warning.empty()) continue;
+    if (BreakageOf(result).empty()) continue;
     throw std::runtime_error(
-        Printable(fmt::format("no baseline was saved, since no later check could pass {}: {}",
-                              result.name, result.warning)));
+        Printable(fmt::format("no baseline was saved, since no later check could pass {}: {}{}",
+                              result.name, result.warning, hint)));
   }
 }
 
@@ -97,7 +102,7 @@ class Saving {
   LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter) const {
     LoggedMeasurement fresh = MeasureAndLog(suite, options_.processes, filter, path_);
     fresh.document = AsBaseline(std::move(fresh.document));
-    RequireSound(fresh.document);
+    RequireSound(fresh.document, options_.allows_broken);
     return fresh;
   }
 
@@ -125,6 +130,11 @@ class Saving {
 };
 
 }  // namespace
+
+std::string BreakageOf(const CaseResult& saved) {
+  if (saved.outcome == Outcome::kFailed) return saved.message.empty() ? "it failed" : saved.message;
+  return saved.needs_base ? saved.warning : "";
+}
 
 void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options) {
   const Saving saving(path, options);

@@ -1,12 +1,14 @@
 #include "gate/commands/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "io/arguments.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -29,6 +31,18 @@ std::string SameCommand(const CaseVerdict& row, const Invocation& typed) {
   return Filtered(WithoutFlags(typed.words, {"--filter", "--shard", "--json", "--markdown",
                                              "--junit", "--html"}),
                   OnlyCase(row), typed);
+}
+
+std::string AddedCases(const Verdict& verdict) {
+  constexpr size_t kMostNamed = 8;
+  std::set<std::string> names, families;
+  for (const CaseVerdict& row : verdict.cases) {
+    if (row.status != Status::kAdded) continue;
+    names.insert(Pattern::Literal(row.name));
+    families.insert(Pattern::Literal(FamilyOf(row.name)));
+  }
+  if (names.size() <= kMostNamed) return fmt::format("^({})$", fmt::join(names, "|"));
+  return fmt::format("^({})(/|$)", fmt::join(families, "|"));
 }
 
 bool CanBeAccepted(const CaseVerdict& row) {
@@ -77,7 +91,7 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
   if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0 &&
       !verdict.next.coverage) {
     verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
-                            Filtered(save, "REGEX", typed));
+                            Filtered(save, AddedCases(verdict), typed));
   }
   // One baseline cannot hold figures from two drivers, methods or recordings.
   const bool can_mix = !verdict.next.coverage && SetupNotes(verdict.base, verdict.next).empty() &&
@@ -92,11 +106,13 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
 }
 
 void AdviseToRunTheSuite(Verdict& verdict) {
-  if (verdict.next.executable.empty()) return;
+  // A recording's workload files may be gone, and its totals are no cases of theirs.
+  if (verdict.next.executable.empty() || verdict.next.coverage) return;
   for (CaseVerdict& row : verdict.cases) {
     if (row.rerun.empty()) continue;
     std::vector<std::string> words = WithoutFlags(verdict.next.arguments, {"--benchmark_filter"});
     words.insert(words.begin(), verdict.next.executable);
+    for (const std::string& file : verdict.next.workloads) words.push_back("--workload=" + file);
     words.push_back("--benchmark_filter=^" + Pattern::Literal(row.name) + "(/|$)");
     row.rerun = ShellLine(words);
   }

@@ -20,6 +20,7 @@ namespace fs = std::filesystem;
 std::vector<std::string> SaveCommand(const std::string& program, const BaselineOptions& options) {
   std::vector<std::string> words = {program, "baseline", "save", options.suite.name};
   if (options.suite.record.is_asked) words.emplace_back("--record");
+  if (options.allows_broken) words.emplace_back("--allow-broken");
   if (options.folder) words.insert(words.end(), {"--baselines", *options.folder});
   if (options.machine) words.insert(words.end(), {"--machine", *options.machine});
   if (!options.policy.config.empty())
@@ -49,7 +50,8 @@ Verdict SaveFirst(const Suite& suite, const fs::path& path, const BaselineOption
       "cases.\n",
       path.string());
   // A filter narrows one check, and must not narrow all later ones.
-  SaveBaseline(suite, path, {options.processes, {}, options.policy.ReadConfig()});
+  SaveBaseline(suite, path,
+               {options.processes, {}, options.policy.ReadConfig(), options.allows_broken});
   constexpr const char* kFirst = "Nothing was checked: this run saved the first baseline.";
   return {.base = {}, .next = Results::Read(path).setup(), .method = kFirst, .notes = {kFirst}};
 }
@@ -60,12 +62,14 @@ void BaselineOptions::Declare(CommandLine& line) {
   suite.Declare(line);
   line.AddText("--baselines", "The folder (default: results/baselines)", folder);
   line.AddText("--machine", "The baseline's name (default: device and CPU)", machine);
+  line.AddFlag("--allow-broken", "Save a baseline even if some cases fail; checks pass those over",
+               allows_broken);
   DeclareProcesses(line, processes);
 }
 
 fs::path BaselineOptions::PathFor(const Suite& found) const {
-  return BaselinePath(folder.value_or("results/baselines"),
-                      machine ? *machine : Listing::Of(found).setup().MachineKey());
+  const fs::path place = folder.value_or("results/baselines");
+  return machine ? BaselinePath(place, *machine) : BaselinePath(place, Listing::Of(found).setup());
 }
 
 void BaselineCheckCommand::Declare(CommandLine& line) {
@@ -119,8 +123,9 @@ ExitCode commands::SaveBaseline(CommandLine& line) {
   line.Parse();
 
   const Suite suite = options.suite.Find(Purpose::kBase);
-  clgate::SaveBaseline(suite, options.PathFor(suite),
-                       {options.processes, filter, options.policy.ReadConfig()});
+  clgate::SaveBaseline(
+      suite, options.PathFor(suite),
+      {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});
   return ExitCode::kPass;
 }
 

@@ -16,6 +16,7 @@ struct BaselineOptions {
   std::optional<std::string> folder;
   std::optional<std::string> machine;
   std::optional<int> processes;
+  bool allows_broken = false;
   PolicyOptions policy;
 
   void Declare(CommandLine& line);

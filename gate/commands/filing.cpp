@@ -27,7 +27,7 @@ class RunReader {
     ThrowIfInterrupted();
     const Results results = Results::Read(file);
     if (results.cases().empty()) throw UsageError(file + " holds no case");
-    HistoryRun run = HistoryRun::Of(results, options_.history.machine);
+    HistoryRun run = options_.history.RunOf(results);
     run.renames = renames_;
     if (options_.commit) run.commit = *options_.commit;
     const std::optional<Commit>& commit = Find(run.commit.empty() ? "HEAD" : run.commit);

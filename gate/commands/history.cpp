@@ -6,6 +6,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/commands/filing.hpp"
 #include "gate/history/action_data.hpp"
+#include "gate/history/news.hpp"
 #include "gate/history/run_file.hpp"
 #include "gate/outputs/change_list.hpp"
 #include "io/file.hpp"
@@ -26,12 +27,12 @@ void WarnOfUnknownOrder(const Machine& machine) {
                             machine.name, DateText(tie->date))));
 }
 
-// The start of the last day of runs. A machine that is no longer used then has no news.
-Date StartOfLastDay(const std::vector<Machine>& machines) {
+// Of one night, though its job may be late. A machine that is no longer used then has no news.
+Date StartOfNewestRuns(const std::vector<Machine>& machines) {
   Date newest = {};
   for (const Machine& machine : machines)
     newest = std::max(newest, std::ranges::max(machine.runs, {}, &RunFacts::date).date);
-  return newest - std::chrono::hours(23);
+  return newest - std::chrono::hours(12);
 }
 
 }  // namespace
@@ -103,7 +104,8 @@ ExitCode ListSteps(CommandLine& line) {
   line.AddText("--json", "Write them as JSON", json);
   line.AddFlag("--fail-on-new", "Exit 1 if the newest runs have shown a change for the worse",
                fails_on_new);
-  DeclareDate(line, "--since", "Runs from this date on are new (default: the last day's)", since);
+  DeclareDate(line, "--since",
+              "Runs from this date on are new (default: the history's last 12 hours)", since);
   policy_options.DeclareFilter(line, "Only");
   policy_options.DeclareForHistory(line);
   history.Declare(line);
@@ -113,12 +115,12 @@ ExitCode ListSteps(CommandLine& line) {
   const Policy policy = policy_options.Load();
   const std::vector<Machine> machines = LoadHistory(history.folder, {}, policy.renames);
   const auto has_new_run = [&](const Machine& machine) {
-    return std::ranges::any_of(machine.runs,
-                               [&](const RunFacts& run) { return run.date >= since; });
+    return std::ranges::any_of(
+        machine.runs, [&](const RunFacts& run) { return run.date >= since.value_or(Date::min()); });
   };
   if (fails_on_new && std::ranges::none_of(machines, has_new_run))
     throw UsageError("there is no new run to judge in " + history.folder);
-  if (fails_on_new && !since) since = StartOfLastDay(machines);
+  if (fails_on_new && !since) since = StartOfNewestRuns(machines);
   if (machines.empty()) std::cerr << "warning: there is no run in " << history.folder << '\n';
   const auto has_match = [&](const Machine& machine) {
     return std::ranges::any_of(machine.series, [&](const Series& series) {
@@ -134,7 +136,7 @@ ExitCode ListSteps(CommandLine& line) {
   for (const Machine& machine : machines) {
     WarnOfUnknownOrder(machine);
     changes.push_back(FindChanges(machine, policy));
-    if (since) news += MarkNews(machine, FindChanges(machine, policy, *since), changes.back());
+    if (since) news += MarkNews(machine, policy, *since, changes.back());
   }
   std::string text = ChangeListText(machines, changes);
   if (since) {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "gate/history/run_file.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/report/report.hpp"
@@ -165,6 +166,10 @@ void HistoryOptions::Declare(CommandLine& line, const std::string& machine_help)
     if (name.empty()) throw UsageError("--machine needs a name");
     machine = name;
   });
+}
+
+HistoryRun HistoryOptions::RunOf(const Results& results) const {
+  return HistoryRun::Of(results, machine ? machine : FormerMachineIn(folder, results.setup()));
 }
 
 void DeclareLiveOptions(CommandLine& line, LiveOptions& options) {

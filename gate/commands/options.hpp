@@ -7,6 +7,7 @@
 
 #include "gate/baselines/recovery.hpp"
 #include "gate/commands/command_line.hpp"
+#include "gate/history/run.hpp"
 #include "gate/live/live_gate.hpp"
 #include "gate/verdict/config.hpp"
 
@@ -81,6 +82,7 @@ struct HistoryOptions {
 
   // With no `machine_help`, the command takes no --machine.
   void Declare(CommandLine& line, const std::string& machine_help = "");
+  HistoryRun RunOf(const Results& results) const;
 };
 
 // It takes effect at once, through the variable that every suite reads.

@@ -55,7 +55,7 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
       verdicts.push_back(ReadVerdict(file));
       continue;
     }
-    HistoryRun& run = given.emplace_back(HistoryRun::Of(Results::Read(file), history.machine));
+    HistoryRun& run = given.emplace_back(history.RunOf(Results::Read(file)));
     if (run.date == Date())
       run.date = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   }
@@ -69,6 +69,11 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
     content.changes.push_back(FindChanges(machine, policy));
   if (content.machines.empty() && content.tunings.empty())
     std::cerr << "warning: there is no run in " << history.folder << '\n';
+  const auto is_named = [&](const Machine& machine) {
+    return machine.name.starts_with(*history.machine);
+  };
+  if (history.machine && std::ranges::none_of(content.machines, is_named))
+    std::cerr << Printable("warning: the history has no machine " + *history.machine) << '\n';
   WriteFile(out, ReportHtml(content));
   if (!csv.empty()) WriteFile(csv, HistoryCsv(content.machines));
   std::cerr << "Wrote the report " << out << '\n';

@@ -27,7 +27,8 @@ ExitCode Tune(CommandLine& line) {
   line.AddText("--json", "Write the result as JSON", json);
   line.AddText("--html", "Write it as a page", html);
   line.ExplainExitCodes(
-      "0 each size that can run has a winner, 2 bad usage or input, 3 one has none, 4 the budget "
+      "0 each size with several cases has a winner, 2 bad usage or input, 3 one has none, 4 the "
+      "budget "
       "ended first.");
   line.Parse();
   for (const std::string& path : {json, html}) {

@@ -1,6 +1,6 @@
 #include "gate/history/action_names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -24,8 +24,9 @@ void SeriesNamer::Rename(std::vector<ActionBench>& run, std::set<std::string>& w
   for (ActionBench& bench : run) {
     const std::vector<std::string>& units = units_.at(bench.name);
     if (const std::string unit = PlainUnit::Of(bench.unit).name; unit != units.front()) {
-      warnings.insert(fmt::format("'{}' has units that do not convert ({}), so each is a series",
-                                  bench.name, fmt::join(units, ", ")));
+      warnings.insert(fmt::format(
+          "'{}' has units that do not convert, so its figures in '{}' are a series of their own",
+          bench.name, unit));
       bench.name += fmt::format(" ({})", unit);
     }
     // Google Benchmark's repetitions come with their mean, and are one series.

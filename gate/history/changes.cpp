@@ -6,30 +6,21 @@
 namespace clgate {
 namespace {
 
-void AddTrend(const Machine& machine, size_t index, double threshold, Date before,
-              std::vector<SeriesStep>& steps, std::vector<SeriesCreep>& creeps) {
-  std::vector<const Point*> points;
-  std::vector<double> values;
-  for (const Point& point : machine.series[index].points) {
-    const RunFacts& run = machine.runs[point.run];
-    if (point.value <= 0 || run.is_dirty || run.date >= before) continue;
-    points.push_back(&point);
-    values.push_back(point.value);
+// Against its best level, or if it is there, against its first.
+std::optional<Shift> StandingOf(const Trend& trend, const Series& series, double threshold) {
+  if (trend.steps.empty() && trend.creeps.empty()) return std::nullopt;
+  const auto [lowest, highest] = std::ranges::minmax(trend.levels);
+  for (const double level :
+       {series.latest.higher_is_better ? highest : lowest, trend.levels.front()}) {
+    const Shift standing{0, 0, level, trend.levels.back()};
+    if (std::abs(Worsening(standing, series)) > kSmallestStepShare * std::log1p(threshold))
+      return standing;
   }
-  const auto in_runs = [&](const Shift& shift) -> Shift {
-    return {points[shift.last_before]->run, points[shift.first_after]->run, shift.before,
-            shift.after};
-  };
-  const Trend trend = FindTrend(values, threshold);
-  for (const Step& step : trend.steps) {
-    const uint64_t old_work = points[step.earliest - 1]->work;
-    const uint64_t new_work = points[step.latest]->work;
-    // The cause may be in any run that this case missed.
-    steps.push_back({{in_runs(step), points[step.earliest - 1]->run + 1, points[step.latest]->run},
-                     index,
-                     old_work != new_work && old_work != 0 && new_work != 0});
-  }
-  for (const Shift& creep : trend.creeps) creeps.push_back({in_runs(creep), index});
+  return std::nullopt;
+}
+
+uint64_t WorkAt(const Series& series, size_t run) {
+  return std::ranges::lower_bound(series.points, run, {}, &Point::run)->work;
 }
 
 std::vector<Gap> DriverChanges(const Machine& machine) {
@@ -94,6 +85,41 @@ void NoteDriverChange(StepGroup& group, const Machine& machine,
 
 }  // namespace
 
+Trend TrendOf(const Machine& machine, const Series& series, double threshold, Date before) {
+  std::vector<size_t> runs;
+  std::vector<double> values;
+  double least = HUGE_VAL;
+  for (const Point& point : series.points) {
+    const RunFacts& run = machine.runs[point.run];
+    if (point.has_failed || point.value < 0 || run.is_dirty || run.date >= before) continue;
+    runs.push_back(point.run);
+    values.push_back(point.value);
+    if (point.value > 0) least = std::min(least, point.value);
+  }
+  if (least == HUGE_VAL) return {};
+  // A count may be 0, which has no logarithm.
+  const double nothing = least / kLargestChange;
+  std::ranges::replace(values, 0.0, nothing);
+  const auto restore = [&](double& level) { level = level < 2 * nothing ? 0 : level; };
+
+  Trend trend = FindTrend(values, threshold);
+  const auto in_runs = [&](Shift& shift) {
+    shift.last_before = runs[shift.last_before];
+    shift.first_after = runs[shift.first_after];
+    restore(shift.before);
+    restore(shift.after);
+  };
+  std::ranges::for_each(trend.creeps, in_runs);
+  std::ranges::for_each(trend.levels, restore);
+  for (Step& step : trend.steps) {
+    in_runs(step);
+    // The cause may be in any run that this case missed.
+    step.earliest = runs[step.earliest - 1] + 1;
+    step.latest = runs[step.latest];
+  }
+  return trend;
+}
+
 std::vector<Cause> CausesOf(const Shift& step, const Series& series) {
   if (Worsening(step, series) <= 0) return {};
   const auto kernels_at = [&](size_t run) -> const std::vector<KernelFacts>& {
@@ -103,17 +129,26 @@ std::vector<Cause> CausesOf(const Shift& step, const Series& series) {
 }
 
 double Worsening(const Shift& shift, const Series& series) {
-  return (series.latest.higher_is_better ? -1 : 1) * std::log(shift.after / shift.before);
+  return (series.latest.higher_is_better ? -1 : 1) *
+         std::log(std::max(1 + shift.change(), 1 / kLargestChange));
 }
 
-Changes FindChanges(const Machine& machine, const Policy& policy, Date before) {
+Changes FindChanges(const Machine& machine, const Policy& policy) {
   Changes changes;
   std::vector<SeriesStep> steps;
   for (size_t index = 0; index < machine.series.size(); ++index) {
-    const std::string& name = machine.series[index].latest.name;
-    const CasePolicy wishes = policy.For(name);
-    if (!wishes.is_ignored && policy.filter.Admits(name))
-      AddTrend(machine, index, wishes.threshold, before, steps, changes.creeps);
+    const Series& series = machine.series[index];
+    const CasePolicy wishes = policy.For(series.latest.name);
+    if (wishes.is_ignored || !policy.filter.Admits(series.latest.name)) continue;
+    const Trend trend = TrendOf(machine, series, wishes.threshold);
+    for (const Step& step : trend.steps) {
+      const uint64_t old_work = WorkAt(series, step.earliest - 1);
+      const uint64_t new_work = WorkAt(series, step.latest);
+      steps.push_back({step, index, old_work != new_work && old_work != 0 && new_work != 0});
+    }
+    for (const Shift& creep : trend.creeps) changes.creeps.push_back({creep, index});
+    if (const auto standing = StandingOf(trend, series, wishes.threshold))
+      changes.standings[index] = *standing;
   }
   const auto worsening = [&](const auto& shift) {
     return Worsening(shift, machine.series[shift.series]);
@@ -126,36 +161,6 @@ Changes FindChanges(const Machine& machine, const Policy& policy, Date before) {
   }
   std::ranges::stable_sort(changes.creeps, std::greater(), worsening);
   return changes;
-}
-
-size_t MarkNews(const Machine& machine, const Changes& known, Changes& changes) {
-  size_t news = 0;
-  const auto mark = [&](auto& shift, const auto& known_shifts, const auto& may_be_same) {
-    const auto is_worse = [&](const Shift& other) {
-      return Worsening(other, machine.series[shift.series]) > 0;
-    };
-    shift.is_new = is_worse(shift) && std::ranges::none_of(known_shifts, [&](const auto& old) {
-                     return old.series == shift.series && is_worse(old) && may_be_same(old);
-                   });
-    news += shift.is_new ? 1 : 0;
-  };
-  std::vector<SeriesStep> known_steps;
-  for (const StepGroup& group : known.groups)
-    std::ranges::copy(group.steps, std::back_inserter(known_steps));
-  for (StepGroup& group : changes.groups) {
-    for (SeriesStep& step : group.steps) {
-      // Further runs may move a step a little.
-      mark(step, known_steps, [&](const Step& old) {
-        return old.earliest <= step.latest + 2 && step.earliest <= old.latest + 2;
-      });
-    }
-  }
-  for (SeriesCreep& creep : changes.creeps) {
-    mark(creep, known.creeps, [&](const Shift& old) {
-      return old.last_before < creep.first_after && creep.last_before < old.first_after;
-    });
-  }
-  return news;
 }
 
 }  // namespace clgate

@@ -47,14 +47,16 @@ struct Changes {
   std::vector<StepGroup> groups;    // oldest first
   std::vector<SeriesCreep> creeps;  // worst first
   std::vector<Gap> driver_changes;
+  // By series, what its changes come to: from its best level to its last, or else from its first.
+  std::map<size_t, Shift> standings;
 };
 
-// Dirty runs, and the cases that the policy filters out or ignores, make no change. Only the runs
-// that were measured `before` that date count.
-Changes FindChanges(const Machine& machine, const Policy& policy, Date before = Date::max());
+// Dirty runs, and the cases that the policy filters out or ignores, make no change.
+Changes FindChanges(const Machine& machine, const Policy& policy);
 
-// Marks the changes for the worse that are not among those `known`, and returns their number.
-size_t MarkNews(const Machine& machine, const Changes& known, Changes& changes);
+// Of one series, by the runs that were measured `before` that date.
+Trend TrendOf(const Machine& machine, const Series& series, double threshold,
+              Date before = Date::max());
 
 // How the kernels changed at a step for the worse, as far as the runs tell.
 std::vector<Cause> CausesOf(const Shift& step, const Series& series);

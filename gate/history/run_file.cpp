@@ -139,6 +139,16 @@ std::vector<fs::path> RunFilesIn(const fs::path& history) {
   return JsonFilesIn(history, /*may_be_none=*/true);
 }
 
+std::optional<std::string> FormerMachineIn(const fs::path& history, const Setup& setup) {
+  const std::string name = setup.FormerMachineKey();
+  if (name == setup.MachineKey()) return std::nullopt;
+  const std::vector<fs::path> files = RunFilesIn(history / Slug(name).substr(0, kLongestFolder));
+  if (files.empty()) return std::nullopt;
+  const std::string last = StableName(ReadRun(files.back()).device);
+  return last == setup.StableDevices() || last == StableName(setup.device) ? std::optional(name)
+                                                                           : std::nullopt;
+}
+
 // A file is named DATE_COMMIT_ID_CONTENT, of which the last three are hashes. With the content in
 // the name, two branches that file one run under two subjects still merge.
 RunStore::RunStore(fs::path history) : history_(std::move(history)) {

@@ -18,6 +18,11 @@ HistoryRun ReadRun(const std::filesystem::path& file);
 // None for a folder that is empty or absent.
 std::vector<std::filesystem::path> RunFilesIn(const std::filesystem::path& history);
 
+// The name that the first release gave this machine, if the history has runs under that and no
+// other model has gone on with them.
+std::optional<std::string> FormerMachineIn(const std::filesystem::path& history,
+                                           const Setup& setup);
+
 class RunStore {
  public:
   explicit RunStore(std::filesystem::path history);

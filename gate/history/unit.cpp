@@ -25,36 +25,49 @@ std::optional<double> NanosecondsIn(const std::string& written) {
   return std::nullopt;
 }
 
-// A size or a count, as "MiB", "kilobytes", "GFLOP" or "M items".
+// The factor that a word starts with, and the rest of it.
+std::pair<double, std::string> WithoutPrefix(const std::string& word) {
+  static const std::regex kPrefix("^(kilo|mega|giga|tera|kibi|mebi|gibi|tebi|[kmgt]i?) ?",
+                                  std::regex::icase);
+  std::smatch found;
+  if (!std::regex_search(word, found, kPrefix)) return {1, word};
+  const std::string prefix = Lowercase(found[1].str());
+  return {
+      std::pow(prefix.ends_with('i') ? 1024 : 1000, std::string_view("kmgt").find(prefix[0]) + 1),
+      found.suffix()};
+}
+
+// The one spelling of a thing that people count, or "".
+std::string NounIn(const std::string& word) {
+  static const std::map<std::string, std::string> kNouns = {{"b", "B"},
+                                                            {"byte", "B"},
+                                                            {"bit", "bit"},
+                                                            {"flop", "FLOP"},
+                                                            {"op", "ops"},
+                                                            {"operation", "ops"},
+                                                            {"it", "iter"},
+                                                            {"iter", "iter"},
+                                                            {"iteration", "iter"},
+                                                            {"item", "items"},
+                                                            {"elem", "elements"},
+                                                            {"element", "elements"},
+                                                            {"req", "requests"},
+                                                            {"request", "requests"},
+                                                            {"msg", "messages"},
+                                                            {"message", "messages"}};
+  const std::string singular =
+      Lowercase(word.substr(0, word.size() - (Lowercase(word).ends_with('s') ? 1 : 0)));
+  return kNouns.contains(singular) ? kNouns.at(singular) : "";
+}
+
+// A size or a count, as "MiB", "kilobytes", "GFLOP" or "M rays".
 PlainUnit AmountIn(const std::string& written) {
-  static const std::regex kAmount(
-      "(?:([kmgt])(i?)|(kilo|mega|giga|tera)|(kibi|mebi|gibi|tebi))? ?"
-      "(b|bytes?|bits?|flops?|op(?:eration)?s?|it(?:er|eration)?s?|items?|elem(?:ent)?s?|"
-      "req(?:uest)?s?|msgs?|messages?|)",
-      std::regex::icase);
-  static const std::regex kOtherAmount("([kKMGT])()()() (\\S+)");
-  std::smatch parts;
-  if (!std::regex_match(written, parts, kAmount) && !std::regex_match(written, parts, kOtherAmount))
-    return {written};
-  const std::string prefix = Lowercase(parts[1].str() + parts[3].str() + parts[4].str());
-  const std::string noun = Lowercase(parts[5].str());
-  // A lone "m" is a length.
-  if (noun.empty() && written == "m") return {written};
-  const double base = parts[2].length() + parts[4].length() > 0 ? 1024 : 1000;
-  const double factor =
-      prefix.empty() ? 1 : std::pow(base, std::string_view("kmgt").find(prefix[0]) + 1);
-  for (const auto& [start, name] : {std::pair{"bit", "bit"},
-                                    {"b", "B"},
-                                    {"flop", "FLOP"},
-                                    {"op", "ops"},
-                                    {"item", "items"},
-                                    {"it", "iter"},
-                                    {"elem", "elements"},
-                                    {"req", "requests"},
-                                    {"m", "messages"}}) {
-    if (noun.starts_with(start) && std::regex_match(written, kAmount)) return {name, factor};
-  }
-  return {parts[5], factor};
+  if (const std::string noun = NounIn(written); !noun.empty()) return {noun};
+  const auto [factor, rest] = WithoutPrefix(written);
+  if (const std::string noun = NounIn(rest); !noun.empty()) return {noun, factor};
+  // The "t" of "tokens" is no prefix, and a lone "m" is a length.
+  const bool stands_apart = rest.empty() || written.ends_with(' ' + rest);
+  return stands_apart && !written.starts_with('m') ? PlainUnit{rest, factor} : PlainUnit{written};
 }
 
 PlainUnit ParseUnit(const std::string& written) {
@@ -65,22 +78,21 @@ PlainUnit ParseUnit(const std::string& written) {
                                         kFurtherMetrics, "");
   for (const auto& [shorthand, whole] : {std::pair{" per |\\s*/\\s*", "/"},
                                          {"^([kKMGT]?)(FLOPS|FLOPs|Flops|flops)$", "$1flop/s"},
-                                         {"^([kKMGT]?)bps$", "$1bit/s"},
+                                         {"^([kKMGT]?)b(ps|/s|/sec)$", "$1bit/s"},
                                          {"^([kKMGT]?)Bps$", "$1B/s"}})
     text = std::regex_replace(text, std::regex(shorthand), whole);
 
   const size_t slash = std::min(text.find('/'), text.size());
   const std::string top = text.substr(0, slash);
   const std::string bottom = text.substr(std::min(slash + 1, text.size()));
-  const std::string each = AmountIn(bottom).name;
-  if (const auto time = NanosecondsIn(top)) {
-    const bool is_of_iteration = each.empty() || each == "ops" || each == "iter";
-    return {is_of_iteration ? "ns" : "ns/" + bottom, *time};
-  }
+  const std::string each = NounIn(bottom);
+  const bool is_of_iteration = each == "ops" || each == "iter";
+  if (const auto time = NanosecondsIn(top))
+    return {is_of_iteration || bottom.empty() ? "ns" : "ns/" + bottom, *time};
   const PlainUnit amount = AmountIn(top);
   if (const auto time = NanosecondsIn(bottom))
     return {amount.name + "/s", amount.factor * 1e9 / *time};
-  return {amount.name + text.substr(slash), amount.factor};
+  return {amount.name + (is_of_iteration ? "/op" : text.substr(slash)), amount.factor};
 }
 
 }  // namespace

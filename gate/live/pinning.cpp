@@ -8,11 +8,8 @@ namespace clgate {
 namespace {
 
 bool HasChosenThreads(const Side& side) {
-  return std::ranges::any_of(side.setup.environment, [](const auto& setting) {
-    const std::string& name = setting.first;
-    return name == "POCL_AFFINITY" || name == "POCL_DEVICES" ||
-           (name.starts_with("POCL_") && (name.ends_with("_COUNT") || name.ends_with("_THREADS")));
-  });
+  return std::ranges::any_of(
+      kPoclThreadSettings, [&](const char* name) { return side.setup.environment.contains(name); });
 }
 
 // Returns whether it pinned both sides.

@@ -39,6 +39,19 @@ std::string MessageOf(const CaseVerdict& row, const Cells& cells) {
   return cells.reason.empty() ? message : message + ": " + cells.reason;
 }
 
+// GitLab shows this, and not the message.
+std::string TextOf(const CaseVerdict& row, const Cells& cells) {
+  const std::string message = MessageOf(row, cells);
+  std::string text;
+  for (const std::string_view line : Split(message, '\n')) text += XmlText(line) + '\n';
+  for (const Cause& cause : row.why) {
+    if (cause.kind != Cause::Kind::kUnknown) text += "- " + XmlText(cause.text) + '\n';
+  }
+  if (!row.rerun.empty()) text += "To rerun it: " + XmlText(row.rerun) + '\n';
+  if (!row.accept.empty()) text += "To accept it: " + XmlText(row.accept) + '\n';
+  return text;
+}
+
 Element& AddTest(Element& suite, std::string_view family, std::string_view name) {
   Element& test = suite.add("testcase", "");
   test.put("<xmlattr>.classname", XmlText(family));
@@ -54,7 +67,9 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
   suite.put("<xmlattr>.name", "clgate");
   std::map<std::string, size_t> marks = {{"error", verdict.faults.size()}};
   for (const std::string& fault : verdict.faults) {
-    AddTest(suite, "clgate", fault).put("error.<xmlattr>.message", XmlText(fault));
+    AddTest(suite, "clgate", fault)
+        .put("error", XmlText(fault))
+        .put("<xmlattr>.message", XmlText(fault));
   }
   for (const CaseVerdict& row : verdict.cases) {
     const Cells cells(row, verdict);
@@ -65,9 +80,7 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
       continue;
     }
     ++marks[mark];
-    std::string advice = row.rerun.empty() ? "" : "To rerun it: " + XmlText(row.rerun);
-    if (!row.accept.empty()) advice += "\nTo accept it: " + XmlText(row.accept);
-    test.put(mark, advice).put("<xmlattr>.message", XmlText(MessageOf(row, cells)));
+    test.put(mark, TextOf(row, cells)).put("<xmlattr>.message", XmlText(MessageOf(row, cells)));
   }
   suite.put("<xmlattr>.tests", verdict.cases.size() + verdict.faults.size());
   suite.put("<xmlattr>.failures", marks["failure"]);

@@ -7,6 +7,7 @@
 #include "gate/outputs/table_text.hpp"
 #include "io/ranking.hpp"
 #include "io/text.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -88,7 +89,8 @@ std::string SummaryText(const Results& results) {
       cells =
           figures(FigureText(median, metric), FigureText(low, metric), FigureText(high, metric));
       if (!results.setup().coverage)
-        ranked.emplace_back(result.name, result.fingerprint, *median, result.output_hash);
+        ranked.emplace_back(result.name, SizeKey(result.name, result.fingerprint), *median,
+                            result.output_hash);
     }
     text += TableLine(result.checked ? "checked" : "unchecked", result.name, width, cells);
     if (!result.warning.empty()) text += Paragraph("warning: " + result.warning, kStatusWidth + 2);

@@ -43,7 +43,8 @@ std::string WinnersText(const TunedSize& size) {
   if (best.size() > 1) {
     return fmt::format("{}, tied with {}", best.front(), FirstFew({best.begin() + 1, best.end()}));
   }
-  if (!best.empty()) return best.front();
+  if (!best.empty())
+    return best.front() + (size.cases.front().rounds == 0 ? ", with no rival" : "");
   const TunedCase& first = size.cases.front();
   if (first.is_racing()) return "none yet; give a larger --budget";
   return first.placing == Placing::kSkipped ? "none, since none can run"
@@ -93,6 +94,10 @@ std::string TerminalText(const Tuning& tuning) {
   text += "The best configuration for each size:\n";
   for (const TunedSize& size : tuning.sizes)
     text += Paragraph(size.name + ": " + WinnersText(size), 2);
+  if (tuning.rounds == 0 && tuning.sizes.size() > 1)
+    text += Paragraph(
+        "Nothing was raced. Cases are rivals only if their inputs and outputs have the same sizes.",
+        0);
   return text + Headline(tuning) + '\n';
 }
 

@@ -13,9 +13,12 @@ namespace {
 constexpr int kVerdictSchema = 1;
 
 Json SideJson(const Setup& setup) {
-  return {{"device", setup.device},           {"device_type", setup.device_type},
-          {"platform", setup.platform},       {"driver", setup.driver},
-          {"driver_hash", setup.driver_hash}, {"cpu_model", setup.cpu_model}};
+  Json json = {{"device", setup.device},           {"device_type", setup.device_type},
+               {"platform", setup.platform},       {"driver", setup.driver},
+               {"driver_hash", setup.driver_hash}, {"cpu_model", setup.cpu_model}};
+  if (!setup.board.empty()) json["board"] = setup.board;
+  if (!setup.model_id.empty()) json["model_id"] = setup.model_id;
+  return json;
 }
 
 Json CaseJson(const CaseVerdict& row) {

@@ -21,11 +21,8 @@ constexpr Seconds kEnoughTime{0.02};
 
 // As in a gate. Threads that share a CPU would double a time, and hide a race.
 void PinPoclThreads(Suite& suite) {
-  constexpr std::array kChoices = {"POCL_AFFINITY",          "POCL_DEVICES",
-                                   "POCL_CPU_MAX_CU_COUNT",  "POCL_CPU_MIN_CU_COUNT",
-                                   "POCL_MAX_PTHREAD_COUNT", "POCL_PTHREAD_MIN_THREADS"};
   const auto is_unset = [&](const char* name) { return suite.Variable(name).empty(); };
-  if (MayUseEveryCpu() && std::ranges::all_of(kChoices, is_unset))
+  if (MayUseEveryCpu() && std::ranges::all_of(kPoclThreadSettings, is_unset))
     suite.environment["POCL_AFFINITY"] = "1";
 }
 

@@ -67,8 +67,6 @@ Json ShiftJson(const Shift& shift, size_t series, const Machine& machine) {
   return {{"series", series},
           {"lastBefore", shift.last_before},
           {"firstAfter", shift.first_after},
-          {"before", shift.before},
-          {"after", shift.after},
           {"change", shift.change()},
           {"worsening", Worsening(shift, machine.series[series])}};
 }
@@ -88,6 +86,8 @@ Json MachineJson(const Machine& machine, const Changes& changes) {
                             {"driver", run.driver}});
   }
   for (const Series& series : machine.series) json["series"].push_back(SeriesJson(series, machine));
+  for (const auto& [series, standing] : changes.standings)
+    json["series"][series]["standing"] = ShiftJson(standing, series, machine);
   for (const StepGroup& group : changes.groups) {
     Json steps = Json::array();
     for (const SeriesStep& step : group.steps) {
@@ -137,7 +137,7 @@ class SeriesIndex {
       const MachineRun& run = machine.runs[machine.series[place->second].latest_run];
       if (named_machine
               ? machine.name != *named_machine && machine.name != *named_machine + kHostClockSuffix
-              : run.device != device)
+              : StableName(run.device) != device)
         continue;
       if (found.is_null() || run.is_given || machine.name == own_machine)
         found = {i, place->second};

@@ -48,13 +48,36 @@ std::string EnvironmentText(const Setup& setup, const Setup& other) {
   return own.empty() ? "the defaults" : ShellLine(own);
 }
 
-}  // namespace
-
-std::string StableName(const std::string& device) {
+std::string WithoutDriverParts(const std::string& device) {
   // PoCL's "pthread-" became "cpu-", and the LLVM target after it depends on how PoCL was built.
   static const Pattern kPoclPrefix("^(pthread|cpu|basic)-([a-z0-9_]+-)*");
   static const Pattern kMesaVersions(R"( *\([^()]*(LLVM|DRM) [0-9][^()]*\))");
   return kMesaVersions.RemovedFrom(kPoclPrefix.RemovedFrom(device));
+}
+
+// The main device's name as given, and then those of the others by `name_of`, in a fixed order.
+std::string DeviceList(std::string main, const Setup& setup,
+                       std::string (*name_of)(const std::string&)) {
+  std::vector<std::string> others(setup.other_devices.size());
+  std::ranges::transform(setup.other_devices, others.begin(), name_of);
+  std::ranges::sort(others);
+  for (const std::string& other : others) main += " + " + other;
+  return main;
+}
+
+std::string KeyOfMachine(const std::string& device_list, const std::string& cpu_model) {
+  const std::string devices = Slug(device_list);
+  const std::string host = Slug(cpu_model);
+  std::string key = devices.empty() ? host : devices;
+  if (!host.empty() && key != host) key += "--" + host;
+  return key.size() <= kLongestKey ? key : key.substr(0, kLongestKey) + "-" + HashText(key);
+}
+
+}  // namespace
+
+std::string StableName(const std::string& device) {
+  static const Pattern kVulkanVersion(R"(^zink Vulkan [0-9.]+)");
+  return kVulkanVersion.ReplacedIn(WithoutDriverParts(device), "zink ");
 }
 
 std::string Slug(const std::string& text) {
@@ -75,6 +98,8 @@ Setup Setup::FromContext(const Json& context) {
   Setup setup;
   for (const auto& [key, field] : {std::pair{"device", &Setup::device},
                                    {"device_type", &Setup::device_type},
+                                   {"board", &Setup::board},
+                                   {"model_id", &Setup::model_id},
                                    {"cpu_model", &Setup::cpu_model},
                                    {"platform", &Setup::platform},
                                    {"driver", &Setup::driver},
@@ -98,6 +123,7 @@ Setup Setup::FromContext(const Json& context) {
     setup.other_devices = context.value("other_devices", setup.other_devices);
     setup.libraries = context.value("libraries", setup.libraries);
     setup.arguments = context.value("arguments", setup.arguments);
+    setup.workloads = context.value("workloads", setup.workloads);
     if (context.contains("coverage")) setup.coverage = context["coverage"].get<double>();
     setup.uncovered = context.value("uncovered", setup.uncovered);
     setup.environment = context.value("environment", setup.environment);
@@ -107,19 +133,17 @@ Setup Setup::FromContext(const Json& context) {
 }
 
 std::string Setup::StableDevices() const {
-  std::vector<std::string> names = {device};
-  names.insert(names.end(), other_devices.begin(), other_devices.end());
-  std::ranges::transform(names, names.begin(), StableName);
-  std::sort(names.begin() + 1, names.end());
-  return fmt::format("{}", fmt::join(names, " + "));
+  // Intel's driver spells it so until a release knows the product.
+  std::string main =
+      model_id.empty() ? StableName(device) : fmt::format("Intel(R) Graphics [{}]", model_id);
+  if (!board.empty()) main += ", " + board;
+  return DeviceList(main, *this, StableName);
 }
 
-std::string Setup::MachineKey() const {
-  const std::string devices = Slug(StableDevices());
-  const std::string host = Slug(cpu_model);
-  std::string key = devices.empty() ? host : devices;
-  if (!host.empty() && key != host) key += "--" + host;
-  return key.size() <= kLongestKey ? key : key.substr(0, kLongestKey) + "-" + HashText(key);
+std::string Setup::MachineKey() const { return KeyOfMachine(StableDevices(), cpu_model); }
+
+std::string Setup::FormerMachineKey() const {
+  return KeyOfMachine(DeviceList(WithoutDriverParts(device), *this, WithoutDriverParts), cpu_model);
 }
 
 std::string Setup::Description() const {
@@ -129,7 +153,15 @@ std::string Setup::Description() const {
 std::string Setup::DriverText() const { return std::string(Trim(platform + " " + driver)); }
 
 bool DevicesDiffer(const Setup& base, const Setup& next) {
-  return Differ(base.StableDevices(), next.StableDevices());
+  if (!Differ(base.StableDevices(), next.StableDevices())) return false;
+  // Older results tell only the name.
+  const auto tells_model = [](const Setup& side) {
+    return !side.board.empty() || !side.model_id.empty();
+  };
+  const auto names = [](const Setup& side) {
+    return DeviceList(StableName(side.device), side, StableName);
+  };
+  return tells_model(base) == tells_model(next) || names(base) != names(next);
 }
 
 bool DriversDiffer(const Setup& base, const Setup& next) {

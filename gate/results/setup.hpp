@@ -13,6 +13,7 @@ namespace clgate {
 struct Setup {
   std::string device;
   std::string device_type;
+  std::string board, model_id;  // of the device, where its name does not settle them
   std::vector<std::string> other_devices;
   std::string cpu_model;
   std::string platform;
@@ -29,6 +30,7 @@ struct Setup {
   std::string executable;
   std::string benchmark_version;
   std::vector<std::string> arguments;
+  std::vector<std::string> workloads;  // that the arguments leave out
   std::string date;
   std::string commit;
   bool is_dirty = false;
@@ -44,6 +46,8 @@ struct Setup {
 
   // A file name for this device and host.
   std::string MachineKey() const;
+  // The same as the first release made it, from the names alone.
+  std::string FormerMachineKey() const;
 
   std::string DriverText() const;
   // The device and the driver, or "".

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "gate/suites/loaded_files.hpp"
@@ -83,6 +84,11 @@ Listing Listing::Of(const Suite& suite) {
   std::shared_ptr<const Listing>& known = (*suite.listings)[command];
   if (known == nullptr) known = std::make_shared<Listing>(ListingOf(suite));
   return *known;
+}
+
+void Listing::ShowWarnings() const {
+  for (const std::string& warning : warnings)
+    std::cerr << Wrapped(Printable("warning: " + warning));
 }
 
 void Listing::Brief(Suite& suite, size_t earlier_processes, size_t later_processes) const {

@@ -47,6 +47,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
     narrowed.arguments.insert(narrowed.arguments.begin(), listing.FilterArgument(filter));
     listing = Listing::Of(narrowed);
   }
+  listing.ShowWarnings();
   const int processes =
       wanted_processes.value_or(listing.setup().is_cpu() ? kProcessesOnCpu : kUsualProcesses);
   std::vector<std::string> names;
@@ -91,6 +92,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   if (!options.default_flags.empty()) joined["context"][kBriefSampling] = true;
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});
+  if (!suite.workloads.empty() && !suite.replayed) joined["context"]["workloads"] = suite.workloads;
   if (recording) AddTotals(*recording, joined);
   return joined;
 }

@@ -1,8 +1,10 @@
+#include "gate/tune/agreement.hpp"
+
 #include <algorithm>
 #include <map>
 
-#include "gate/tune/entrants.hpp"
 #include "io/file.hpp"
+#include "io/pattern.hpp"
 
 namespace clgate {
 namespace {
@@ -13,6 +15,7 @@ using Party = std::vector<Entrant*>;
 // For each party, how its output differs from the model's by more than the tolerance, or "".
 std::vector<std::string> DifferencesFrom(const Party& model, const std::vector<Party>& parties,
                                          Worker& worker) {
+  static const Pattern kOfBase(" The expected values are the base's\\.");
   const TemporaryFolder exported;
   worker.Begin(/*has_case=*/true);
   worker.Ask(worker::Prepare{model.front()->run_name});
@@ -29,7 +32,7 @@ std::vector<std::string> DifferencesFrom(const Party& model, const std::vector<P
     worker.Ask(worker::Prepare{party.front()->run_name});
     worker.Ask(worker::Expect{exported.path()});
     const Observation& found = *worker.observation();
-    difference = worker.is_running() ? found.check_change : found.message;
+    difference = worker.is_running() ? found.check_change : kOfBase.RemovedFrom(found.message);
   }
   return differences;
 }
@@ -47,7 +50,7 @@ void RequireAgreement(Worker& worker, std::vector<Entrant>& entrants) {
   std::map<std::string, Party> by_output;
   size_t voters = 0;
   for (Entrant& entrant : entrants) {
-    if (!entrant.is_racing() || !entrant.facts.needs_base) continue;
+    if (!entrant.is_racing() || entrant.facts.output_hash.empty()) continue;
     by_output[entrant.facts.output_hash].push_back(&entrant);
     ++voters;
   }
@@ -55,11 +58,16 @@ void RequireAgreement(Worker& worker, std::vector<Entrant>& entrants) {
   parties.reserve(by_output.size());
   for (const auto& [hash, party] : by_output) parties.push_back(party);
   std::ranges::stable_sort(parties, std::greater(), &Party::size);
-  if (parties.size() == 1 && voters > 1) return;
+  if (parties.size() == 1) {
+    if (voters == 1 && parties[0][0]->facts.needs_base)
+      Exclude(parties[0], Placing::kUnchecked,
+              "it has no check of its own, and no other output to agree with");
+    return;
+  }
 
   // A majority has a member among any half of the voters.
   size_t outvoted = 0;
-  for (size_t model = 0; voters > 1 && 2 * outvoted < voters; outvoted += parties[model++].size()) {
+  for (size_t model = 0; 2 * outvoted < voters; outvoted += parties[model++].size()) {
     const std::vector<std::string> differences = DifferencesFrom(parties[model], parties, worker);
     size_t votes = 0;
     for (size_t i = 0; i < parties.size(); ++i)
@@ -68,13 +76,13 @@ void RequireAgreement(Worker& worker, std::vector<Entrant>& entrants) {
     for (size_t i = 0; i < parties.size(); ++i) {
       if (differences[i].empty()) continue;
       Exclude(parties[i], Placing::kBroken,
-              "its output is not that of most others, with " + parties[model].front()->name +
-                  " for the base: " + differences[i]);
+              "its output is not that of most others, such as " + parties[model].front()->name +
+                  ": " + differences[i]);
     }
     return;
   }
   for (const Party& party : parties) {
-    Exclude(party, Placing::kUnchecked, "it has no check of its own, and no output has a majority");
+    Exclude(party, Placing::kUnchecked, "the outputs of its size differ, and none has a majority");
   }
 }
 

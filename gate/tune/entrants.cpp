@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "gate/tune/agreement.hpp"
+#include "gate/tune/sizes.hpp"
 #include "io/progress.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
@@ -49,7 +51,7 @@ std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& l
     Entrant& entrant = entrants.emplace_back(Entrant{{next.name}, next.run_name});
     try {
       entrant.Try(worker, Seconds::zero());
-      if (!entrant.facts.fingerprint.empty()) sound_families.insert(FamilyOf(next.name));
+      sound_families.insert(FamilyOf(next.name));
     } catch (const UsageError& mistake) {
       entrant.placing = Placing::kSkipped;
       entrant.reason = mistake.what();

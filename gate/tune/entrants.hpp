@@ -26,11 +26,4 @@ struct Field {
 // Throws a UsageError for a workload whose every case has a mistake.
 std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed);
 
-// The parts of EnterCases.
-
-// One that has not run joins the size that its name suggests.
-std::vector<Field> GroupBySize(std::vector<Entrant> entrants);
-// Of those that have no right answer of their own, only a majority with one output stays racing.
-void RequireAgreement(Worker& worker, std::vector<Entrant>& entrants);
-
 }  // namespace clgate

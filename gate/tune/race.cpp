@@ -36,7 +36,8 @@ void RequireRivals(const std::vector<Field>& fields) {
   if (std::ranges::any_of(fields, [](const Field& field) { return field.entrants.size() > 1; }))
     return;
   throw UsageError(
-      "no two cases do the same work, so there is nothing to race. Vary a setting, as with --axis "
+      "no two cases do the same work, so there is nothing to race. Give a setting several values, "
+      "as with --axis "
       "wg=32,64,128. If a buffer's size follows the setting, name the true outputs in a check");
 }
 
@@ -47,6 +48,7 @@ Tuning Race(Suite suite, const RaceOptions& options) {
   suite.environment[worker::kTuningVariable] = "1";
   const Listing listing = Listing::Of(suite);
   const std::vector<CaseResult> cases = CasesToRace(suite, listing, options.filter);
+  listing.ShowWarnings();
   const TemporaryFolder programs;
   suite.environment[worker::kProgramFolderVariable] = programs.path();
   listing.Brief(suite);

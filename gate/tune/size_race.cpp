@@ -110,6 +110,11 @@ TunedSize SizeRace::Result() const {
     tuned.placing = is_settled || placing == Placing::kSlower ? placing : Placing::kUndecided;
     tuned.rounds = rounds;
     if (!is_proven) tuned.reason = "by its median; the noise was too large to prove it";
+    if (placing == Placing::kBest && rounds == 0 && is_settled) {
+      tuned.reason = "it had no rival left, so it was not raced";
+    } else if (placing == Placing::kBest && field_.entrants[i].facts.needs_base) {
+      tuned.reason = "no check has a right answer for this size, so its output rests on a majority";
+    }
     if (rounds == 0) continue;
     tuned.change = std::expm1(slowdown);
     // It follows the change, so that the two agree.

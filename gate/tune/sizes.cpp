@@ -1,8 +1,9 @@
+#include "gate/tune/sizes.hpp"
+
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "gate/tune/entrants.hpp"
 #include "protocol/case_name.hpp"
 
 namespace clgate {
@@ -60,11 +61,8 @@ std::vector<Field> GroupBySize(std::vector<Entrant> entrants) {
     return place->second;
   };
   for (const Entrant& entrant : std::ranges::subrange(entrants.begin(), not_run.begin())) {
-    // The launches of a recorded kernel may have the same buffers, and other values.
-    const std::string key = std::string(FamilyOf(entrant.name)) + ' ' + entrant.facts.fingerprint +
-                            ' ' + AxisValueOf(entrant.name, "use").value_or("") + ' ' +
-                            AxisValueOf(entrant.name, "launch").value_or("");
-    const size_t place = place_of(key);
+    const size_t place = place_of(std::string(FamilyOf(entrant.name)) + ' ' +
+                                  SizeKey(entrant.name, entrant.facts.fingerprint));
     fields[place].entrants.push_back(entrant);
   }
 

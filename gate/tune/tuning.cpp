@@ -20,15 +20,14 @@ std::vector<std::string> TunedSize::Best() const {
 }
 
 ExitCode Tuning::Code() const {
-  bool has_run = false;
   bool is_undecided = false;
   for (const TunedSize& size : sizes) {
-    const Placing first = size.cases.front().placing;
-    if (first == Placing::kUnchecked || first == Placing::kBroken) return ExitCode::kBroken;
-    has_run |= first != Placing::kSkipped;
+    // A lone case is no race, unless it is wrong.
+    const TunedCase& first = size.cases.front();
+    if (first.placing == Placing::kBroken || (size.cases.size() > 1 && !first.is_racing()))
+      return ExitCode::kBroken;
     is_undecided |= std::ranges::count(size.cases, Placing::kUndecided, &TunedCase::placing) > 0;
   }
-  if (!has_run) return ExitCode::kBroken;
   return is_undecided ? ExitCode::kUndecided : ExitCode::kPass;
 }
 

@@ -135,7 +135,8 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   if (!change.empty() && CountsAs(row.status) == ExitCode::kPass) row.status = Status::kAccepted;
   AddReason(change, row);
   if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
-  const bool has_hashes = base.needs_base && next.needs_base && !next.output_hash.empty();
+  const bool has_hashes =
+      base.needs_base && next.needs_base && !base.output_hash.empty() && !next.output_hash.empty();
   // A replay passes its own check, whatever the program has computed.
   const bool replays_other_output = base.recorded_output != next.recorded_output;
   row.checked =

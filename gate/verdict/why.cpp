@@ -126,6 +126,29 @@ std::set<std::string> AddKernelTimes(const CaseEvidence& evidence, std::vector<C
   return innocent;
 }
 
+// Where each side has one kernel that the other lacks, the base's takes the new one's name.
+std::optional<Cause> PairLoneKernels(CaseEvidence& evidence) {
+  const auto only_in = [](const SideEvidence& side, const SideEvidence& other) {
+    std::vector<std::string> names;
+    for (const KernelFacts& kernel : side.kernels) {
+      if (std::ranges::count(other.kernels, kernel.name, &KernelFacts::name) == 0)
+        names.push_back(kernel.name);
+    }
+    return names;
+  };
+  SideEvidence& base = evidence.base;
+  const std::vector<std::string> gone = only_in(base, evidence.next);
+  const std::vector<std::string> added = only_in(evidence.next, base);
+  if (gone.size() != 1 || added.size() != 1) return std::nullopt;
+  std::ranges::find(base.kernels, gone[0], &KernelFacts::name)->name = added[0];
+  const auto rename = [&](auto& by_kernel) {
+    if (auto entry = by_kernel.extract(gone[0])) by_kernel[added[0]] = std::move(entry.mapped());
+  };
+  rename(base.sources);
+  rename(base.kernel_ns);
+  return {{Kind::kLaunches, fmt::format("{} is launched in place of {}", added[0], gone[0])}};
+}
+
 void AddSourceChanges(const CaseEvidence& evidence, const std::vector<KernelFacts>& kernels,
                       std::vector<Cause>& causes) {
   std::set<std::string> told;  // kernels may share a program
@@ -164,6 +187,7 @@ std::vector<Cause> KernelChanges(const std::vector<KernelFacts>& before,
 std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
                              const std::vector<std::string>& setup_changes) {
   auto& [base, next] = evidence;
+  const std::optional<Cause> renaming = PairLoneKernels(evidence);
   // How long the kernels run says nothing of how long they take to build.
   if (metric == counters::kBuild) next.kernel_ns.clear();
   std::vector<Cause> causes;
@@ -173,6 +197,13 @@ std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
                 [&](const KernelFacts& kernel) { return innocent.contains(kernel.name); });
   const size_t time_entries = causes.size();
 
+  if (renaming) causes.push_back(*renaming);
+  for (const KernelFacts& kernel : suspects) {
+    if (base.kernels.empty() ||
+        std::ranges::count(base.kernels, kernel.name, &KernelFacts::name) > 0)
+      continue;
+    causes.push_back({Kind::kLaunches, kernel.name + " is launched, and was not"});
+  }
   std::ranges::move(KernelChanges(base.kernels, suspects), std::back_inserter(causes));
   AddSourceChanges(evidence, suspects, causes);
   if (metric == counters::kBuild) {
@@ -193,7 +224,8 @@ std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
     causes.push_back(
         {Kind::kNothing,
          base.is_inspected && next.is_inspected
-             ? "nothing differs in its kernels' sources, options or launches, or in the driver"
+             ? fmt::format("nothing differs in {} sources, options or launches, or in the driver",
+                           innocent.empty() ? "its kernels'" : "these kernels'")
              : "nothing differs in its launches or in the driver; its sources were not compared"});
   }
   std::ranges::stable_sort(causes, {}, &Cause::kind);

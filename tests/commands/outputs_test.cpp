@@ -32,6 +32,7 @@ TEST_F(Outputs, JunitCountsFailuresErrorsAndSkips) {
   WriteTimes("b.json", {{"slow", {20}}, {"noisy", {12, 19}}, {"same", {10}}});
   Shell("clgate compare a.json b.json --junit v.xml");
   EXPECT_THAT(Read("v.xml"), HasSubstr(R"(tests="4" failures="1" errors="2" skipped="0")"));
+  EXPECT_THAT(Read("v.xml"), HasSubstr(">slower: 10.0 ns to 20.0 ns, +100.0%\n"));
   Shell("clgate compare a.json b.json --junit v.xml --undecided warn");
   EXPECT_THAT(Read("v.xml"), HasSubstr(R"(tests="4" failures="1" errors="1" skipped="1")"));
 }

@@ -54,8 +54,7 @@ TEST_F(Tune, WithoutACheckTheMajorityDecidesWithinTheTolerance) {
                      kNoCheck),
               Exits(0, "its output is not that of most others"));
   EXPECT_THAT(Size()["best"], UnorderedElementsAre("w/n:100/v:a", "w/n:100/v:b"));
-  EXPECT_THAT(RaceOf({{"a", kSlow}, {"c", kWrong}}, kNoCheck),
-              Exits(3, "no output has a majority"));
+  EXPECT_THAT(RaceOf({{"a", kSlow}, {"c", kWrong}}, kNoCheck), Exits(3, "none has a majority"));
   EXPECT_THAT(Size()["best"], IsEmpty());
   EXPECT_THAT(Shell("clgate-bench --workload w.json --benchmark_min_time=3x"),
               Says("none, since their outputs differ"));
@@ -78,6 +77,19 @@ TEST_F(Tune, NamesNoneThatWritesNothingOrIsWrongNowAndThen) {
   Write("b.cl", kernel("launch % 16 == 15 ? 3 : 2"));
   EXPECT_THAT(Shell(kScriptedTimes + "clgate tune w.json --json t.json"), Exits(0, "wrong result"));
   EXPECT_THAT(Size()["best"], ElementsAre("w/n:1/v:a"));
+}
+
+TEST_F(Tune, HoldsConfigurationsToOneReference) {
+  const std::string self = R"({"check": {"expect": null, "buffers": "out", "steps":
+      {"kernel": "twice", "args": ["in", "out", {"int": "n"}], "global": "n"}}})";
+  EXPECT_THAT(RaceOf({{"a", kSlow}, {"b", kSlow}, {"c", kWrong}}, self),
+              Exits(0, "not that of most others"));
+  EXPECT_THAT(Size()["best"], UnorderedElementsAre("w/n:100/v:a", "w/n:100/v:b"));
+  EXPECT_THAT(Shell("clgate-bench --workload w.json --benchmark_min_time=3x"),
+              Says("v:c with another output"));
+  EXPECT_THAT(RaceOf({{"a", ";"}, {"b", ";"}}, kNoCheck), Exits(3));
+  EXPECT_THAT(Shell("clgate-bench --workload w.json --benchmark_min_time=3x"),
+              Says("none, since an output is not written"));
 }
 
 TEST_F(Tune, SkipsWhatDoesNotDivideOrFit) {

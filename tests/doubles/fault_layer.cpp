@@ -5,6 +5,7 @@
 //   clName, clName:N            that function fails at its first or N-th call
 //   short, constant, reversed   events' times; `glitch` reverses every fifth event
 //   short-kernels, constant-kernels   the same, with right times for transfers
+//   batched                     a launch has the stamps of the last one that was enqueued
 //   no-profiling                a profiling queue is refused
 //   abort, segfault, hang       at a launch of 128 work-items; `status` ends its event in an error
 //   exit-0, exit-2              the same launch ends the process with that code
@@ -34,6 +35,7 @@ constexpr size_t kMemoryBytes = size_t{64} << 20U;
 
 const char* fault = "";
 cl_event doomed_event = nullptr;
+cl_event last_launch = nullptr;
 auto* const bad_platform = reinterpret_cast<cl_platform_id>(&layer);
 
 void Note(const std::string& text) { std::ofstream("fired", std::ios::app) << text + '\n'; }
@@ -115,6 +117,7 @@ void InstallClockFaults() {
     static std::atomic<int> ends = 0;
     if (Fires("constant"))
       return Answer(cl_ulong{name - CL_PROFILING_COMMAND_QUEUED}, value, size_ret);
+    if (Fires("batched", last_launch != nullptr)) event = last_launch;
     const cl_int status = driver.clGetEventProfilingInfo(event, name, size, value, size_ret);
     if (status != CL_SUCCESS || name != CL_PROFILING_COMMAND_END) return status;
     cl_ulong start = 0;
@@ -150,6 +153,7 @@ void InstallLaunchFaults() {
     while (Fires("hang", is_doomed)) pause();
     const cl_int status = driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
                                                         local, waits, wait_list, event);
+    last_launch = event != nullptr ? *event : nullptr;
     doomed_event = is_doomed && event != nullptr ? *event : nullptr;
     return status;
   };

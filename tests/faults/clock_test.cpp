@@ -12,6 +12,7 @@ TEST_F(BadClock, GivesWayToTheHostsAndSaysSo) {
                                       {"short-kernels", "for a kernel that took the host"},
                                       {"constant-kernels", "do not grow with the work"},
                                       {"reversed", "end before they start"},
+                                      {"batched", "several launches one time"},
                                       {"no-profiling", "CL_INVALID_QUEUE_PROPERTIES"}}) {
     EXPECT_THAT(WithFault(fault, kBench),
                 AllOf(Exits(0, "warning: the host's clock"), Says(reason)));

@@ -74,9 +74,14 @@ void Workload(const fs::path& file) {
 }
 
 void NumpyFile(const fs::path& file) {
-  const Json place;
-  const Node node(place, "");
-  DataFile(node, file, RequireType(node, "float")).Read().Held();
+  WorkloadFile owner("w.json", "{}");
+  for (const char* type : {"float", R"({"a": "char", "b": "float"})"}) {
+    try {
+      DataFile(owner, owner.root(), file, ElementType::Parse(type).value()).Read().Held();
+    } catch (const UsageError&) {
+      // The other type may suit it.
+    }
+  }
 }
 
 // Every header is the file itself, under the name that is asked for.
@@ -85,7 +90,8 @@ void SourceWithHeaders(const fs::path& file) {
   const auto find = [&](const std::string& name, const std::string& /*includer*/) {
     return name.size() == 3 ? std::optional(CleanSource(name, text)) : std::nullopt;
   };
-  WithHeaders(CleanSource("k.cl", text), find, MissingHeader::kIsAnError);
+  SourceFile source = CleanSource("k.cl", text);
+  PutInHeaders({&source, 1}, "-DH=k.h", find, MissingHeader::kIsAnError);
 }
 
 void Fuzz(std::string_view input) {

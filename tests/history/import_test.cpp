@@ -68,6 +68,8 @@ TEST(PlainUnit, IsOneForEachKind) {
       {"bytes", "B", 1},
       {"GiB/s", "B/s", 1 << 30},
       {"Mbps", "bit/s", 1e6},
+      {"Gb/s", "bit/s", 1e9},
+      {"B/iter", "B/op", 1},
       {"ops/ms", "ops/s", 1e3},
       {"Kops/sec", "ops/s", 1e3},
       {"GFLOPS", "FLOP/s", 1e9},

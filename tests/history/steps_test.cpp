@@ -143,5 +143,23 @@ TEST_F(HistorySteps, FailANightlyJobOnceAndOnlyForTheWorse) {
   EXPECT_THAT(nightly("--since 2026-01-11"), Exits(1, "b (new; over"));
 }
 
+TEST_F(HistorySteps, AreNewRightAfterAnotherAndFromZero) {
+  AddRuns(8, {{"a", {100}}, {"b", {0}}});
+  AddRuns(2, {{"a", {110}}, {"b", {0}}});
+  AddRuns(3, {{"a", {200}}, {"b", {4}}});
+  Steps();
+  EXPECT_THAT(Shell("clgate history steps --fail-on-new"),
+              AllOf(Exits(1, "110 ns to 200 ns a (new)"), Says("to 4.00 ns b (new)")));
+}
+
+TEST_F(HistorySteps, GoOnUnderAnOlderNameForOneBoardAlone) {
+  AddRuns(3, {{"a", {100}}}, {{"device", "gfx1100"}});
+  Steps();
+  AddRuns(3, {{"a", {200}}}, {{"device", "gfx1100"}, {"board", "XTX"}});
+  EXPECT_THAT(Steps(), Says("gfx1100--host: 6 runs"));
+  AddRuns(1, {{"a", {300}}}, {{"device", "gfx1100"}, {"board", "XT"}});
+  EXPECT_THAT(Steps(), AllOf(Says("gfx1100--host: 6 runs"), Says("gfx1100-xt--host: 1 run")));
+}
+
 }  // namespace
 }  // namespace clgate::test

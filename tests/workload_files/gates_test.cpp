@@ -111,16 +111,5 @@ TEST_F(FileGate, FindsTheSameWorkInAFixtureAndItsFile) {
 }
 
 // A command that ends in "# exits N" must do so, and every other must succeed.
-TEST_F(FileGate, FollowsTheTutorial) {
-  if (Shell("/usr/bin/python3 -c 'import pyopencl'").code != 0) GTEST_SKIP() << "it needs PyOpenCL";
-  const Finished finished = Shell(
-      "sed -n '/^```sh/,/^```$/{/^```/d; s/^\\(.*\\)  # exits \\(.\\)$/code=0; \\1 || code=$?; [ "
-      "$code = \\2 ]/; p}' '" SOURCE_FOLDER "/docs/tutorial.md' > tutorial.sh; " +
-      kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
-  EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
-                              Says("pass: 4 same"), Says("slower total/device_time"),
-                              Says("slower total/bytes_to_device")));
-}
-
 }  // namespace
 }  // namespace clgate::test

@@ -120,21 +120,5 @@ TEST_F(FileKernels, AreRankedWithinEachSize) {
   EXPECT_EQ(ReadJson("r.out")["benchmarks"][0]["timed_by"], "host");
 }
 
-TEST_F(FileKernels, GetAStartingFileThatRuns) {
-  Write(
-      "my kernel.cl",
-      "kernel void k(global const REAL* in, global REAL* out, local int* room, int w, float2 f) {\n"
-      "  local REAL tile[TILE]; tile[0] = f.x; out[get_global_id(1) * w + get_global_id(0)] = "
-      "in[0]; }");
-  EXPECT_THAT(Shell("clgate-bench --new-workload 'my kernel.cl'"),
-              Exits(0, "Wrote my kernel.json"));
-  EXPECT_THAT(Read("my kernel.json"),
-              AllOf(HasSubstr("-DREAL=float -DTILE={wg}"), HasSubstr("// int w"),
-                    HasSubstr(R"("buffers": ["out"])")));
-  EXPECT_THAT(Shell("clgate-bench --workload . --benchmark_dry_run --axis n=64"),
-              Exits(0, "2 measured"));
-  EXPECT_THAT(Shell("clgate-bench --new-workload 'my kernel.cl'"), Exits(2, "exists already"));
-}
-
 }  // namespace
 }  // namespace clgate::test

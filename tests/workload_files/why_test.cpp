@@ -1,5 +1,7 @@
 // The causes that a verdict gives for a slower case.
 
+#include "gate/verdict/why.hpp"
+
 #include "tests/workload_files/two_sides.hpp"
 
 namespace clgate::test {
@@ -86,6 +88,17 @@ TEST_F(RegressionExamples, AreExplainedInTheFirstLines) {
     EXPECT_THAT(first, ::testing::Contains(HasSubstr(cause))) << name;
   }
   EXPECT_THAT(Causes("slow_stage"), ::testing::Contains(HasSubstr("k < 64")));
+}
+
+TEST(WhySlower, ComparesARenamedKernelWithItsFormerSelf) {
+  const auto side = [](const std::string& name, const std::string& source) {
+    return SideEvidence{{{name, 1}}, {{name, 1.0}}, true, {{name, source}}};
+  };
+  const std::vector<Cause> causes =
+      WhySlower({side("old", "a;"), side("new", "b;")}, "median_ns", {});
+  ASSERT_EQ(causes.size(), 3);
+  EXPECT_EQ(causes[0].text, "new is launched in place of old");
+  EXPECT_EQ(causes[1].kind, Cause::Kind::kSource);
 }
 
 }  // namespace

@@ -7,8 +7,6 @@ import { followSearch, isSearching, matching } from "./search.js";
 import { statusLabel } from "./status.js";
 
 const FIRST_CHANGES = 5;
-// Less than this is what noise leaves of a change that was undone.
-const LEAST_STANDING = 0.01;
 
 export const directionOf = (shift) => (shift.worsening > 0 ? "slower" : "faster");
 export const shiftText = (shift) => `${directionOf(shift)} ${changeText(shift.change)}`;
@@ -29,19 +27,6 @@ export function commitsOf({ runs }, shift) {
 // Oldest first.
 export const shiftsOf = (series) =>
   [...series.steps, ...series.creeps].sort((a, b) => a.firstAfter - b.firstAfter);
-
-// How much worse it is than at its best, or else how much better than at first. Null for neither.
-export function standingOf(series) {
-  const shifts = shiftsOf(series);
-  if (shifts.length < 2) return shifts[0] ?? null;
-  const against = ({ before }) => {
-    const ratio = shifts.at(-1).after / before;
-    return { change: ratio - 1, worsening: (series.higherIsBetter ? -1 : 1) * Math.log(ratio) };
-  };
-  const worst = shifts.map(against).reduce((a, b) => (b.worsening > a.worsening ? b : a));
-  const standing = worst.worsening > LEAST_STANDING ? worst : against(shifts[0]);
-  return Math.abs(standing.worsening) > LEAST_STANDING ? standing : null;
-}
 
 // One of a series' own, with all the doubt about its place.
 export function describeShift(machine, shift) {

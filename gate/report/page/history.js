@@ -7,7 +7,6 @@ import {
   seriesLink,
   shiftsOf,
   shiftText,
-  standingOf,
 } from "./changes.js";
 import { discardCharts } from "./charts.js";
 import { allSeries, machines, pointsOf } from "./data.js";
@@ -41,7 +40,7 @@ function sparkline(series) {
 function stateOf(series) {
   if (series.isRetired) return { status: "no longer run", badness: -Number.MAX_VALUE };
   if (series.failure) return { status: "failed", sign: "broken", badness: Number.MAX_VALUE };
-  const standing = standingOf(series);
+  const { standing } = series;
   if (!standing) return { status: shiftsOf(series).length > 0 ? "undone" : "none", badness: 0 };
   const status = directionOf(standing);
   return {
