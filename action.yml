@@ -16,7 +16,7 @@ inputs:
     description: The suite's arguments, parted by blanks and quoted as for xargs
   base:
     description: The branch or revision whose merge base is the base
-    default: ${{ github.base_ref }}
+    default: ${{ github.base_ref || github.event.merge_group.base_sha }}
   shard:
     description: The part of the suite to judge, as 1/4
   changed-only:
@@ -30,16 +30,36 @@ inputs:
     description: fail or warn
   verdict:
     description: The JSON file to write, for `clgate merge`
+  comment:
+    description: Whether a failing gate writes a comment on the pull request, which later runs update
+    default: "false"
+  token:
+    description: The token that writes the comment
+    default: ${{ github.token }}
   allow-forks:
     description: Whether code from a fork may run on a self-hosted runner
     default: "false"
 runs:
   using: composite
   steps:
+    - id: clgate
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/ci/prepare" key >>"$GITHUB_OUTPUT"'
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.clgate.outputs.key }}
+        path: ${{ steps.clgate.outputs.folder }}
     - shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/build" clgate clgate-bench'
+      run: '"$GITHUB_ACTION_PATH/scripts/ci/prepare" ready'
+    # Before the gate, which may fail, and which runs the pull request's code.
+    - if: ${{ steps.cache.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.clgate.outputs.key }}
+        path: ${{ steps.clgate.outputs.folder }}
     - shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/ci/gate"'
+      run: 'CLGATE=$RUNNER_TEMP/clgate/clgate OUTCOME=$RUNNER_TEMP/clgate.outcome "$GITHUB_ACTION_PATH/scripts/ci/gate"'
       env:
         DEVICE: ${{ inputs.device }}
         SUITE: ${{ inputs.suite }}
@@ -55,3 +75,13 @@ runs:
         VERDICT: ${{ inputs.verdict }}
         ALLOW_FORKS: ${{ inputs.allow-forks }}
         FROM_FORK: ${{ github.event.pull_request != null && github.event.pull_request.head.repo.full_name != github.repository }}
+    # A step of its own, so that the token is not in the measured code's environment.
+    - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request != null }}
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/scripts/install-packages" run curl jq ca-certificates
+        OUTCOME=$RUNNER_TEMP/clgate.outcome "$GITHUB_ACTION_PATH/scripts/ci/comment"
+      env:
+        TOKEN: ${{ inputs.token }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        SUBJECT: ${{ github.workflow }} ${{ github.job }} ${{ strategy.job-index }} ${{ inputs.suite }} ${{ inputs.device }} ${{ inputs.shard }}

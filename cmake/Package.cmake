@@ -28,7 +28,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clgate project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Only a suite in C++ needs the headers.
+# For the virtual opencl-icd alone, apt would choose a GPU's driver. Only a suite in C++ needs the headers.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "opencl-icd, libbenchmark-dev, libfmt-dev, ocl-icd-opencl-dev, opencl-clhpp-headers")
+  "pocl-opencl-icd | opencl-icd, git, libbenchmark-dev, libfmt-dev, ocl-icd-opencl-dev, opencl-clhpp-headers")
 include(CPack)

@@ -1,9 +1,9 @@
 name: Gate
-on: pull_request
+on: [pull_request, merge_group]
 permissions:
   contents: read
 concurrency:
-  group: gate-${{ github.event.pull_request.number }}
+  group: gate-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 jobs:
   shard:
@@ -12,8 +12,8 @@ jobs:
       matrix:
         # A fork never gets the repository's own runners.
         target: >-
-          ${{ fromJSON(github.event.pull_request.head.repo.full_name == github.repository && vars.CLGATE_TARGETS
-          || '[{"runner": "ubuntu-24.04", "device": "cpu"}]') }}
+          ${{ fromJSON((github.event_name == 'merge_group' || github.event.pull_request.head.repo.full_name == github.repository)
+          && vars.CLGATE_TARGETS || '[{"runner": "ubuntu-24.04", "device": "cpu"}]') }}
         shard: [1/2, 2/2]
     runs-on: ${{ matrix.target.runner }}
     timeout-minutes: 30

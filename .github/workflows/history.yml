@@ -19,8 +19,7 @@ jobs:
         with:
           persist-credentials: false
       - run: scripts/build clgate clgate-bench
-      # By the commit's date, since jobs do not finish in the order of their commits.
-      - run: scripts/record-history --history runs --date "$(git log -1 --format=%cI)" -- --device "$DEVICE"
+      - run: scripts/record-history --history runs -- --device "$DEVICE"
         env:
           DEVICE: ${{ matrix.target.device }}
       - if: ${{ !cancelled() }}

@@ -110,5 +110,46 @@ TEST_F(CiScripts, JobsThatStoreTheHistoryAtOnceLoseNoRun) {
   EXPECT_EQ(Shell("git -C 3 diff --cached --name-only").output, "");
 }
 
+TEST_F(CiScripts, GateAMergeQueueInAnotherUsersCheckoutAndLeaveTheOutcome) {
+  OpenPullRequest();
+  EXPECT_THAT(Gate("GITHUB_ACTIONS=true GIT_TEST_ASSUME_DIFFERENT_OWNER=1 CHANGED_ONLY=true "
+                   "BASE=$(git rev-parse main) OUTCOME=.git/outcome"),
+              Exits(1, "Every case is timed"));
+  EXPECT_EQ(Read(".git/outcome/code"), "1\n");
+  EXPECT_EQ(Read(".git/outcome/summary.md"), Read("summary.md"));
+}
+
+// With a stand-in for CMake, which notes its calls.
+TEST_F(CiScripts, BuildOnceAndThenInstallOnlyLibraries) {
+  Write("bin/cmake",
+        "#!/bin/sh\necho cmake \"$@\" >>\"$RUNNER_TEMP/calls\"; mkdir -p \"$2/bin\"; cp /bin/ls "
+        "\"$2/bin/clgate\"; cp /bin/ls \"$2/bin/clgate-bench\"");
+  const std::string prepare =
+      R"(chmod +x bin/*; PATH="$PWD/bin:$PATH" RUNNER_TEMP=$PWD "$SCRIPTS/ci/prepare" )";
+  ASSERT_THAT(Shell(prepare + "ready"), Exits(0));
+  EXPECT_THAT(Read("calls"),
+              AllOf(HasSubstr("--build"), Not(HasSubstr("preset")), Not(HasSubstr("WERROR"))));
+  EXPECT_THAT(Read("clgate/packages"), HasSubstr("libc6\n"));
+  EXPECT_THAT(Shell(prepare + "key").output, HasSubstr("key=" + Read("clgate/key")));
+  EXPECT_THAT(Shell("rm calls;" + prepare + "ready"), Exits(0));
+  EXPECT_FALSE(Exists("calls"));
+  EXPECT_THAT(Shell("echo other >clgate/key;" + prepare + "ready"), Exits(0));
+  EXPECT_TRUE(Exists("calls"));
+}
+
+TEST_F(CiScripts, InstallNothingOnASystemThatIsTooOld) {
+  Write("bin/apt-get", "#!/bin/sh\necho \"$@\" >>calls");
+  Write("bin/sudo", "#!/bin/sh\nexec \"$@\"");
+  const auto install = [&](const std::string& version) {
+    Write("os", "ID=ubuntu\nPRETTY_NAME=\"Ubuntu\"\nVERSION_ID=\"" + version + "\"\n");
+    return Shell(
+        R"(chmod +x bin/*; PATH="$PWD/bin:$PATH" CLGATE_OS_RELEASE=os "$SCRIPTS/install-packages" run absent)");
+  };
+  EXPECT_THAT(install("22.04"), Exits(2, "needs Debian 12, Ubuntu 24.04 or later"));
+  EXPECT_FALSE(Exists("calls"));
+  EXPECT_THAT(install("24.04"), Exits(0, "Installing absent"));
+  EXPECT_THAT(Read("calls"), HasSubstr("install"));
+}
+
 }  // namespace
 }  // namespace clgate::test

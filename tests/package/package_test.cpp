@@ -135,18 +135,30 @@ clgate_add_gate(square)
       "-DFETCHCONTENT_UPDATES_DISCONNECTED=ON");
 }
 
-TEST_F(Package, ComesAsADebAndAnArchive) {
+TEST_F(Package, ComesAsAnArchiveAndAsADebThatRunsTheTutorial) {
   if (Shell("command -v dpkg-shlibdeps && command -v file").code != 0)
     GTEST_SKIP() << "it needs dpkg-dev and file";
   // For Makefiles, CPack would first start a build beside the other tests.
   ASSERT_THAT(Shell("cpack --config '" BUILD_FOLDER
                     "/CPackConfig.cmake' -D CPACK_CMAKE_GENERATOR=Ninja -B ."),
               Exits(0));
-  EXPECT_THAT(Shell("dpkg-deb --info clgate_*.deb"), Exits(0, "libmuparser"));
+  EXPECT_THAT(
+      Shell("dpkg-deb --info clgate_*.deb"),
+      AllOf(Exits(0, "libmuparser"), Says("Recommends: pocl-opencl-icd | opencl-icd, git")));
   for (const char* list : {"dpkg-deb --contents clgate_*.deb", "tar -tf clgate-*.tar.gz"}) {
     EXPECT_THAT(Shell(list), AllOf(Says("bin/clgate-bench"), Says("include/clgate/fixture.hpp"),
                                    Says("clgateConfig.cmake")));
   }
+
+  if (Shell("/usr/bin/python3 -c 'import pyopencl'").code != 0) GTEST_SKIP() << "it needs PyOpenCL";
+  const Finished finished = Shell(
+      R"(dpkg-deb --extract clgate_*.deb root; export PATH="$PWD/root/usr/bin:/usr/bin:/bin"; mkdir start; cd start;)"
+      R"(sed -n '/^```sh/,/^```$/{/^```/d; s/^\(.*\)  # exits \(.\)$/code=0; \1 || code=$?; [ $code = \2 ]/; p}' )"
+      "../root/usr/share/doc/clgate/docs/tutorial.md > tutorial.sh; " +
+      kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
+  EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
+                              Says("pass: 4 same"), Says("slower total/device_time"),
+                              Says("slower total/bytes_to_device")));
 }
 
 }  // namespace
