@@ -78,9 +78,7 @@ runs:
     # A step of its own, so that the token is not in the measured code's environment.
     - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request != null }}
       shell: bash
-      run: |
-        "$GITHUB_ACTION_PATH/scripts/install-packages" run curl jq ca-certificates
-        OUTCOME=$RUNNER_TEMP/clgate.outcome "$GITHUB_ACTION_PATH/scripts/ci/comment"
+      run: 'OUTCOME=$RUNNER_TEMP/clgate.outcome "$GITHUB_ACTION_PATH/scripts/ci/comment"'
       env:
         TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}

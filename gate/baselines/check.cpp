@@ -94,16 +94,24 @@ class BaselineCheck {
       const CaseResult* saved = stored_.Find(row.name);
       if (saved == nullptr || BreakageOf(*saved).empty()) continue;
       names.insert(row.name);
+      const bool is_mended = row.next && CountsAs(row.status) != ExitCode::kBroken;
       row = {.name = row.name,
              .metric = row.metric,
              .status = Status::kSkipped,
-             .reason = "it was broken when the baseline was saved: " + BreakageOf(*saved),
+             .reason = is_mended
+                           ? "it was broken when the baseline was saved, and runs now: "
+                             "`baseline save --filter` brings it back into the checks"
+                           : "it was broken when the baseline was saved: " + BreakageOf(*saved),
              .threshold = row.threshold};
     }
     if (names.empty()) return;
     verdict.notes.push_back("Warning: not judged until they are saved again: " +
                             FirstFew({names.begin(), names.end()}) + '.');
-    if (verdict.faults.empty()) verdict.RequireSomethingCompared();
+    const auto is_broken = [](const CaseVerdict& row) {
+      return CountsAs(row.status) == ExitCode::kBroken;
+    };
+    if (verdict.faults.empty() && std::ranges::none_of(verdict.cases, is_broken))
+      verdict.RequireSomethingCompared();
   }
 
   std::string Provenance() const {

@@ -23,13 +23,14 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSavedConfig = "config";
 
-void RequireSound(const Json& document, bool allows_broken) {
+bool IsSound(const CaseResult& result) {
+  return result.is_measured() && BreakageOf(result).empty();
+}
+
+// `has_other_sound_case` is of the cases that the baseline keeps as they are.
+void RequireSound(const Results& results, bool allows_broken, bool has_other_sound_case) {
   constexpr const char* kHint = "--allow-broken saves the other cases";
-  const Results results = Results::FromJson(document, "the new results");
-  std::cout << SummaryText(results);
-  const bool has_sound_case = std::ranges::any_of(results.cases(), [](const CaseResult& result) {
-    return result.is_measured() && BreakageOf(result).empty();
-  });
+  const bool has_sound_case = has_other_sound_case || std::ranges::any_of(results.cases(), IsSound);
   if (allows_broken && has_sound_case) return;
   const std::string hint = has_sound_case ? std::string(". ") + kHint : "";
   if (const std::string fault = results.Fault(); !fault.empty())
@@ -39,6 +40,15 @@ void RequireSound(const Json& document, bool allows_broken) {
     throw std::runtime_error(
         Printable(fmt::format("no baseline was saved, since no later check could pass {}: {}{}",
                               result.name, result.warning, hint)));
+  }
+}
+
+void WarnOfBreakage(const Results& results) {
+  for (const CaseResult& result : results.cases()) {
+    if (BreakageOf(result).empty()) continue;
+    std::cerr << Wrapped(Printable(fmt::format(
+        "warning: {} is saved as broken, and no check will judge it until it is saved again",
+        result.name)));
   }
 }
 
@@ -77,7 +87,8 @@ class Saving {
         std::ranges::any_of(listing.cases.cases(),
                             [&](const CaseResult& listed) { return filter.Admits(listed.name); });
     const LoggedMeasurement fresh =
-        has_match ? MeasureSoundly(suite, filter) : LoggedMeasurement{*listing.document, {}};
+        has_match ? MeasureSoundly(suite, filter, Results::FromJson(baseline, path_).cases())
+                  : LoggedMeasurement{*listing.document, {}};
     std::vector<Origin> origins = OriginsIn(baseline["context"]);
     const Replacement replaced = ReplaceCases(baseline, fresh.document, filter);
     if (replaced.cases.empty())
@@ -99,10 +110,17 @@ class Saving {
   }
 
  private:
-  LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter) const {
+  LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter,
+                                   const std::vector<CaseResult>& kept = {}) const {
     LoggedMeasurement fresh = MeasureAndLog(suite, options_.processes, filter, path_);
     fresh.document = AsBaseline(std::move(fresh.document));
-    RequireSound(fresh.document, options_.allows_broken);
+    const Results results = Results::FromJson(fresh.document, "the new results");
+    std::cout << SummaryText(results);
+    const auto stays_sound = [&](const CaseResult& old) {
+      return IsSound(old) && !filter.Admits(old.name);
+    };
+    RequireSound(results, options_.allows_broken, std::ranges::any_of(kept, stays_sound));
+    WarnOfBreakage(results);
     return fresh;
   }
 

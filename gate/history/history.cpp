@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -112,7 +113,7 @@ class MachineBuilder {
       const auto end =
           std::ranges::lower_bound(old.points, series.points.front().run, {}, &Point::run);
       if (end == old.points.begin()) continue;
-      for (Point& point : std::ranges::subrange(old.points.begin(), end))
+      for (Point& point : std::span(old.points.begin(), end))
         point.kernels += static_cast<uint32_t>(series.kernels.size());
       std::ranges::copy(old.kernels, std::back_inserter(series.kernels));
       series.points.insert(series.points.begin(), old.points.begin(), end);

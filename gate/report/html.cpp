@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <unordered_map>
 
 #include "gate/outputs/change_list.hpp"
@@ -126,8 +127,8 @@ class SeriesIndex {
 
   // [machine, series], or null. With no machine named, any on the same device will do; one with a
   // result that was given too comes first, and then the verdict's own.
-  Json Find(const std::string& name, const std::string& device, const std::string& own_machine,
-            const std::optional<std::string>& named_machine) const {
+  Json Find(const std::string& name, const std::set<std::string>& device_names,
+            const std::string& own_machine, const std::optional<std::string>& named_machine) const {
     Json found;
     const std::string identity = FullIdentity(name);
     for (size_t i = 0; i < machines_.size(); ++i) {
@@ -137,7 +138,7 @@ class SeriesIndex {
       const MachineRun& run = machine.runs[machine.series[place->second].latest_run];
       if (named_machine
               ? machine.name != *named_machine && machine.name != *named_machine + kHostClockSuffix
-              : StableName(run.device) != device)
+              : !device_names.contains(StableName(run.device)))
         continue;
       if (found.is_null() || run.is_given || machine.name == own_machine)
         found = {i, place->second};
@@ -153,11 +154,12 @@ class SeriesIndex {
 
 Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
   const SeriesIndex index(content.machines);
-  const std::string device = verdict.next.StableDevices();
+  // Runs of the first release lack the board and the model.
+  const std::set<std::string> device = {verdict.next.StableDevices(), verdict.next.FormerDevices()};
   const std::string machine = verdict.next.MachineKey();
   Json cases = Json::array();
   for (const CaseVerdict& row : verdict.cases) {
-    const std::string own_device = row.device.empty() ? device : StableName(row.device);
+    const auto own_device = row.device.empty() ? device : std::set{StableName(row.device)};
     cases.push_back({{"name", row.name},
                      {"why", TextsOf(row.why)},
                      {"slowdown", row.Slowdown()},

@@ -140,6 +140,10 @@ std::string Setup::StableDevices() const {
   return DeviceList(main, *this, StableName);
 }
 
+std::string Setup::FormerDevices() const {
+  return DeviceList(StableName(device), *this, StableName);
+}
+
 std::string Setup::MachineKey() const { return KeyOfMachine(StableDevices(), cpu_model); }
 
 std::string Setup::FormerMachineKey() const {
@@ -158,10 +162,7 @@ bool DevicesDiffer(const Setup& base, const Setup& next) {
   const auto tells_model = [](const Setup& side) {
     return !side.board.empty() || !side.model_id.empty();
   };
-  const auto names = [](const Setup& side) {
-    return DeviceList(StableName(side.device), side, StableName);
-  };
-  return tells_model(base) == tells_model(next) || names(base) != names(next);
+  return tells_model(base) == tells_model(next) || base.FormerDevices() != next.FormerDevices();
 }
 
 bool DriversDiffer(const Setup& base, const Setup& next) {

@@ -44,6 +44,9 @@ struct Setup {
   // The devices' names, without the parts that a driver update changes.
   std::string StableDevices() const;
 
+  // The same from the names alone, which is all that older results tell.
+  std::string FormerDevices() const;
+
   // A file name for this device and host.
   std::string MachineKey() const;
   // The same as the first release made it, from the names alone.

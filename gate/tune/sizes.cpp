@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "protocol/case_name.hpp"
 
@@ -51,8 +52,9 @@ std::string SharedName(const std::vector<Entrant>& entrants) {
 }  // namespace
 
 std::vector<Field> GroupBySize(std::vector<Entrant> entrants) {
-  const auto not_run = std::ranges::stable_partition(
-      entrants, [](const Entrant& entrant) { return !entrant.facts.fingerprint.empty(); });
+  const auto not_run = std::stable_partition(
+      entrants.begin(), entrants.end(),
+      [](const Entrant& entrant) { return !entrant.facts.fingerprint.empty(); });
   std::vector<Field> fields;
   std::map<std::string, size_t> places;
   const auto place_of = [&](const std::string& key) {
@@ -60,7 +62,7 @@ std::vector<Field> GroupBySize(std::vector<Entrant> entrants) {
     if (is_new) fields.emplace_back();
     return place->second;
   };
-  for (const Entrant& entrant : std::ranges::subrange(entrants.begin(), not_run.begin())) {
+  for (const Entrant& entrant : std::span(entrants.begin(), not_run)) {
     const size_t place = place_of(std::string(FamilyOf(entrant.name)) + ' ' +
                                   SizeKey(entrant.name, entrant.facts.fingerprint));
     fields[place].entrants.push_back(entrant);
@@ -75,7 +77,7 @@ std::vector<Field> GroupBySize(std::vector<Entrant> entrants) {
   };
   for (size_t i = 0; i < fields.size(); ++i)
     places.emplace(key_by_name(fields[i].entrants.front().name), i);
-  for (const Entrant& entrant : not_run) {
+  for (const Entrant& entrant : std::span(not_run, entrants.end())) {
     const size_t place = place_of(key_by_name(entrant.name));
     fields[place].entrants.push_back(entrant);
   }

@@ -74,13 +74,15 @@ TEST_F(BrokenCase, BlocksNoBaselineWhenThatIsAllowedAndPassesNothing) {
   };
   EXPECT_THAT(run("save"), Exits(3, "--allow-broken saves the other cases"));
   EXPECT_THAT(run("save --allow-broken --filter 200"), Exits(3, "no baseline was saved"));
-  EXPECT_THAT(run("save --allow-broken"), Exits(0, "Saved"));
+  EXPECT_THAT(run("save --allow-broken"), Exits(0, "w/n:200 is saved as broken"));
+  EXPECT_THAT(run("save --allow-broken --filter 200"), Exits(0, "Saved"));
   for (const std::string flag : {"", " --stored"}) {
     EXPECT_THAT(run("check" + flag), AllOf(Exits(0, "1 same, 1 skipped"),
                                            Says("not judged until they are saved again")));
     EXPECT_THAT(run("check --filter 200" + flag), Exits(3, "Nothing was compared"));
   }
   Write("k.cl", kTwice);
+  EXPECT_THAT(run("check"), Exits(0, "and runs now"));
   EXPECT_THAT(run("save --filter 200"), Exits(0));
   EXPECT_THAT(run("check"), Exits(0, "pass: 2 same"));
 }

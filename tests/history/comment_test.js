@@ -12,7 +12,11 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 // More than a page of other people's.
-const comments = Array.from({ length: 150 }, (_, id) => ({ id, body: "Thanks" }));
+const comments = Array.from({ length: 150 }, (_, id) => ({
+  id,
+  body: "Thanks",
+  user: { type: "User" },
+}));
 const server = createServer(async (request, response) => {
   const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
   const route = `${request.method} ${pathname.replace("/repos/a/b/issues", "")}`;
@@ -22,7 +26,7 @@ const server = createServer(async (request, response) => {
   else if (route === "GET /7/comments")
     answer = comments.slice(100 * searchParams.get("page") - 100).slice(0, 100);
   else if (route === "POST /7/comments")
-    comments.push({ id: comments.length, ...(await json(request)) });
+    comments.push({ id: comments.length, user: { type: "Bot" }, ...(await json(request)) });
   else if (edited) Object.assign(comments[edited[1]], await json(request));
   else response.statusCode = 404;
   response.end(JSON.stringify(answer));
@@ -54,6 +58,13 @@ await test("one comment is written when a gate fails, and updated from then on",
   assert.deepEqual((await afterGate(3, "broken")).own, ["broken"]);
   assert.deepEqual((await afterGate(0, "pass")).own, ["pass"]);
   assert.deepEqual((await afterGate(1, "other", { SUBJECT: "gpu" })).own, ["pass", "other"]);
+});
+
+await test("another person's comment is left alone, whatever it starts with", async () => {
+  const copy = comments[150].body;
+  comments[3].body = copy;
+  assert.equal((await afterGate(1, "again")).own[0], "again");
+  assert.equal(comments[3].body, copy);
 });
 
 await test("a token that may not write gives a warning, and no failure", async () => {

@@ -43,6 +43,25 @@ TEST_F(FileFormat, StructsAreFilledAndCheckedByTheirMembers) {
   EXPECT_THAT(run("2", kItem), Exits(3, "out.at.x[0] is 2, expected 1"));
   EXPECT_THAT(run("1", R"({"tag": "char", "at": {"x": "float"}})"),
               Exits(2, "structs of 8 bytes, which is not its size"));
+  EXPECT_THAT(run("1", R"({"tag": "char", "at": {"id": "int[2]", "x": "float"}})"),
+              Exits(2, "whose 'at.id' is at byte 4, unlike the kernel's"));
+  EXPECT_THAT(run("1", R"({"tag": "char", "at": {"x": "float", "id": "float[2]"}})"),
+              Exits(2, "whose 'at.id' is of another type"));
+  EXPECT_THAT(run("1", R"({"tag": "char", "at": {"x": "float", "no": "int[2]"}})"),
+              Exits(2, "whose 'no' is no member"));
+}
+
+TEST_F(FileFormat, AToleranceLeavesTheIntegersOfAStructExact) {
+  WriteNumpy("p.npy", "[('y', '<f4'), ('x', '<f4'), ('id', '<i4')]", "(1,)", std::string(12, '\0'));
+  const auto run = [&](const std::string& body) {
+    return RunText(
+        R"("buffers": {"p": {"type": {"x": "float", "y": "float", "id": "int"}, "fill": {"file": "p.npy"}}},
+        "steps": {"kernel": "k", "args": "p", "global": 1}, "check": {"expect": {"p": 0}, "tolerance": {"abs": 2}})",
+        "typedef struct { float x, y; int id; } P; kernel void k(global P* p) { " + body + " }");
+  };
+  EXPECT_THAT(run("p->x = 1;"), AllOf(PassesChecked(), Says("'x' gets the values of 'y'")));
+  EXPECT_THAT(run("p->id = 1;"),
+              AllOf(Exits(3, "p.id[0] is 1, expected 0"), Not(Says("would pass"))));
 }
 
 TEST_F(FileFormat, StructsComeFromNumpyAndAreHeldToTheBase) {
@@ -96,6 +115,11 @@ TEST_F(FileFormat, TakesInlineSourceChosenTextFunctionsAndSums) {
                   Kernel("float f = F; if (i < n) out[i] = f * in[i];")),
               AllOf(PassesChecked(), Says("2 measured")));
   EXPECT_THAT(Run(R"({"bytes": "n > 1 ? 'a' : 2"})"), Exits(2, "it gives the text 'a'"));
+  EXPECT_THAT(Run(R"json({"options": "{n < 0 ? 'a' : (n < 1 ? ':)' : '-DF={n / 50}')}"})json",
+                  Kernel("if (i < n) out[i] = F * in[i];")),
+              PassesChecked());
+  EXPECT_THAT(Run(R"({"options": "{'-DN=' + n}"})"), Exits(2, "can only be chosen"));
+  EXPECT_THAT(Run(R"({"let": {"a": "'{a}'"}, "options": "{a}"})"), Exits(2, "in terms of itself"));
 }
 
 TEST_F(FileFormat, RepeatsUntilAFlagIsClearAndPassesOnAResult) {
@@ -127,6 +151,12 @@ TEST_F(FileFormat, FindsAHeaderThatAMacroNames) {
   EXPECT_THAT(Run(R"({"options": "-DH=<sub/three.h>"})", chosen), Exits(3, "out[0] is 3"));
   EXPECT_THAT(Run(R"({"options": "-DDIR=sub"})", "#include TEXT(DIR/four.h)\n"),
               Exits(3, "that is sub/four.h"));
+  Write("sub/two.h", "#define F 2\n");
+  EXPECT_THAT(Run("{}",
+                  "#if 1\n#define DIR sub\n#define NAME two\n#else\n#define DIR other\n#define "
+                  "NAME three\n#endif\n#include TEXT(DIR/NAME.h)\n" +
+                      Kernel("if (i < n) out[i] = F * in[i];")),
+              PassesChecked());
 }
 
 TEST_F(FileFormat, FollowsARequiredWorkGroup) {

@@ -15,6 +15,24 @@ class StartingFile : public WorkloadSandbox {
   static ::testing::Matcher<const Finished&> Runs() { return Exits(0, "0 skipped, 0 failed"); }
 };
 
+TEST_F(StartingFile, GuessesNoMembersForAStructThatIsNotPlain) {
+  for (const std::string type :
+       {"typedef union { float f; int i; } P;",
+        "typedef struct { char a; char b __attribute__((aligned(2))); } P;",
+        "#ifdef F\ntypedef struct { float i; } P;\n#else\ntypedef struct { int i; } P;\n#endif"}) {
+    EXPECT_THAT(Try(type + "\nkernel void k(global P* p) { p[get_global_id(0)] = p[0]; }"),
+                Says("Put in the real type of: p"))
+        << type;
+    EXPECT_THAT(Read("k.json"), HasSubstr(R"("type": "uint")")) << type;
+  }
+}
+
+TEST_F(StartingFile, FindsAKernelBehindAMacro) {
+  EXPECT_THAT(
+      Try("#ifdef ADD\nkernel void k(global float* p) { p[get_global_id(0)] += 1; }\n#endif"),
+      AllOf(Runs(), Says("guessed: -DADD")));
+}
+
 TEST_F(StartingFile, GuessesMacrosAndReplacesNoFile) {
   Write(
       "my kernel.cl",
