@@ -68,8 +68,7 @@ ExitCode Record(CommandLine& line) {
     std::cerr << Wrapped(Printable("Not covered: " + gap));
   std::cerr << Wrapped(Printable(fmt::format(
       "Recorded {} of {} on {} in {}. They cover {:.1f}% of the kernels' time, and hold "
-      "the "
-      "program's data.",
+      "the program's data.",
       Counted(recording.Weights().size(), "case"),
       launches == 1 ? "1 launch" : fmt::format("{} launches", launches), recording.Device(),
       out.string(), 100 * recording.Coverage())));

@@ -28,8 +28,7 @@ ExitCode Tune(CommandLine& line) {
   line.AddText("--html", "Write it as a page", html);
   line.ExplainExitCodes(
       "0 each size with several cases has a winner, 2 bad usage or input, 3 one has none, 4 the "
-      "budget "
-      "ended first.");
+      "budget ended first.");
   line.Parse();
   for (const std::string& path : {json, html}) {
     if (!path.empty()) RequireWritable(path);

@@ -37,8 +37,8 @@ void RequireRivals(const std::vector<Field>& fields) {
     return;
   throw UsageError(
       "no two cases do the same work, so there is nothing to race. Give a setting several values, "
-      "as with --axis "
-      "wg=32,64,128. If a buffer's size follows the setting, name the true outputs in a check");
+      "as with --axis wg=32,64,128. If a buffer's size follows the setting, name the true outputs "
+      "in a check");
 }
 
 }  // namespace
