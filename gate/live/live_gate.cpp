@@ -168,10 +168,11 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   std::optional<RecordedSides> recorded = RecordedSides::Of(base, next, policy);
   BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
   const BothSides<TemporaryFolder> program_folders;
+  base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
+  next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
   const BothSides<FileLog> logs = {FileLog(base), FileLog(next)};
   for (const size_t side : {0U, 1U}) {
     Suite& suite = side == 0 ? base : next;
-    suite.environment[worker::kProgramFolderVariable] = program_folders.at(side).path();
     listings.at(side).Brief(suite);
     FileLog::NoteLibraries(listings.at(side).libraries, suite);
   }

@@ -37,7 +37,8 @@ std::set<std::filesystem::path> LibrariesOf(pid_t process);
 // Collects the LoadedFiles of one suite.
 class FileLog {
  public:
-  // Changes the suite's environment, so that its processes write to this log.
+  // Changes the suite's environment, so that its processes write to this log. The suite's caches
+  // must be named by then, or their files count as its data.
   explicit FileLog(Suite& suite);
 
   // `driver_library` is the path that the suite gives for its driver, or "".

@@ -55,12 +55,12 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   if (!destination.empty()) {
     RequireWritable(destination, names.size() * static_cast<size_t>(processes) * kBytesPerRow);
   }
-  if (log != nullptr) log->emplace(narrowed);
   const DeviceLock lock({listing.setup()});
   const std::optional<Commit> commit = FindCommit("HEAD");
   const bool is_dirty = commit && HasUncommittedEdits();
   const TemporaryFolder folder;
   narrowed.environment[worker::kProgramFolderVariable] = folder.path();
+  if (log != nullptr) log->emplace(narrowed);
   Supervisor::Options options;
   if (!listing.is_worker) options.case_timeout = kForeignCaseTimeout;
   const bool has_own_sampling = !suite.Variable("BENCHMARK_MIN_TIME").empty() ||

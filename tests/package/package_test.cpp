@@ -19,7 +19,7 @@ class Package : public Sandbox {
     ASSERT_THAT(Shell("cmake --build build --target square-accept"),
                 Exits(0, "Saved the baseline"));
     EXPECT_THAT(Shell("ctest --test-dir build -V"),
-                AllOf(Exits(0, "1 measured"), Says("pass: 1 same")));
+                AllOf(Exits(0, "1 measured"), Says("pass: 1 same"), Not(Says("stored figures"))));
     ASSERT_THAT(Shell("sed -i 's/in.i. \\* //' user/square.cl && cmake --build build"), Exits(0));
     EXPECT_THAT(Shell("ctest --test-dir build -V"),
                 AllOf(Says("broken: 1 broken"), Says("2 tests failed")));
