@@ -145,7 +145,15 @@ ExitCode ListSteps(CommandLine& line) {
   }
   (IsStream(json) ? std::cerr : std::cout) << text << std::flush;
   if (!json.empty()) WriteFile(json, ChangeListJson(machines, changes));
-  return fails_on_new && news > 0 ? ExitCode::kRegression : ExitCode::kPass;
+  if (!fails_on_new) return ExitCode::kPass;
+  if (news > 0) return ExitCode::kRegression;
+  const auto can_show_news = [&](const Machine& machine) {
+    return CanShowNews(machine, policy, since.value());
+  };
+  if (std::ranges::any_of(machines, can_show_news)) return ExitCode::kPass;
+  std::cerr
+      << "clgate: nothing was judged: no case has a new figure and enough runs to show a change\n";
+  return ExitCode::kUndecided;
 }
 
 }  // namespace clgate::commands

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gate/statistics/levels.hpp"
+
 namespace clgate {
 namespace {
 
@@ -19,8 +21,12 @@ std::optional<Shift> StandingOf(const Trend& trend, const Series& series, double
   return std::nullopt;
 }
 
-uint64_t WorkAt(const Series& series, size_t run) {
-  return std::ranges::lower_bound(series.points, run, {}, &Point::run)->work;
+const Point& PointAt(const Series& series, size_t run) {
+  return *std::ranges::lower_bound(series.points, run, {}, &Point::run);
+}
+
+bool CountsForTrend(const Machine& machine, const Point& point) {
+  return !point.has_failed && point.value >= 0 && !machine.runs[point.run].is_dirty;
 }
 
 std::vector<Gap> DriverChanges(const Machine& machine) {
@@ -90,8 +96,7 @@ Trend TrendOf(const Machine& machine, const Series& series, double threshold, Da
   std::vector<double> values;
   double least = HUGE_VAL;
   for (const Point& point : series.points) {
-    const RunFacts& run = machine.runs[point.run];
-    if (point.has_failed || point.value < 0 || run.is_dirty || run.date >= before) continue;
+    if (!CountsForTrend(machine, point) || machine.runs[point.run].date >= before) continue;
     runs.push_back(point.run);
     values.push_back(point.value);
     if (point.value > 0) least = std::min(least, point.value);
@@ -120,10 +125,24 @@ Trend TrendOf(const Machine& machine, const Series& series, double threshold, Da
   return trend;
 }
 
+bool CanShowNews(const Machine& machine, const Policy& policy, Date since) {
+  return std::ranges::any_of(machine.series, [&](const Series& series) {
+    size_t count = 0;
+    bool has_new_run = false;
+    for (const Point& point : series.points) {
+      if (!CountsForTrend(machine, point)) continue;
+      ++count;
+      has_new_run = has_new_run || machine.runs[point.run].date >= since;
+    }
+    return has_new_run && count >= 2 * kShortestStretch &&
+           policy.filter.Admits(series.latest.name) && !policy.For(series.latest.name).is_ignored;
+  });
+}
+
 std::vector<Cause> CausesOf(const Shift& step, const Series& series) {
   if (Worsening(step, series) <= 0) return {};
   const auto kernels_at = [&](size_t run) -> const std::vector<KernelFacts>& {
-    return series.kernels[std::ranges::lower_bound(series.points, run, {}, &Point::run)->kernels];
+    return series.kernels[PointAt(series, run).kernels];
   };
   return KernelChanges(kernels_at(step.last_before), kernels_at(step.first_after));
 }
@@ -142,8 +161,8 @@ Changes FindChanges(const Machine& machine, const Policy& policy) {
     if (wishes.is_ignored || !policy.filter.Admits(series.latest.name)) continue;
     const Trend trend = TrendOf(machine, series, wishes.threshold);
     for (const Step& step : trend.steps) {
-      const uint64_t old_work = WorkAt(series, step.earliest - 1);
-      const uint64_t new_work = WorkAt(series, step.latest);
+      const uint64_t old_work = PointAt(series, step.earliest - 1).work;
+      const uint64_t new_work = PointAt(series, step.latest).work;
       steps.push_back({step, index, old_work != new_work && old_work != 0 && new_work != 0});
     }
     for (const Shift& creep : trend.creeps) changes.creeps.push_back({creep, index});

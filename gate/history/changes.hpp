@@ -64,4 +64,7 @@ std::vector<Cause> CausesOf(const Shift& step, const Series& series);
 // Above 0 when the series got worse.
 double Worsening(const Shift& shift, const Series& series);
 
+// Whether any case has a figure from `since` on, and enough in all to show a change.
+bool CanShowNews(const Machine& machine, const Policy& policy, Date since);
+
 }  // namespace clgate

@@ -130,6 +130,7 @@ TEST_F(HistorySteps, FailANightlyJobOnceAndOnlyForTheWorse) {
   };
   EXPECT_THAT(nightly(), Exits(2, "no new run to judge"));
   AddRuns(5, {{"a", {100}}, {"b", {100}}});
+  EXPECT_THAT(nightly(), Exits(4, "nothing was judged"));
   AddRuns(2, {{"a", {150}}, {"b", {100}}});
   EXPECT_THAT(nightly(), Exits(0, "0 new changes"));
   AddRuns(1, {{"a", {150}}, {"b", {50}}});
