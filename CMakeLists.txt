@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clgate VERSION 0.1.0 LANGUAGES CXX
+project(clgate VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "A performance regression harness for OpenCL")
 
 option(CLGATE_WERROR "Treat compiler warnings as errors" OFF)

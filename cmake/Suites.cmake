@@ -32,6 +32,7 @@ function(clgate_add_gate suite)
       "[OPTIONS ...] [SUITE_OPTIONS ...])")
   endif()
   set(base_build "")
+  set(is_built "")
   set(record "")
   if(gate_RECORD OR "--record" IN_LIST gate_OPTIONS)
     set(record --record)
@@ -43,6 +44,8 @@ function(clgate_add_gate suite)
     set(name ${suite})
     set(suite $<TARGET_FILE:${suite}>)
     _clgate_base_build(${name} base_build)
+    # Building the target NAME-accept builds the suite first.
+    set(is_built --build true)
   else()
     cmake_path(GET suite STEM name)
     cmake_path(ABSOLUTE_PATH suite)
@@ -59,7 +62,7 @@ function(clgate_add_gate suite)
     set(words baseline check "${suite}" --baselines "${gate_BASELINES}")
     add_custom_target(${name}-accept WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMAND $<TARGET_FILE:clgate::clgate> baseline save "${suite}" --baselines "${gate_BASELINES}"
-        ${record} -- ${gate_SUITE_OPTIONS}
+        ${is_built} ${record} -- ${gate_SUITE_OPTIONS}
       USES_TERMINAL VERBATIM)
   endif()
   add_test(NAME ${name}.gate WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -73,7 +76,8 @@ function(clgate_add_gate suite)
   endif()
 endfunction()
 
-# Sets `flags` to those with which clgate builds `target` in a base's checkout.
+# Sets `flags` to those with which clgate builds `target`, here and in a base's checkout. ctest
+# builds nothing itself, and a stale binary would hide the edit.
 function(_clgate_base_build target flags)
   set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}-base-$<CONFIG>.cmake")
   file(RELATIVE_PATH top "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}")
@@ -90,6 +94,8 @@ include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/BuildBase.cmake]])
 ")
   string(REPLACE "'" "'\\''" quoted_script "${script}")
   string(REPLACE "'" "'\\''" quoted_cmake "${CMAKE_COMMAND}")
-  set(${flags} --base-build "'${quoted_cmake}' -P '${quoted_script}'"
+  string(REPLACE "'" "'\\''" quoted_folder "${CMAKE_BINARY_DIR}")
+  set(${flags} --build "'${quoted_cmake}' --build '${quoted_folder}' --config '$<CONFIG>' --target ${target}"
+    --base-build "'${quoted_cmake}' -P '${quoted_script}'"
     --base-suite .clgate-base/suite/${target} PARENT_SCOPE)
 endfunction()

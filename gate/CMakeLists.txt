@@ -4,6 +4,8 @@ add_library(clgate_gate STATIC
   baselines/check.cpp
   baselines/kept_suite.cpp
   baselines/origin.cpp
+  baselines/project_files.cpp
+  baselines/rebuilt_base.cpp
   baselines/recovery.cpp
   baselines/save.cpp
   commands/advice.cpp
@@ -23,7 +25,9 @@ add_library(clgate_gate STATIC
   commands/run.cpp
   commands/tune.cpp
   git/repository.cpp
+  git/separate_builds.cpp
   git/source_state.cpp
+  git/stale_build.cpp
   git/submodules.cpp
   git/worktree.cpp
   history/action_data.cpp
@@ -65,6 +69,7 @@ add_library(clgate_gate STATIC
   recording/collect.cpp
   recording/counterpart.cpp
   recording/data.cpp
+  recording/escapes.cpp
   recording/program_run.cpp
   recording/rebase.cpp
   recording/record.cpp
@@ -81,6 +86,7 @@ add_library(clgate_gate STATIC
   recording/workload_text.cpp
   report/csv.cpp
   report/html.cpp
+  results/redaction.cpp
   results/result_json.cpp
   results/results.cpp
   results/rows.cpp
@@ -94,7 +100,9 @@ add_library(clgate_gate STATIC
   statistics/transition_fit.cpp
   statistics/trend.cpp
   suites/affinity.cpp
+  suites/captured_output.cpp
   suites/child.cpp
+  suites/descendants.cpp
   suites/device_lock.cpp
   suites/first_dialect.cpp
   suites/interrupt.cpp
@@ -103,6 +111,7 @@ add_library(clgate_gate STATIC
   suites/loaded_files.cpp
   suites/measurement.cpp
   suites/preload.cpp
+  suites/standard_input.cpp
   suites/suite.cpp
   suites/supervisor.cpp
   suites/worker_process.cpp

@@ -1,5 +1,6 @@
 add_library(clgate_io STATIC
   arguments.cpp
+  descriptor.cpp
   file.cpp
   json_node.cpp
   json_text.cpp

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -40,17 +41,6 @@ fs::path Target(const fs::path& path) {
   return target;
 }
 
-// Beside the target, because a rename is atomic only within one file system.
-fs::path WriteDraft(const fs::path& path, std::string_view content) {
-  fs::path draft = fmt::format("{}.{}.tmp", Target(path).string(), getpid());
-  if (!Put(draft, content, std::ios::trunc)) {
-    const int cause = errno;
-    unlink(draft.c_str());
-    Fail("write", path, cause);
-  }
-  return draft;
-}
-
 bool Sync(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   const bool is_synced = descriptor >= 0 && fsync(descriptor) == 0;
@@ -58,17 +48,34 @@ bool Sync(const fs::path& path) {
   return is_synced;
 }
 
+// Holds back every signal while it lives, so that none leaves a draft behind.
+class SignalBlock {
+ public:
+  SignalBlock() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  SignalBlock(const SignalBlock&) = delete;
+  SignalBlock& operator=(const SignalBlock&) = delete;
+  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
 void Replace(const fs::path& path, std::string_view content, bool syncs) {
   if (IsStream(path)) {
     if (!Put(path, content, std::ios::app)) Fail("write", path, errno);
     return;
   }
-  const fs::path draft = WriteDraft(path, content);
-  if ((syncs && !Sync(draft)) || rename(draft.c_str(), Target(path).c_str()) != 0) {
-    const int cause = errno;
-    unlink(draft.c_str());
-    Fail("write", path, cause);
-  }
+  const SignalBlock block;
+  Draft(path, content, syncs).Commit();
+}
+
+fs::path CreateUniqueFolder(std::string pattern) {
+  if (mkdtemp(pattern.data()) == nullptr) Fail("create", pattern, errno);
+  return pattern;
 }
 
 // A pipe has no size, so the limit is checked while reading too.
@@ -107,7 +114,24 @@ void WriteFile(const fs::path& path, std::string_view content) { Replace(path, c
 void StoreFile(const fs::path& path, std::string_view content) { Replace(path, content, true); }
 
 void RequireWritable(const fs::path& path, size_t bytes) {
-  if (!IsStream(path)) unlink(WriteDraft(path, std::string(bytes, '\n')).c_str());
+  if (IsStream(path)) return;
+  const SignalBlock block;
+  const Draft trial(path, std::string(bytes, '\n'), /*syncs=*/false);
+}
+
+// The draft lies beside its target, because a rename is atomic only within one file system.
+Draft::Draft(const fs::path& path, std::string_view content, bool syncs)
+    : path_(path), draft_(fmt::format("{}.{}.tmp", Target(path).string(), getpid())) {
+  if (Put(draft_, content, std::ios::trunc) && (!syncs || Sync(draft_))) return;
+  const int cause = errno;
+  unlink(draft_.c_str());
+  Fail("write", path, cause);
+}
+
+Draft::~Draft() { unlink(draft_.c_str()); }
+
+void Draft::Commit() const {
+  if (rename(draft_.c_str(), Target(path_).c_str()) != 0) Fail("write", path_, errno);
 }
 
 bool HasRoomFor(uint64_t bytes, const fs::path& folder) {
@@ -152,11 +176,13 @@ bool IsStream(const fs::path& path) {
 
 TemporaryFolder::TemporaryFolder() {
   std::error_code error;
-  std::string name = fs::temp_directory_path(error) / "clgate-XXXXXX";
+  const fs::path parent = fs::temp_directory_path(error);
   if (error) Fail("use", "the temporary folder (TMPDIR)", error.value());
-  if (mkdtemp(name.data()) == nullptr) Fail("create", name, errno);
-  path_ = name;
+  path_ = CreateUniqueFolder(parent / "clgate-XXXXXX");
 }
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent)
+    : path_(CreateUniqueFolder(parent / ".draft-XXXXXX")) {}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;

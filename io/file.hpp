@@ -20,6 +20,21 @@ void WriteFile(const std::filesystem::path& path, std::string_view content);
 // The same, and it holds through a loss of power: a bad driver can lock the machine up.
 void StoreFile(const std::filesystem::path& path, std::string_view content);
 
+// A file's next content, written beside it. Several drafts can be written before any file changes.
+class Draft {
+ public:
+  Draft(const std::filesystem::path& path, std::string_view content, bool syncs = true);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  // Replaces the file.
+  void Commit() const;
+
+ private:
+  std::filesystem::path path_, draft_;
+};
+
 // Fails now, as WriteFile would with this many bytes after a long measurement. It changes nothing.
 void RequireWritable(const std::filesystem::path& path, size_t bytes = 1);
 
@@ -42,6 +57,8 @@ bool IsStream(const std::filesystem::path& path);
 class TemporaryFolder {
  public:
   TemporaryFolder();
+  // A hidden one in `parent`, for files that will be renamed into that.
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -48,6 +48,19 @@ std::string FirstFew(const std::vector<std::string>& items) {
                                : text + " and " + std::to_string(items.size() - shown) + " more";
 }
 
+std::string LastLines(std::string_view log) {
+  constexpr size_t kMostLines = 20;
+  constexpr size_t kMostBytes = 8192;
+  log = Trim(log);
+  if (log.empty()) return "";
+  const std::vector<std::string_view> lines =
+      Split(log.substr(log.size() - std::min(log.size(), kMostBytes)), '\n');
+  std::string tail;
+  for (size_t i = lines.size() - std::min(lines.size(), kMostLines); i < lines.size(); ++i)
+    tail += "\n  " + Printable(lines[i]);
+  return tail;
+}
+
 std::string CsvCell(std::string_view text) {
   std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);

@@ -25,6 +25,9 @@ std::string Counted(size_t count, std::string_view noun);
 // "a, b, c, d, e and 7 more".
 std::string FirstFew(const std::vector<std::string>& items);
 
+// The end of a log, with each line indented behind a line break. Empty for an empty log.
+std::string LastLines(std::string_view log);
+
 // In quotes, and with an apostrophe before what a spreadsheet would run as a formula.
 std::string CsvCell(std::string_view text);
 

@@ -4,6 +4,7 @@ add_library(clgate_protocol STATIC
   channel.cpp
   exit_code.cpp
   hash.cpp
+  installed_drivers.cpp
   kernel_facts.cpp
   messages.cpp
   result_format.cpp

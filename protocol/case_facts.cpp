@@ -47,6 +47,7 @@ void CaseFacts::WriteTo(Json& row) const {
   if (has_transfers) row["transfers"] = *has_transfers;
   if (leaves_poison) row["leaves_poison"] = true;
   if (needs_base) row["needs_base"] = true;
+  if (has_implied_check) row["implied_check"] = true;
   if (!work.amounts.empty()) row["work"] = WorkJson(work);
   if (check.elements > 0)
     row["check"] = {{"elements", check.elements}, {"tolerance", check.tolerance}};
@@ -79,6 +80,7 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   if (is_object("check")) facts.check = {row["check"].at("elements"), row["check"].at("tolerance")};
   if (row.contains("fingerprint") && row.contains("launched") && row["launched"].is_array())
     facts.kernels = KernelsIn(row["launched"]);
+  facts.has_implied_check = is_true("implied_check");
   return facts;
 }
 

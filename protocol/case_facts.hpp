@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/json_text.hpp"
+#include "io/private_text.hpp"
 #include "protocol/kernel_facts.hpp"
 
 namespace clgate {
@@ -67,6 +68,10 @@ struct CaseFacts {
 
   // Where the host times it: whether an iteration moves data to or from the host.
   std::optional<bool> has_transfers = {};
+
+  bool has_implied_check =
+      false;             // it has none of its own, so all that it writes is held to the base
+  PrivateText log = {};  // the last output of a suite that died in this case
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }
 

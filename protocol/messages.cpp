@@ -73,8 +73,7 @@ Json ToJson(const Greeting& greeting) {
                   {"workloads", greeting.workloads},
                   {"inputs", greeting.inputs},
                   {"absent_inputs", greeting.absent_inputs},
-                  {"left_out", greeting.left_out},
-                  {"warnings", greeting.warnings}};
+                  {"left_out", greeting.left_out}};
   for (const Capability capability : greeting.capabilities)
     message["capabilities"].push_back(CapabilityNames().at(capability));
   for (const auto& [run_name, parameters] : greeting.parameters) {
@@ -99,8 +98,7 @@ Greeting GreetingIn(const Json& message) {
                     .workloads = message.value("workloads", none),
                     .inputs = message.value("inputs", none),
                     .absent_inputs = message.value("absent_inputs", none),
-                    .left_out = message.value("left_out", std::vector<std::string>()),
-                    .warnings = message.value("warnings", std::vector<std::string>())};
+                    .left_out = message.value("left_out", std::vector<std::string>())};
   const auto names = message.value("capabilities", std::set<std::string>());
   for (const auto& [capability, name] : CapabilityNames()) {
     if (names.contains(name)) greeting.capabilities.insert(capability);

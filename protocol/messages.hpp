@@ -51,6 +51,9 @@ struct ParameterFacts {
   bool is_read_only = false;
 };
 
+// A worker that cannot start sends the cause under this key, in place of its greeting.
+inline constexpr const char* kRefusal = "refusal";
+
 struct Greeting {
   std::set<Capability> capabilities;
   Seconds case_timeout{0};
@@ -61,7 +64,6 @@ struct Greeting {
   std::vector<std::filesystem::path> inputs = {};
   std::vector<std::filesystem::path> absent_inputs = {};  // where a header was sought in vain
   std::vector<std::string> left_out = {};                 // of a folder, each with the reason
-  std::vector<std::string> warnings = {};                 // on data files that may be misread
 
   // By run name, where kDescribeVariable asks for them.
   std::map<std::string, std::vector<ParameterFacts>> parameters = {};

@@ -26,6 +26,9 @@ inline constexpr const char* kTuningVariable = "CLGATE_TUNING";
 // A suite's --case-timeout. clgate enforces it on programs that have no such flag.
 inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
 
+// Names the device that a recorded program has used. The user's own choice outranks it.
+inline constexpr const char* kDefaultDeviceVariable = "CLGATE_DEFAULT_DEVICE";
+
 // Makes a suite launch right after a restoring copy, as one with no spacer does.
 inline constexpr const char* kNoSpacerVariable = "CLGATE_NO_SPACER";
 

@@ -4,6 +4,7 @@ add_library(clgate_recorder MODULE
   entry.cpp
   launch_hooks.cpp
   memory_hooks.cpp
+  memory_use.cpp
   program_files.cpp
   program_hooks.cpp
   queue_hooks.cpp

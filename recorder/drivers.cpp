@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "recorder/recorder.hpp"
 #include "recorder/store.hpp"
 
 namespace clgate::recorder {
@@ -18,6 +19,8 @@ namespace {
 
 // With this in its first entry, a driver asks a newer loader to bypass its table.
 constexpr uint64_t kSecondIcdVersion = 0x4F50454E434C3331;
+
+constexpr size_t kBytesOfOldTable = offsetof(cl_icd_dispatch, clEnqueueTask);
 
 struct Driver {
   const cl_icd_dispatch* table;
@@ -44,7 +47,7 @@ size_t TableBytes(cl_platform_id platform) {
   TableOf(platform)->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, text.size() - 1, text.data(),
                                        nullptr);
   const std::string_view version = text.data();
-  if (version < "OpenCL 1.2") return 0;
+  if (version < "OpenCL 1.2") return kBytesOfOldTable;
   if (version < "OpenCL 2.0") return offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties);
   if (version < "OpenCL 2.1") return offsetof(cl_icd_dispatch, clCloneKernel);
   if (version < "OpenCL 2.2") return offsetof(cl_icd_dispatch, clSetProgramReleaseCallback);
@@ -63,7 +66,9 @@ void HookPlatform(cl_platform_id platform) {
   cl_icd_dispatch* const table = TableOf(platform);
   if (FindDriver(table) != nullptr || driver_count == drivers.size()) return;
   const size_t bytes = TableBytes(platform);
-  if (bytes == 0 || !MakeWritable(table, bytes)) return;
+  if (!MakeWritable(table, bytes)) {
+    return WithRecorder([](Recorder& recorder) { recorder.NoteFault("it cannot hook a driver"); });
+  }
   cl_icd_dispatch hooked{};
   std::memcpy(&hooked, table, bytes);
   drivers[driver_count] = {table, hooked};
@@ -72,8 +77,15 @@ void HookPlatform(cl_platform_id platform) {
     hooked.clGetPlatformIDs = nullptr;
     hooked.clUnloadCompiler = nullptr;
   }
-  for (auto* const hook : {HookQueues, HookMemory, HookTransfers, HookPrograms, HookLaunches})
-    hook(hooked);
+  if (bytes == kBytesOfOldTable) {
+    // Such a driver may be installed and unused. A launch on it must not go unseen.
+    Before<&cl_icd_dispatch::clEnqueueNDRangeKernel>(hooked, [](Recorder& recorder, auto...) {
+      recorder.NoteFault("the program uses a driver from before OpenCL 1.2");
+    });
+  } else {
+    for (auto* const hook : {HookQueues, HookMemory, HookTransfers, HookPrograms, HookLaunches})
+      hook(hooked);
+  }
   std::memcpy(table, &hooked, bytes);
 }
 
@@ -81,6 +93,8 @@ void HookPlatform(cl_platform_id platform) {
 
 void HookDriver(void* find_extension) {
   if (find_extension == nullptr || !IsRecording()) return;
+  // This makes the ledger, by which clgate tells that the process is recorded.
+  WithRecorder([](Recorder&) {});
   auto* const list_platforms = reinterpret_cast<cl_int (*)(cl_uint, cl_platform_id*, cl_uint*)>(
       reinterpret_cast<void* (*)(const char*)>(find_extension)("clIcdGetPlatformIDsKHR"));
   cl_uint count = 0;

@@ -27,6 +27,15 @@ uint64_t HashOfCall(const KernelFacts& kernel, cl_uint dimensions,
 // Further samples may take a quarter of the limit, which leaves room for every first launch.
 constexpr uint64_t kPartsForFurtherSamples = 4;
 
+void HoldMemoryOf(const KernelFacts& kernel, Recorder& recorder) {
+  for (const KernelArgument& argument : kernel.arguments) {
+    if (argument.kind != ArgumentKind::kMemory || argument.is_svm) continue;
+    cl_mem memory = nullptr;
+    std::memcpy(&memory, argument.bytes.data(), sizeof(cl_mem));
+    recorder.memory_use().HoldUntilWait(recorder.objects().AllocationOf(memory), ThisThread());
+  }
+}
+
 // One command, from just before the driver gets it until just after.
 class Launching {
  public:
@@ -48,7 +57,8 @@ class Launching {
     Count(recorder,
           recorder.UseOf(facts->name, facts->program->record.id, std::bit_width(items), queue_));
     recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
-    if (!recorder.CanSample(*use_) || recorder.store().ledger().is_over_limit ||
+    HoldMemoryOf(*facts, recorder);
+    if (!recorder.CanSample(*use_) || recorder.store().ledger().health.is_over_limit ||
         !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
       return;
     const auto sizes = [&](const size_t* given) {
@@ -99,8 +109,8 @@ class Launching {
     Store& store = recorder.store();
     if (ordinal_ == 0) use_->most_samples = MostSamples(capture->bytes());
     if (ordinal_ > 0 && !store.HasRoom(capture->bytes(), kPartsForFurtherSamples)) return;
-    store.ledger().is_over_limit |= capture->bytes() > store.limit();
-    if (store.ledger().is_over_limit) return;
+    store.ledger().health.is_over_limit |= capture->bytes() > store.limit();
+    if (store.ledger().health.is_over_limit) return;
     capture_ = std::move(capture);
     may_wait_ = recorder.objects().MayWaitForCommands();
     if (!may_wait_) return;

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 // What clgate and the recorder agree on, besides the records. Each process that uses OpenCL makes a
-// folder of its own in the one that clgate names:
+// folder of its own in the one that clgate names. Its name starts with the process's number.
 //
 //   ledger        a Ledger, mapped into memory, so that it is whole however the process ends
 //   uses/N        a UseRecord as JSON, for the N-th tally
@@ -16,7 +16,7 @@ namespace clgate::recorder {
 inline constexpr const char* kFolderVariable = "CLGATE_RECORDING";
 inline constexpr const char* kLimitVariable = "CLGATE_RECORDING_LIMIT";  // in bytes
 
-inline constexpr const char* kLedgerFile = "ledger";  // locked while its process lives
+inline constexpr const char* kLedgerFile = "ledger";
 inline constexpr const char* kUsesFolder = "uses";
 inline constexpr const char* kProgramsFolder = "programs";
 inline constexpr const char* kDataFolder = "data";
@@ -29,6 +29,7 @@ enum Count : size_t {
   kLaunches,
   kWaits,
   kAllocations,
+  kThreadPeaks,  // the sum of each thread's own peak of memory, whatever the threads' order
   kKindsOfCount,
 };
 
@@ -51,12 +52,16 @@ struct Download {
   std::array<char, kBlockBytes * kMostBlocks> content;
 };
 
-struct Ledger {
-  std::array<uint64_t, kKindsOfCount> counts;
-  bool allocates_in_several_threads;  // so that the peak is a matter of chance
+// What clgate reads while the program runs.
+struct Health {
   bool is_over_limit;
+  std::array<char, 512> fault;  // of the recorder itself, such as a full disk
+};
+
+struct Ledger {
+  Health health;
+  std::array<uint64_t, kKindsOfCount> counts;
   std::array<Download, 8> downloads;  // of the buffers that were read last
-  std::array<char, 512> fault;        // of the recorder itself, such as a full disk
   std::array<Tally, 4096> tallies;    // the last is for all the uses that have no room
 };
 

@@ -28,9 +28,7 @@ void Zero(cl_context context, Fill fill) {
   driver.clReleaseCommandQueue(queue);
 }
 
-// Returns whether the memory should be zeroed.
-bool NoteAllocation(Recorder& recorder, uint64_t bytes) {
-  recorder.Allocate(bytes);
+bool MayZero(Recorder& recorder) {
   return recorder.store().ledger().counts[kAllocations] <= kMostZeroed &&
          recorder.objects().MayWaitForCommands();
 }
@@ -39,13 +37,16 @@ void NoteMemory(cl_context context, cl_mem memory) {
   constexpr auto kQuery = &Table::clGetMemObjectInfo;
   const bool has_data = (Info<cl_mem_flags, kQuery>(memory, CL_MEM_FLAGS) &
                          (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
-  const bool is_within = Info<cl_mem, kQuery>(memory, CL_MEM_ASSOCIATED_MEMOBJECT) != nullptr;
+  auto* const whole = Info<cl_mem, kQuery>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const bool is_within = whole != nullptr;
   const size_t bytes = is_within ? 0 : Info<size_t, kQuery>(memory, CL_MEM_SIZE);
   Region region;
   WithRecorder([&](Recorder& recorder) {
-    recorder.objects().memories.Add(memory, {bytes});
+    Objects& objects = recorder.objects();
+    objects.memories.Add(memory, {is_within ? objects.AllocationOf(whole)
+                                            : recorder.memory_use().Allocate(bytes, ThisThread())});
     if (has_data) recorder.Count(kBytesToDevice, bytes);
-    if (!is_within && NoteAllocation(recorder, bytes) && !has_data) region = Region::Of(memory);
+    if (!is_within && MayZero(recorder) && !has_data) region = Region::Of(memory);
   });
   if (region.object == nullptr) return;
   Zero(context, [&](cl_command_queue queue) {
@@ -79,7 +80,7 @@ template <auto... kCreate>
 void FollowSharing(Table& table) {
   (After<kCreate>(table,
                   [](Recorder& recorder, cl_mem memory, auto...) {
-                    recorder.objects().memories.Add(memory, {0, "it shares memory with OpenGL"});
+                    recorder.objects().memories.Add(memory, {{}, "it shares memory with OpenGL"});
                   }),
    ...);
 }
@@ -89,8 +90,9 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
   if (block == nullptr) return nullptr;
   bool is_zeroed = false;
   WithRecorder([&](Recorder& recorder) {
-    recorder.objects().svm_blocks[static_cast<const char*>(block)] = bytes;
-    is_zeroed = NoteAllocation(recorder, bytes);
+    recorder.objects().svm_blocks[static_cast<const char*>(block)] = {
+        bytes, recorder.memory_use().Allocate(bytes, ThisThread())};
+    is_zeroed = MayZero(recorder);
   });
   if (!is_zeroed) return block;
   Zero(context, [&](cl_command_queue queue) {
@@ -99,9 +101,9 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
   return block;
 }
 
-void ForgetSvm(Recorder& recorder, const void* block) {
-  if (const auto entry = recorder.objects().svm_blocks.extract(static_cast<const char*>(block)))
-    recorder.Free(entry.mapped());
+Allocation ForgetSvm(Recorder& recorder, const void* block) {
+  const auto entry = recorder.objects().svm_blocks.extract(static_cast<const char*>(block));
+  return entry ? entry.mapped().allocation : nullptr;
 }
 
 }  // namespace
@@ -110,28 +112,25 @@ void HookMemory(Table& table) {
   FollowCreations<&Table::clCreateBuffer, &Table::clCreateBufferWithProperties,
                   &Table::clCreateImage, &Table::clCreateImageWithProperties,
                   &Table::clCreateImage2D, &Table::clCreateImage3D>(table);
-  After<&Table::clCreateSubBuffer>(table, [](Recorder& recorder, cl_mem part, auto...) {
-    recorder.objects().memories.Add(part);
-  });
+  After<&Table::clCreateSubBuffer>(
+      table, [](Recorder& recorder, cl_mem part, cl_mem whole, auto...) {
+        recorder.objects().memories.Add(part, {recorder.objects().AllocationOf(whole)});
+      });
   FollowSharing<&Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
                 &Table::clCreateFromGLTexture2D, &Table::clCreateFromGLTexture3D,
                 &Table::clCreateFromGLRenderbuffer>(table);
   After<&Table::clCreatePipe>(table, [](Recorder& recorder, cl_mem pipe, auto...) {
-    recorder.objects().memories.Add(pipe, {0, "it takes a pipe"});
+    recorder.objects().memories.Add(pipe, {{}, "it takes a pipe"});
   });
-  Before<&Table::clRetainMemObject>(
-      table, [](Recorder& recorder, cl_mem memory) { recorder.objects().memories.Retain(memory); });
-  Before<&Table::clReleaseMemObject>(table, [](Recorder& recorder, cl_mem memory) {
-    if (const auto facts = recorder.objects().memories.Release(memory))
-      recorder.Free(facts->own_bytes);
-  });
+  CountReferences<&Table::clRetainMemObject, &Table::clReleaseMemObject, &Objects::memories>(table);
 
   if (table.clSVMAlloc != nullptr) table.clSVMAlloc = AllocateSvm;
   Before<&Table::clSVMFree>(
       table, [](Recorder& recorder, cl_context, void* block) { ForgetSvm(recorder, block); });
   Before<&Table::clEnqueueSVMFree>(
       table, [](Recorder& recorder, cl_command_queue, cl_uint count, void** blocks, auto...) {
-        for (cl_uint i = 0; blocks != nullptr && i < count; ++i) ForgetSvm(recorder, blocks[i]);
+        for (cl_uint i = 0; blocks != nullptr && i < count; ++i)
+          recorder.memory_use().HoldUntilWait(ForgetSvm(recorder, blocks[i]), ThisThread());
       });
 
   const auto note_sampler = [](Recorder& recorder, cl_sampler sampler, auto...) {

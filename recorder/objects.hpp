@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "recorder/memory_use.hpp"
 #include "recorder/program_files.hpp"
 #include "recorder/records.hpp"
 
@@ -62,7 +63,7 @@ struct QueueFacts {
 };
 
 struct MemoryFacts {
-  size_t own_bytes = 0;            // none for one that lies within another
+  Allocation allocation = {};      // that of its buffer, for one that lies within another
   const char* obstacle = nullptr;  // to replaying a launch that takes it
 };
 
@@ -86,6 +87,11 @@ struct KernelFacts {
   std::vector<KernelArgument> arguments = {};
 };
 
+struct SvmBlock {
+  size_t bytes = 0;
+  Allocation allocation = {};
+};
+
 struct NoFacts {};
 
 struct Objects {
@@ -94,7 +100,7 @@ struct Objects {
   Tracked<cl_sampler, NoFacts> samplers;
   Tracked<cl_program, ProgramFacts> programs;
   Tracked<cl_kernel, KernelFacts> kernels;
-  std::map<const char*, size_t> svm_blocks;  // their sizes, by their starts
+  std::map<const char*, SvmBlock> svm_blocks;  // by their starts
   size_t unset_user_events = 0;
   size_t pending_callbacks = 0;
 
@@ -108,8 +114,14 @@ struct Objects {
     auto block = svm_blocks.upper_bound(place);
     if (block == svm_blocks.begin()) return {};
     --block;
-    if (!std::less<>()(place, block->first + block->second)) return {};
-    return *block;
+    if (!std::less<>()(place, block->first + block->second.bytes)) return {};
+    return {block->first, block->second.bytes};
+  }
+
+  // Null for memory that the recorder does not count.
+  Allocation AllocationOf(cl_mem memory) {
+    const MemoryFacts* const facts = memories.Find(memory);
+    return facts != nullptr ? facts->allocation : nullptr;
   }
 };
 

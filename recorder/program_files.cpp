@@ -1,7 +1,6 @@
 #include "recorder/program_files.hpp"
 
 #include <array>
-#include <cinttypes>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
@@ -125,10 +124,7 @@ class HeaderCollector {
 };
 
 ProgramFiles Identified(ProgramFiles program) {
-  std::string all = program.record.form + program.record.options;
-  for (const SourceRecord& source : program.record.files) all += source.options + '\n';
-  for (const auto& [name, content] : program.contents) all += name + HashOf(content);
-  program.record.id = HashOf(all);
+  program.record.id = IdOfProgram(program.record, program.contents);
   return program;
 }
 
@@ -138,13 +134,6 @@ ProgramFiles OfOneFile(const char* form, const char* name, std::string content,
 }
 
 }  // namespace
-
-std::string HashOf(std::string_view bytes) {
-  std::array<char, 17> digits{};
-  std::snprintf(digits.data(), digits.size(), "%016" PRIx64,
-                uint64_t{std::hash<std::string_view>()(bytes)});
-  return digits.data();
-}
 
 ProgramFiles ProgramFiles::FromSource(const std::string& source, const char* options,
                                       const std::map<std::string, std::string>& headers) {

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "recorder/content_names.hpp"
 #include "recorder/records.hpp"
 
 namespace clgate::recorder {
-
-// As 16 hexadecimal digits.
-std::string HashOf(std::string_view bytes);
 
 // All that a program was built from, as it was at that moment.
 struct ProgramFiles {

@@ -63,15 +63,9 @@ cl_int GetProfilingInfo(cl_event event, cl_profiling_info name, size_t size, voi
                    : DriverOf(event).clGetEventProfilingInfo(event, name, size, value, length);
 }
 
-void NoteWait(Recorder& recorder) {
-  recorder.Count(kWaits);
-  recorder.Collect();
-}
-
-// The loader calls it through its first event's table, and not through its first argument's.
 cl_int WaitForEvents(cl_uint count, const cl_event* events) {
   const cl_int status = DriverOf(events[0]).clWaitForEvents(count, events);
-  WithRecorder(NoteWait);
+  WithRecorder([](Recorder& recorder) { recorder.NoteWait(); });
   return status;
 }
 
@@ -111,7 +105,7 @@ void HookQueues(Table& table) {
       });
   table.clGetEventProfilingInfo = GetProfilingInfo;
 
-  After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { NoteWait(recorder); });
+  After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { recorder.NoteWait(); });
   table.clWaitForEvents = WaitForEvents;
   table.clSetEventCallback = SetEventCallback;
   After<&Table::clCreateUserEvent>(

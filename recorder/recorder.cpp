@@ -42,18 +42,14 @@ Recorder* Recorder::OfThisProcess() {
   return instance;
 }
 
-void Recorder::Allocate(uint64_t bytes) {
-  Ledger& ledger = store_.ledger();
-  Count(kAllocations);
-  held_bytes_ += bytes;
-  ledger.counts[kPeakMemory] = std::max(ledger.counts[kPeakMemory], held_bytes_);
-  ledger.allocates_in_several_threads |=
-      allocating_thread_ != 0 && allocating_thread_ != ThisThread();
-  allocating_thread_ = ThisThread();
+void Recorder::NoteWait() {
+  Count(kWaits);
+  memory_use_.NoteWait(ThisThread());
+  Collect();
 }
 
 void Recorder::NoteFault(const char* fault) {
-  auto& text = store_.ledger().fault;
+  auto& text = store_.ledger().health.fault;
   if (text[0] == '\0') std::snprintf(text.data(), text.size(), "%s", fault);
 }
 

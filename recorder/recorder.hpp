@@ -33,8 +33,9 @@ class Recorder {
   Store& store() { return store_; }
 
   void Count(recorder::Count kind, uint64_t amount = 1) { store_.ledger().counts[kind] += amount; }
-  void Allocate(uint64_t bytes);
-  void Free(uint64_t bytes) { held_bytes_ -= bytes; }
+  MemoryUse& memory_use() { return memory_use_; }
+  // The calling thread has waited for its commands.
+  void NoteWait();
   void NoteFault(const char* fault);
 
   Use& UseOf(const std::string& kernel, const std::string& program, uint64_t size_class,
@@ -63,9 +64,8 @@ class Recorder {
 
   std::recursive_mutex mutex_;
   Store store_;
+  MemoryUse memory_use_{store_.ledger()};
   Objects objects_;
-  uint64_t held_bytes_ = 0;
-  uint64_t allocating_thread_ = 0;
   std::map<std::string, std::vector<std::string>> programs_of_kernels_;
   std::map<UseKey, Use> uses_;
   Use overflow_{store_.ledger().tallies.size() - 1};

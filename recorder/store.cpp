@@ -65,16 +65,17 @@ std::string ReadWhole(const fs::path& path) {
 }
 
 Store::Store() : limit_(std::stoull(Given().limit)) {
-  std::string name = Given().folder + "/XXXXXX";
+  std::string name = Given().folder + '/' + std::to_string(getpid()) + "-XXXXXX";
   Require(mkdtemp(name.data()) != nullptr, name);
   folder_ = name;
   // Whole, since a page that the disk has no room for would kill the program.
   const fs::path path = folder_ / kLedgerFile;
   WriteWhole(path, std::string(sizeof(Ledger), '\0'));
   const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
-  Require(descriptor >= 0 && lockf(descriptor, F_LOCK, 0) == 0, path);
+  Require(descriptor >= 0, path);
   void* const memory =
       mmap(nullptr, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  close(descriptor);  // the program would see its number taken
   Require(memory != MAP_FAILED, path);
   ledger_ = static_cast<Ledger*>(memory);
 }
@@ -110,8 +111,8 @@ void Store::WriteUse(size_t tally, const UseRecord& use) const {
 }
 
 void Store::WriteWithinLimit(const fs::path& name, std::string_view bytes) {
-  ledger_->is_over_limit |= !HasRoom(bytes.size());
-  if (ledger_->is_over_limit) return;
+  ledger_->health.is_over_limit |= !HasRoom(bytes.size());
+  if (ledger_->health.is_over_limit) return;
   WriteWhole(folder_ / name, bytes);
   stored_bytes_ += bytes.size();
 }

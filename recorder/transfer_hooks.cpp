@@ -35,9 +35,7 @@ void NoteDownload(Recorder& recorder, const void* buffer, const void* data, size
 
 void NoteTransfer(Recorder& recorder, Count direction, size_t bytes, cl_bool is_blocking) {
   recorder.Count(direction, bytes);
-  if (is_blocking == CL_FALSE) return;
-  recorder.Count(kWaits);
-  recorder.Collect();
+  if (is_blocking != CL_FALSE) recorder.NoteWait();
 }
 
 // A map counts as the transfers that it stands for, whether or not this device needs them.

@@ -23,10 +23,12 @@ add_executable(clgate_tests
   commands/loaded_files_test.cpp
   commands/outputs_test.cpp
   commands/plain_programs_test.cpp
+  commands/privacy_test.cpp
   commands/revisions_test.cpp
   commands/run_test.cpp
   commands/shards_test.cpp
   commands/spacer_test.cpp
+  commands/true_base_test.cpp
   commands/tune_test.cpp
   faults/calls_test.cpp
   faults/clock_test.cpp
@@ -35,6 +37,7 @@ add_executable(clgate_tests
   faults/driver_test.cpp
   faults/host_test.cpp
   faults/input_test.cpp
+  faults/lost_files_test.cpp
   history/ci_test.cpp
   history/import_test.cpp
   history/report_test.cpp
@@ -43,14 +46,17 @@ add_executable(clgate_tests
   package/package_test.cpp
   recording/commands_test.cpp
   recording/gate_test.cpp
+  recording/processes_test.cpp
   recording/record_test.cpp
   support/sandbox.cpp
   unit/affinity_test.cpp
   unit/case_name_test.cpp
+  unit/counts_test.cpp
   unit/date_test.cpp
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
+  unit/numpy_array_test.cpp
   unit/promise_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
@@ -72,11 +78,13 @@ add_executable(clgate_tests
   workload_files/further_figures_test.cpp
   workload_files/gates_test.cpp
   workload_files/identical_test.cpp
+  workload_files/implied_check_test.cpp
   workload_files/kernels_test.cpp
   workload_files/mistakes_test.cpp
   workload_files/refactors_test.cpp
   workload_files/starter_test.cpp
   workload_files/why_test.cpp)
+target_sources(clgate_tests PRIVATE ${PROJECT_SOURCE_DIR}/recorder/memory_use.cpp)
 target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures clgate_workload_files GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
 
@@ -125,6 +133,6 @@ endif()
 
 # It measures, so plain ctest leaves it out: ctest --preset perf.
 add_test(NAME baseline CONFIGURATIONS Perf WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  COMMAND clgate baseline check $<TARGET_FILE:clgate-bench> --base-build "scripts/build clgate-bench"
+  COMMAND clgate baseline check $<TARGET_FILE:clgate-bench> --build "scripts/build clgate-bench"
     --base-suite build/bin/clgate-bench -- --preset quick)
 set_tests_properties(baseline PROPERTIES LABELS perf RUN_SERIAL ON)

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "gate/recording/record.hpp"
+#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/results/results.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/arguments.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"
 
@@ -45,7 +48,14 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder, const Se
       !std::filesystem::is_directory(folder))
     return own;
   for (const std::filesystem::path& file : JsonFilesIn(folder, /*may_be_none=*/true)) {
-    const Setup saved = Setup::FromContext(ReadResultJson(file)["context"]);
+    Setup saved;
+    try {
+      saved = Setup::FromContext(ReadResultJson(file)["context"]);
+    } catch (const UsageError&) {
+      // A damaged baseline is this machine's only by its name.
+      if (file == BaselinePath(folder, setup.FormerMachineKey())) throw;
+      continue;
+    }
     if (file == BaselinePath(folder, saved.FormerMachineKey()) &&
         saved.cpu_model == setup.cpu_model && !DevicesDiffer(saved, setup))
       return file;
@@ -70,6 +80,26 @@ Suite AsRecorded(Suite suite, const Json& baseline) {
     words.insert(words.begin(), recorded.begin(), recorded.end());
   }
   return suite;
+}
+
+void RequireSameArguments(const Suite& suite, const Json& baseline, const std::string& source) {
+  Json context = baseline.at("context");
+  if (suite.replayed && !context.contains("program_arguments"))
+    throw UsageError(source + " is not of a recorded program. Give --baselines another folder");
+  const std::string earlier = JsonLine(context.value("program_arguments", Json()));
+  const bool tells_them = suite.replayed && !context.contains(kProgramArgumentsDigest);
+  // AsRecorded repeats a suite's own arguments, where the baseline still holds them.
+  if (suite.replayed) Redact(context);
+  const char* key = suite.replayed ? kProgramArgumentsDigest : kArgumentsDigest;
+  const std::vector<std::string> own =
+      suite.replayed ? suite.replayed->program.arguments : SuiteArguments::Of(suite.arguments).own;
+  if (!context.contains(key) || context[key] == DigestOf(ShellLine(own))) return;
+  throw UsageError(
+      source +
+          " was saved with other arguments for the program. Give the same after --, or save it "
+          "again",
+      PrivateText(Printable(fmt::format(
+          ". They {}are now {}", tells_them ? "were " + earlier + ", and " : "", JsonLine(own)))));
 }
 
 Replacement ReplaceCases(Json& baseline, const Json& fresh, const Filter& filter) {

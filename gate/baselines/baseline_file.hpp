@@ -25,6 +25,10 @@ Json AsBaseline(Json results);
 // and brief sampling only if the baseline has them.
 Suite AsRecorded(Suite suite, const Json& baseline);
 
+// Throws UsageError unless the program has the arguments of its own that the baseline was saved
+// with. Those are private, so the baseline has only their digest, and cannot supply them.
+void RequireSameArguments(const Suite& suite, const Json& baseline, const std::string& source);
+
 struct Replacement {
   std::set<std::string> cases;  // that were replaced, added or dropped
   bool is_whole = false;        // no old figure is left

@@ -62,17 +62,19 @@ void KeepRecovered(const std::vector<Base>& bases, const std::vector<LoadedFiles
     return base.recovered && !base.recovered->is_confirmed;
   };
   if (std::ranges::none_of(bases, is_recovered) || std::ranges::any_of(bases, is_doubtful)) return;
-  TryToKeep([&] {
-    std::vector<KeptBuild> builds;
+  try {
+    KeptSuiteDraft draft(baseline, {});
     for (size_t i = 0; i < bases.size(); ++i) {
-      KeptBuild build =
-          bases[i].kept ? *bases[i].kept : CopyBuild(bases[i].suite, loaded[i], baseline);
-      build.cases = bases[i].cases;
-      build.origin = bases[i].origin;
-      AddBuild(std::move(build), builds);
+      if (const std::optional<KeptBuild>& kept = bases[i].kept) {
+        draft.Add(*kept);
+      } else {
+        draft.Add(bases[i].suite, loaded[i], bases[i].cases, bases[i].origin);
+      }
     }
-    KeepOnly(builds, baseline);
-  });
+    draft.Commit(ReadText(baseline));
+  } catch (const std::exception& error) {
+    WarnOfUnkeptSuite(error);  // the next check recovers the code again
+  }
 }
 
 }  // namespace clgate

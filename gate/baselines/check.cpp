@@ -7,8 +7,12 @@
 
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/bases.hpp"
+#include "gate/baselines/rebuilt_base.hpp"
 #include "gate/baselines/save.hpp"
+#include "gate/git/separate_builds.hpp"
+#include "gate/git/stale_build.hpp"
 #include "gate/recording/record.hpp"
+#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/measurement.hpp"
@@ -31,18 +35,6 @@ std::vector<Origin> OriginsOf(const Json& baseline, const std::string& source) {
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("{}: context: origins: {}", source, JsonFault(error)));
   }
-}
-
-void RequireSameProgramRun(const Suite& suite, const Json& context, const std::string& source) {
-  if (!suite.replayed) return;
-  const std::vector<std::string>& arguments = suite.replayed->recording.arguments;
-  if (!context.contains("program_arguments"))
-    throw UsageError(source + " is not of a recorded program. Give --baselines another folder");
-  if (context["program_arguments"] == arguments) return;
-  throw UsageError(
-      Printable(fmt::format("{} was saved with the program's arguments {}, and they are now {}. "
-                            "Give the same, or save it again",
-                            source, JsonLine(context["program_arguments"]), JsonLine(arguments))));
 }
 
 class BaselineCheck {
@@ -127,8 +119,9 @@ class BaselineCheck {
   }
 
   Verdict ByStoredFigures() const {
-    const Results fresh = Results::FromJson(
-        MeasureAndLog(suite_, options_.processes, policy_.filter).document, suite_.program);
+    const auto [document, loaded] = MeasureAndLog(suite_, options_.processes, policy_.filter);
+    RequireUpToDate(suite_, loaded);
+    const Results fresh = Results::FromJson(document, suite_.program);
     return CompareStored(stored_, fresh, policy_,
                          {options_.gate.allow_other_device, /*demands_base=*/true});
   }
@@ -136,6 +129,7 @@ class BaselineCheck {
   Verdict Live(const std::vector<Base>& bases) {
     GateOutcome total{.verdict = today_, .is_same_code = true};
     std::vector<LoadedFiles> loaded(bases.size());
+    bool are_genuine = true;
     GateOptions part = options_.gate;
     part.parts = part.budget_shares = bases.size();
     // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
@@ -146,12 +140,17 @@ class BaselineCheck {
         while (owner > 0 && !bases[owner].cases.contains(name)) --owner;
         return owner == i;
       };
-      const GateOutcome outcome = GateLive(bases[i].suite, suite_, policy_, part);
-      total.Add(outcome);
+      GateOutcome outcome = GateLive(bases[i].suite, suite_, policy_, part);
+      RequireUpToDate(suite_, outcome.loaded[1]);
+      if (bases[i].recovered) RequireSeparateBuilds(bases[i].suite, suite_, outcome.loaded);
       loaded[i] = outcome.loaded[0];
       NoteWhatBothSidesLoad(bases[i], outcome, total.verdict);
+      // With another driver, the stored figures judge for themselves.
+      if (bases[i].recovered && shared_change_.empty())
+        are_genuine &= HoldToStoredFigures(bases[i].suite, stored_, outcome.verdict);
+      total.Add(outcome);
     }
-    KeepRecovered(bases, loaded, path_);
+    if (are_genuine) KeepRecovered(bases, loaded, path_);
     const bool is_kept =
         std::ranges::all_of(bases, [](const Base& base) { return base.kept.has_value(); });
     total.is_same_code &= shared_change_.empty();
@@ -189,7 +188,7 @@ class BaselineCheck {
       return;
     }
     for (const std::filesystem::path& file : loaded.data) {
-      if (!IsInside(file, std::filesystem::canonical(base.kept->folder)))
+      if (!base.kept->Covers(file))
         shared_change_ = fmt::format(
             "The kept build reads {} as it is today, having no copy of its own", file.string());
     }
@@ -262,13 +261,13 @@ class BaselineCheck {
 Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
                       const Policy& policy, const CheckOptions& options) {
   const Json saved = ReadResultJson(baseline);
-  RequireSameProgramRun(suite, saved.at("context"), baseline);
+  RequireSameArguments(suite, saved, baseline);
   Verdict verdict = BaselineCheck(suite, saved, baseline, policy, options).Run();
   const std::vector<std::string>& recorded = verdict.base.arguments;
   if (HasFlag(recorded, "--benchmark_filter") || HasFlag(recorded, "--shard")) {
     verdict.notes.push_back(fmt::format(
         "The baseline covers part of the suite: it was saved with {}. Delete it to start anew.",
-        ShellLine(recorded)));
+        ShellLine(SuiteArguments::Of(recorded).known)));
   }
   return verdict;
 }

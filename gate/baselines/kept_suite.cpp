@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "gate/baselines/project_files.hpp"
 #include "gate/preload/file_log.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
@@ -13,6 +14,7 @@
 #include "gate/suites/listing.hpp"
 #include "gate/suites/preload.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "protocol/hash.hpp"
@@ -32,9 +34,20 @@ fs::path KeptFolder(const fs::path& baseline) {
   return fs::absolute(baseline).parent_path() / ".kept" / baseline.stem();
 }
 
+// The folder of all machines' kept suites. Only its owner may read it, since it holds their data.
+fs::path PrivateKeptFolder(const fs::path& baseline) {
+  fs::path folder = KeptFolder(baseline).parent_path();
+  if (!fs::exists(folder)) {
+    CreateFolder(folder);
+    fs::permissions(folder, fs::perms::owner_all);
+  }
+  WriteFile(folder / ".gitignore", "*\n");
+  return folder;
+}
+
 // Of the content and not the bytes, which git or an editor may change.
-std::string BaselineHash(const fs::path& baseline) {
-  return HashText(JsonLine(ReadResultJson(baseline)));
+std::string BaselineHash(const std::string& text, const fs::path& baseline) {
+  return HashText(JsonLine(ParseResultJson(text, baseline)));
 }
 
 // Files keep their whole path below this, so that each finds the others as it did.
@@ -49,29 +62,28 @@ std::vector<fs::path> FilesBelow(const fs::path& folder) {
   return {names.begin(), names.end()};
 }
 
-void CopyProgram(const fs::path& from, const fs::path& to) {
+void CopyFile(const fs::path& from, const std::string& content, const fs::path& to) {
   CreateFolder(to.parent_path());
-  StoreFile(to, MovableCopy(from));
+  StoreFile(to, content);
   fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
 }
 
+// These two copy a suite into `draft`, and give its paths relative to the folder of all builds.
+
 // With all its samples, and its index.
-KeptBuild CopyRecording(const Suite& suite, const Recording& recording, const fs::path& parent) {
-  const fs::path draft = parent / "draft";
-  fs::remove_all(draft);
+KeptBuild CopyRecording(const Suite& suite, Recording recording, const fs::path& draft) {
+  recording.arguments.clear();  // they are private
   WriteRecording(recording, draft / kFileRoot, DataFiles::kCopied);
   KeptBuild kept;
-  kept.folder = parent / CodeHash(suite, FilesBelow(draft / kFileRoot));
+  kept.folder = CodeHash(suite, FilesBelow(draft / kFileRoot));
   kept.workloads = {kept.folder / kFileRoot};
-  fs::remove_all(kept.folder);
-  fs::rename(draft, kept.folder);
   return kept;
 }
 
-KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::path& parent) {
-  if (suite.replayed) return CopyRecording(suite, suite.replayed->recording, parent);
+KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::path& draft) {
+  if (suite.replayed) return CopyRecording(suite, suite.replayed->recording, draft);
   if (const auto stored = IndexOf(suite); stored && !stored->is_edited)
-    return CopyRecording(suite, stored->recording, parent);
+    return CopyRecording(suite, stored->recording, draft);
   const Listing listing = Listing::Of(suite);
   std::vector<fs::path> inputs = listing.inputs;
   KeptBuild kept;
@@ -80,25 +92,37 @@ KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::pat
     inputs.assign(in_order.begin(), in_order.end());
     kept.ran_in = fs::canonical(suite.folder);
   }
-  kept.folder = parent / CodeHash(suite, inputs);
+  kept.folder = CodeHash(suite, inputs);
   if (suite.workloads.empty()) {
-    kept.program = kept.folder / "bin" / suite.program.filename();
-    CopyProgram(suite.program, kept.program);
-    for (const auto& [name, path] : OwnLibraries(suite)) {
-      CopyProgram(path, kept.folder / "lib" / fs::path(name).filename());
-    }
+    const fs::path program = "bin" / suite.program.filename();
+    kept.program = kept.folder / program;
+    CopyFile(suite.program, MovableCopy(suite.program), draft / program);
+    for (const auto& [name, path] : OwnLibraries(suite))
+      CopyFile(path, MovableCopy(path), draft / "lib" / fs::path(name).filename());
   }
-  const auto copy_of = [&](const fs::path& file) {
-    return kept.folder / kFileRoot / file.relative_path();
-  };
-  // The same content may have been kept from another place.
-  fs::remove_all(kept.folder / kFileRoot);
-  if (!kept.ran_in.empty()) CreateFolder(copy_of(kept.ran_in));  // for paths that start with ".."
+  const auto place_of = [&](const fs::path& file) { return kFileRoot / file.relative_path(); };
+  // For paths that start with "..".
+  if (!kept.ran_in.empty()) CreateFolder(draft / place_of(kept.ran_in));
+  const ProjectFiles project(suite);
   for (const fs::path& input : inputs) {
-    CreateFolder(copy_of(input).parent_path());
-    StoreFile(copy_of(input), ReadFile(input));
+    const fs::path copy = draft / place_of(input);
+    if (project.Contains(input)) {
+      CopyFile(input, ReadFile(input), copy);
+      continue;
+    }
+    // The build's hash covers what a link leads to, so a change there puts the build out of use.
+    CreateFolder(copy.parent_path());
+    fs::create_symlink(input, copy);
   }
-  for (const fs::path& workload : listing.workloads) kept.workloads.push_back(copy_of(workload));
+  for (const fs::path& workload : listing.workloads)
+    kept.workloads.push_back(kept.folder / place_of(workload));
+  return kept;
+}
+
+KeptBuild MovedTo(const fs::path& parent, KeptBuild kept) {
+  kept.folder = parent / kept.folder;
+  if (!kept.program.empty()) kept.program = parent / kept.program;
+  for (fs::path& workload : kept.workloads) workload = parent / workload;
   return kept;
 }
 
@@ -106,7 +130,7 @@ void UseOwnLibraries(const fs::path& libraries, Suite& suite) {
   suite.PrependToList("LD_LIBRARY_PATH", libraries);
   for (const auto& [name, path] : OwnLibraries(suite)) {
     if (path.parent_path() != libraries) {
-      throw std::runtime_error(fmt::format("it would not load its own copy of {}", name));
+      throw NotKeepable(fmt::format("it would not load its own copy of {}", name));
     }
   }
 }
@@ -123,7 +147,8 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
     UseOwnLibraries(folder / "lib", current);
   }
   if (CodeHash(current, FilesBelow(folder / kFileRoot)) != folder.filename()) {
-    throw std::runtime_error("its files are not those that were kept");
+    throw NotKeepable(
+        "its files are not those that were kept, or one outside the project has changed");
   }
   if (IndexOf(current)) return current;
   current.environment[worker::kFileRootVariable] = folder / kFileRoot;
@@ -137,13 +162,20 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
   return current;
 }
 
+bool KeptBuild::Covers(const fs::path& file) const {
+  return IsInside(file, fs::canonical(folder)) ||
+         std::ranges::any_of(FilesBelow(folder / kFileRoot), [&](const fs::path& own) {
+           return fs::is_symlink(own) && fs::canonical(own) == file;
+         });
+}
+
 std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
   const fs::path path = KeptFolder(baseline) / kManifestName;
   std::vector<KeptBuild> builds;
   if (!fs::exists(path)) return builds;
   const Json manifest = ParseJson(ReadText(path), path);
   if (manifest.at("schema") != kManifestSchema ||
-      manifest.at("baseline") != BaselineHash(baseline)) {
+      manifest.at("baseline") != BaselineHash(ReadText(baseline), baseline)) {
     return builds;
   }
   for (const Json& build : manifest.at("builds")) {
@@ -162,22 +194,35 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
   return builds;
 }
 
-KeptBuild CopyBuild(const Suite& suite, const LoadedFiles& loaded, const fs::path& baseline) {
-  if (IsScript(suite.program)) {
-    throw std::runtime_error("it is a script, and a copy would start whatever is built next");
+KeptSuiteDraft::KeptSuiteDraft(const fs::path& baseline, std::vector<KeptBuild> earlier)
+    : baseline_(baseline), drafts_(PrivateKeptFolder(baseline)), builds_(std::move(earlier)) {}
+
+void KeptSuiteDraft::Add(const Suite& suite, const LoadedFiles& loaded,
+                         const std::set<std::string>& cases, const std::string& origin) {
+  if (IsScript(suite.program))
+    throw NotKeepable("it is a script, and a copy would start whatever is built next");
+  const TemporaryFolder copy(drafts_.path());
+  const KeptBuild relative = CopySuite(suite, loaded, copy.path());
+  // Two origins may have the very same build.
+  fs::remove_all(drafts_.path() / relative.folder);
+  fs::rename(copy.path(), drafts_.path() / relative.folder);
+  MovedTo(drafts_.path(), relative).InPlaceOf(suite);
+  KeptBuild kept = MovedTo(KeptFolder(baseline_), relative);
+  kept.cases = cases;
+  kept.origin = origin;
+  for (KeptBuild& earlier : builds_) {
+    if (earlier.folder != kept.folder) continue;
+    // The new copy will replace its files, which may have been kept from another place.
+    earlier.workloads = kept.workloads;
+    earlier.ran_in = kept.ran_in;
   }
-  const fs::path folder = KeptFolder(baseline);
-  CreateFolder(folder);
-  WriteFile(folder.parent_path() / ".gitignore", "*\n");
-  KeptBuild kept = CopySuite(suite, loaded, folder);
-  kept.InPlaceOf(suite);
-  return kept;
+  builds_.push_back(std::move(kept));
 }
 
-void KeepOnly(const std::vector<KeptBuild>& in_use, const fs::path& baseline) {
-  const fs::path folder = KeptFolder(baseline);
+void KeptSuiteDraft::Commit(const std::string& baseline_text, const std::function<void()>& first) {
+  const fs::path folder = KeptFolder(baseline_);
   Json builds = Json::array();
-  for (const KeptBuild& build : in_use) {
+  for (const KeptBuild& build : builds_) {
     Json entry = {{"cases", build.cases}, {"origin", build.origin}, {"ran_in", build.ran_in}};
     if (!build.program.empty())
       entry["program"] = build.program.lexically_relative(folder).string();
@@ -185,31 +230,27 @@ void KeepOnly(const std::vector<KeptBuild>& in_use, const fs::path& baseline) {
       entry["workloads"].push_back(workload.lexically_relative(folder).string());
     builds.push_back(entry);
   }
-  const Json manifest = {
-      {"schema", kManifestSchema}, {"baseline", BaselineHash(baseline)}, {"builds", builds}};
-  StoreFile(folder / kManifestName, JsonLine(manifest) + '\n');
+  const Json manifest = {{"schema", kManifestSchema},
+                         {"baseline", BaselineHash(baseline_text, baseline_)},
+                         {"builds", builds}};
+  CreateFolder(folder);
+  const Draft manifest_draft(folder / kManifestName, JsonLine(manifest) + '\n');
+  first();
+  for (const KeptBuild& build : builds_) {
+    const fs::path draft = drafts_.path() / build.folder.filename();
+    if (!fs::exists(draft)) continue;
+    fs::remove_all(build.folder);
+    fs::rename(draft, build.folder);
+  }
+  manifest_draft.Commit();
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool is_used = std::ranges::count(in_use, entry.path(), &KeptBuild::folder) > 0;
+    const bool is_used = std::ranges::count(builds_, entry.path(), &KeptBuild::folder) > 0;
     if (entry.is_directory() && !is_used) fs::remove_all(entry.path());
   }
 }
 
-void AddBuild(KeptBuild build, std::vector<KeptBuild>& builds) {
-  for (KeptBuild& earlier : builds) {
-    if (earlier.folder != build.folder) continue;
-    // The new copy has replaced its files.
-    earlier.workloads = build.workloads;
-    earlier.ran_in = build.ran_in;
-  }
-  builds.push_back(std::move(build));
-}
-
-void TryToKeep(const std::function<void()>& keep) {
-  try {
-    keep();
-  } catch (const std::exception& error) {
-    std::cerr << "warning: the suite is not kept for later checks: " << error.what() << '\n';
-  }
+void WarnOfUnkeptSuite(const std::exception& cause) {
+  std::cerr << "warning: the suite is not kept for later checks: " << TerminalText(cause) << '\n';
 }
 
 std::vector<std::string> KeptMachines(const fs::path& baseline) {

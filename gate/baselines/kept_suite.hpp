@@ -11,6 +11,12 @@
 // The copies of the builds that produced a baseline, in a folder beside it that git ignores.
 namespace clgate {
 
+// A suite cannot be kept by its nature, as a script cannot. A baseline is whole without it.
+class NotKeepable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct KeptBuild {
   std::filesystem::path folder;   // named for the hash of what it holds
   std::filesystem::path program;  // none when the suite was workload files
@@ -22,22 +28,38 @@ struct KeptBuild {
   // This build in place of `current`, with the same arguments. Throws when it would load a library
   // that is not its own copy: that one may have been rebuilt, and would hide a slowdown.
   Suite InPlaceOf(Suite current) const;
+
+  // Whether the file at this real path is known to be as it was when the build was kept.
+  bool Covers(const std::filesystem::path& file) const;
 };
 
 // Oldest first. None when the baseline is not the one that they produced.
 std::vector<KeptBuild> KeptBuildsOf(const std::filesystem::path& baseline);
 
-// Copies the suite, with the files of `loaded` that it reads. Throws when it cannot be kept.
-KeptBuild CopyBuild(const Suite& suite, const LoadedFiles& loaded,
-                    const std::filesystem::path& baseline);
+// The next state of a baseline's kept suite. What is kept today stays as it is until Commit.
+class KeptSuiteDraft {
+ public:
+  // It starts with these builds, which are kept already.
+  KeptSuiteDraft(const std::filesystem::path& baseline, std::vector<KeptBuild> earlier);
 
-void AddBuild(KeptBuild build, std::vector<KeptBuild>& builds);
+  void Add(KeptBuild kept) { builds_.push_back(std::move(kept)); }
+  // Copies the suite, with the project's files of `loaded`. Throws NotKeepable, or for a failed
+  // write.
+  void Add(const Suite& suite, const LoadedFiles& loaded, const std::set<std::string>& cases,
+           const std::string& origin);
 
-// Ties these builds to the baseline as it is now, and removes all others.
-void KeepOnly(const std::vector<KeptBuild>& in_use, const std::filesystem::path& baseline);
+  // Ties the builds to a baseline with this text, and removes all others. It calls `first` once
+  // nothing is left to write, and before it changes anything.
+  void Commit(
+      const std::string& baseline_text, const std::function<void()>& first = [] {});
 
-// A baseline is whole without its suite, so a failure to keep that only warns.
-void TryToKeep(const std::function<void()>& keep);
+ private:
+  std::filesystem::path baseline_;
+  TemporaryFolder drafts_;
+  std::vector<KeptBuild> builds_;
+};
+
+void WarnOfUnkeptSuite(const std::exception& cause);
 
 // The machines for which a suite has been kept beside `baseline`: those that this checkout has run
 // on.

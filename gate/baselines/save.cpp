@@ -8,13 +8,16 @@
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/kept_suite.hpp"
 #include "gate/baselines/origin.hpp"
+#include "gate/git/stale_build.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
+#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
+#include "protocol/result_format.hpp"
 
 namespace clgate {
 namespace {
@@ -73,12 +76,12 @@ class Saving {
     Origin origin = Origin::Capture(Listing::Of(suite), path_);
     if (suite.replayed) origin.inputs.clear();  // no later recording need have the same data
     const LoggedMeasurement fresh = MeasureSoundly(suite, {});
-    Write(fresh.document, {origin});
-    Keep(suite, fresh.loaded, origin, {});
+    Store(TextOf(fresh.document, {origin}), suite, fresh.loaded, origin, {});
   }
 
   void SaveCases(const Suite& current, const Filter& filter) const {
     Json baseline = ReadResultJson(path_);
+    if (filter.text() != "all") RequireSameArguments(current, baseline, path_);
     const Suite suite = AsRecorded(current, baseline);
     const Listing listing = Listing::Of(suite);
     Origin origin = Origin::Capture(listing, path_);
@@ -97,22 +100,27 @@ class Saving {
     if (replaced.is_whole) {
       origins.clear();
     } else {
-      TryToKeep([&] { earlier = KeptBuildsOf(path_); });
+      try {
+        earlier = KeptBuildsOf(path_);
+      } catch (const std::exception& damage) {
+        WarnOfUnkeptSuite(damage);
+      }
       origin.cases = replaced.cases;
     }
     GiveUpCases(replaced.cases, origins);
     GiveUpCases(replaced.cases, earlier);
     origins.push_back(origin);
-    Write(baseline, origins);
+    const std::string text = TextOf(baseline, origins);
     // With no earlier build and no Id, this one would stand in for cases that it did not produce.
-    if (replaced.is_whole || !earlier.empty() || !origin.Id().empty())
-      Keep(suite, fresh.loaded, origin, earlier);
+    if (!replaced.is_whole && earlier.empty() && origin.Id().empty()) return StoreFile(path_, text);
+    Store(text, suite, fresh.loaded, origin, earlier);
   }
 
  private:
   LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter,
                                    const std::vector<CaseResult>& kept = {}) const {
     LoggedMeasurement fresh = MeasureAndLog(suite, options_.processes, filter, path_);
+    RequireUpToDate(suite, fresh.loaded);
     fresh.document = AsBaseline(std::move(fresh.document));
     const Results results = Results::FromJson(fresh.document, "the new results");
     std::cout << SummaryText(results);
@@ -124,22 +132,29 @@ class Saving {
     return fresh;
   }
 
-  void Write(Json baseline, const std::vector<Origin>& origins) const {
+  std::string TextOf(Json baseline, const std::vector<Origin>& origins) const {
+    Redact(baseline["context"]);
     baseline["context"].erase(kSavedConfig);
     if (!config_.empty()) baseline["context"][kSavedConfig] = config_;
     WriteOrigins(origins, baseline["context"]);
-    WriteResults(path_, baseline);
+    return ResultText(baseline["context"], baseline.at("benchmarks"));
   }
 
-  void Keep(const Suite& suite, const LoadedFiles& loaded, const Origin& origin,
-            std::vector<KeptBuild> builds) const {
-    TryToKeep([&] {
-      KeptBuild build = CopyBuild(suite, loaded, path_);
-      build.cases = origin.cases;
-      build.origin = origin.Id();
-      AddBuild(std::move(build), builds);
-      KeepOnly(builds, path_);
-    });
+  // Writes the baseline and its kept suite beside the old ones, which a failure leaves as they are.
+  void Store(const std::string& text, const Suite& suite, const LoadedFiles& loaded,
+             const Origin& origin, std::vector<KeptBuild> earlier) const {
+    const Draft baseline(path_, text);
+    try {
+      KeptSuiteDraft kept(path_, std::move(earlier));
+      kept.Add(suite, loaded, origin.cases, origin.Id());
+      kept.Commit(text, [&] { baseline.Commit(); });
+    } catch (const NotKeepable& cause) {
+      WarnOfUnkeptSuite(cause);
+      baseline.Commit();
+    } catch (const fs::filesystem_error& error) {
+      throw UsageError(
+          fmt::format("cannot keep the suite beside {}: {}", path_.string(), error.what()));
+    }
   }
 
   fs::path path_;

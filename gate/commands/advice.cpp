@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "gate/results/redaction.hpp"
 #include "io/arguments.hpp"
 #include "protocol/case_name.hpp"
 
@@ -19,15 +20,44 @@ std::string OnlyCase(const CaseVerdict& row) {
   return fmt::format("^({}|{})$", Pattern::Literal(row.name), Pattern::Literal(row.was));
 }
 
-std::string Filtered(std::vector<std::string> words, const std::string& filter,
-                     const Invocation& typed) {
-  words.insert(words.end(), {"--filter", filter});
-  if (!typed.suite_arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), typed.suite_arguments.begin(), typed.suite_arguments.end());
-  return ShellLine(words);
+// A command of clgate's, with a placeholder for each value of a variable.
+std::vector<std::string> WithoutValues(std::vector<std::string> words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string flag = words[i].substr(0, words[i].find('='));
+    const bool sets_variable = flag == "--base-env" || flag == "--new-env";
+    if (!sets_variable && flag != "--build" && flag != "--base-build") continue;
+    const size_t start = flag == words[i] ? 0 : flag.size() + 1;
+    if (start == 0 && ++i == words.size()) break;
+    // A build command may set variables too, in any of the shell's ways.
+    const size_t equals = words[i].find('=', start);
+    if (equals == std::string::npos) continue;
+    words[i] = sets_variable ? words[i].substr(0, equals + 1) + kPlaceholder + "its value>"
+                             : words[i].substr(0, start) + kPlaceholder + "the build command>";
+  }
+  return words;
 }
 
-std::string SameCommand(const CaseVerdict& row, const Invocation& typed) {
+// `start` and then the suite's arguments, of which a recorded program's are all its own.
+RedactedText CommandText(const std::vector<std::string>& start,
+                         const std::vector<std::string>& arguments) {
+  SuiteArguments parts =
+      HasFlag(start, "--record") ? SuiteArguments{{}, arguments} : SuiteArguments::Of(arguments);
+  if (!parts.own.empty()) parts.known.push_back(std::string(kPlaceholder) + "the arguments>");
+  const auto line = [](std::vector<std::string> words, const std::vector<std::string>& rest) {
+    words.insert(words.end(), rest.begin(), rest.end());
+    return ShellLine(words);
+  };
+  return {line(WithoutValues(start), parts.known), PrivateText(line(start, arguments))};
+}
+
+RedactedText Filtered(std::vector<std::string> words, const std::string& filter,
+                      const Invocation& typed) {
+  words.insert(words.end(), {"--filter", filter});
+  if (!typed.suite_arguments.empty()) words.emplace_back("--");
+  return CommandText(words, typed.suite_arguments);
+}
+
+RedactedText SameCommand(const CaseVerdict& row, const Invocation& typed) {
   return Filtered(WithoutFlags(typed.words, {"--filter", "--shard", "--json", "--markdown",
                                              "--junit", "--html"}),
                   OnlyCase(row), typed);
@@ -81,7 +111,7 @@ void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::strin
   for (CaseVerdict& row : verdict.cases) {
     if (CountsAs(row.status) == ExitCode::kPass) continue;
     row.rerun = SameCommand(row, typed);
-    row.accept = ConfigEntry(row, config);
+    row.accept = {ConfigEntry(row, config)};
   }
 }
 
@@ -91,7 +121,7 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
   if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0 &&
       !verdict.next.coverage) {
     verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
-                            Filtered(save, AddedCases(verdict), typed));
+                            Filtered(save, AddedCases(verdict), typed).published);
   }
   // One baseline cannot hold figures from two drivers, methods or recordings.
   const bool can_mix = !verdict.next.coverage && SetupNotes(verdict.base, verdict.next).empty() &&
@@ -111,10 +141,10 @@ void AdviseToRunTheSuite(Verdict& verdict) {
   for (CaseVerdict& row : verdict.cases) {
     if (row.rerun.empty()) continue;
     std::vector<std::string> words = WithoutFlags(verdict.next.arguments, {"--benchmark_filter"});
-    words.insert(words.begin(), verdict.next.executable);
+
     for (const std::string& file : verdict.next.workloads) words.push_back("--workload=" + file);
     words.push_back("--benchmark_filter=^" + Pattern::Literal(row.name) + "(/|$)");
-    row.rerun = ShellLine(words);
+    row.rerun = CommandText({verdict.next.executable}, words);
   }
 }
 

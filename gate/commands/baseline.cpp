@@ -17,9 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> SaveCommand(const std::string& program, const BaselineOptions& options) {
+std::vector<std::string> SaveCommand(const std::string& program, const BaselineOptions& options,
+                                     const std::string& build) {
   std::vector<std::string> words = {program, "baseline", "save", options.suite.name};
   if (options.suite.record.is_asked) words.emplace_back("--record");
+  if (!build.empty()) words.insert(words.end(), {"--build", build});
   if (options.allows_broken) words.emplace_back("--allow-broken");
   if (options.folder) words.insert(words.end(), {"--baselines", *options.folder});
   if (options.machine) words.insert(words.end(), {"--machine", *options.machine});
@@ -89,9 +91,16 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
 BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) {
   if (check.stored_only && check.gate.identical_cases == IdenticalCases::kNotRun)
     throw UsageError("--changed-only needs the baseline's code, which --stored leaves aside");
-  outputs.RequireWritable();
-  RunBuild(build.both);
-  found = suite.Find(saves_if_missing ? Purpose::kBase : Purpose::kNewSide);
+  Verdict verdict{};
+  bool is_first = false;
+  outputs.ExplainFailureOf([&] { verdict = Judge(typed, is_first); });
+  if (!is_first) return {verdict, outputs.Publish(verdict)};
+  outputs.Write(verdict);
+  return {verdict, ExitCode::kPass};
+}
+
+Verdict BaselineCheckCommand::Judge(const Invocation& typed, bool& is_first) {
+  found = suite.BuildAndFind(build.both, saves_if_missing ? Purpose::kBase : Purpose::kNewSide);
   const fs::path path = PathFor(*found);
   const Policy loaded = policy.Load(SavedConfig(path));
   if (!fs::exists(path)) {
@@ -100,29 +109,30 @@ BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) 
           fmt::format("this machine has no baseline at {}. Save one with `clgate baseline save`",
                       path.string()));
     }
-    const Verdict first = SaveFirst(*found, path, *this);
-    outputs.Write(first);
-    return {first, ExitCode::kPass};
+    is_first = true;
+    return SaveFirst(*found, path, *this);
   }
   check.processes = processes;
   const bool is_binary = found->workloads.empty();
   check.base_build = build.ForBase(is_binary ? found->program.string() : suite.name);
   Verdict verdict = CheckBaseline(*found, path, loaded, check);
   AdviseAfterBaselineCheck(verdict, typed, policy.ConfigPath(),
-                           SaveCommand(typed.words.front(), *this));
-  return {verdict, outputs.Publish(verdict)};
+                           SaveCommand(typed.words.front(), *this, build.both));
+  return verdict;
 }
 
 ExitCode commands::SaveBaseline(CommandLine& line) {
   BaselineOptions options;
   std::optional<Filter> filter;
+  std::string build;
   options.Declare(line);
+  DeclareBuild(line, build);
   line.Add("--filter", "Replace only the cases that match this regex",
            [&](const std::string& text) { filter = Filter(text); });
   options.policy.DeclareConfig(line, "Its acceptances expire");
   line.Parse();
 
-  const Suite suite = options.suite.Find(Purpose::kBase);
+  const Suite suite = options.suite.BuildAndFind(build, Purpose::kBase);
   clgate::SaveBaseline(
       suite, options.PathFor(suite),
       {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});

@@ -40,6 +40,10 @@ struct BaselineCheckCommand : BaselineOptions {
 
   // Prints and writes the verdict too.
   Result Run(const Invocation& typed);
+
+ private:
+  // `is_first` is set where it has saved the first baseline instead.
+  Verdict Judge(const Invocation& typed, bool& is_first);
 };
 
 }  // namespace clgate

@@ -6,6 +6,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/git/separate_builds.hpp"
 #include "gate/git/worktree.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
@@ -92,9 +93,10 @@ class Bisection {
   }
 
   Verdict Judge(const Suite& base) const {
-    Verdict verdict =
-        GateLive(base, BuildIn(moving_tree_, Purpose::kNewSide), policy_, options_.gate)
-            .Described();
+    const Suite next = BuildIn(moving_tree_, Purpose::kNewSide);
+    const GateOutcome outcome = GateLive(base, next, policy_, options_.gate);
+    RequireSeparateBuilds(base, next, outcome.loaded);
+    Verdict verdict = outcome.Described();
     verdict.RequireSomethingCompared();
     return verdict;
   }
@@ -137,7 +139,7 @@ class Bisection {
       if (verdict.Code() == ExitCode::kPass && was_compared) mark = "good";
       if (ShowsTheFault(verdict)) mark = "bad";
     } catch (const std::exception& error) {
-      why = error.what();
+      why = TerminalText(error);
     }
     std::cout << fmt::format("{}: {}\n  {}\n", mark, Summary("HEAD"), why) << std::flush;
     return mark;

@@ -15,7 +15,7 @@ void AfterVerdict(ExitCode& code, const char* loss, const std::function<void()>&
   } catch (const std::exception& error) {
     if (code == ExitCode::kPass && dynamic_cast<const UsageError*>(&error) != nullptr)
       code = ExitCode::kUsage;
-    std::cerr << "warning: " << loss << ": " << error.what() << '\n';
+    std::cerr << "warning: " << loss << ": " << TerminalText(error) << '\n';
   }
 }
 
@@ -46,14 +46,15 @@ ExitCode Check(CommandLine& line) {
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
-    std::cerr << "clgate: " << error.what() << '\n';
+    std::cerr << "clgate: " << TerminalText(error) << '\n';
   }
 
   // A live check's figures depend on the turns, so the history gets a measurement of its own.
   std::cerr << "Measuring for the history\n";
   AfterVerdict(code, "the history has no new run", [&] {
     const std::string fault = measurement.Record(
-        baseline.found ? *baseline.found : baseline.suite.Find(Purpose::kNewSide),
+        baseline.found ? *baseline.found
+                       : baseline.suite.BuildAndFind(baseline.build.both, Purpose::kNewSide),
         baseline.policy.filter, filing);
     report.files = {measurement.folder};
     if (!fault.empty()) std::cerr << "warning: in the history's run, " << fault << '\n';

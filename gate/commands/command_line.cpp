@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "gate/suites/interrupt.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/quantity.hpp"
@@ -80,6 +81,7 @@ void CommandLine::AddTexts(const std::string& name, const std::string& help,
 
 std::vector<std::string> CommandLine::TakeSuiteArguments() {
   runs_suite_ = true;
+  DeferInterrupts();  // before the command makes its first temporary folder
   return invocation_.suite_arguments;
 }
 
@@ -88,6 +90,12 @@ void CommandLine::ExplainExitCodes(const std::string& text) { exit_codes_ = "Exi
 void CommandLine::Parse() {
   app_->footer((runs_suite_ ? "Words after -- go to the suite.\n" : "") + exit_codes_);
   const std::vector<std::string>& words = invocation_.words;
+  for (const std::vector<std::string>& part : {words, invocation_.suite_arguments}) {
+    for (const std::string& word : part) {
+      if (word.find(kPlaceholder) != std::string::npos)
+        throw UsageError(fmt::format("'{}' is a placeholder: put the real text there", word));
+    }
+  }
   try {
     app_->parse(ForParser({words.begin() + static_cast<ptrdiff_t>(name_words_), words.end()}));
   } catch (const CLI::ExtrasError&) {

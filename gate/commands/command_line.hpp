@@ -18,6 +18,9 @@ struct Invocation {
   std::vector<std::string> suite_arguments;  // after `--`
 };
 
+// Starts each word that a published command has in place of a private one.
+inline constexpr const char* kPlaceholder = "<fill in ";
+
 // Ends a command whose help was asked for.
 struct HelpShown {};
 

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "gate/git/repository.hpp"
+#include "gate/git/stale_build.hpp"
 #include "gate/history/run_file.hpp"
 #include "gate/suites/interrupt.hpp"
 #include "gate/suites/measurement.hpp"
@@ -28,6 +29,10 @@ class RunReader {
     const Results results = Results::Read(file);
     if (results.cases().empty()) throw UsageError(file + " holds no case");
     HistoryRun run = options_.history.RunOf(results);
+    if (!options_.history.machine && run.machine == kUnnamedMachine)
+      throw UsageError(file +
+                       " names no device or CPU, so it could join another machine's series. "
+                       "Name its machine with --machine");
     run.renames = renames_;
     if (options_.commit) run.commit = *options_.commit;
     const std::optional<Commit>& commit = Find(run.commit.empty() ? "HEAD" : run.commit);
@@ -122,11 +127,6 @@ void FileRuns(const std::vector<std::string>& files, const FilingOptions& option
       std::cout << files[i] << " is in the history already.\n";
     }
   }
-  if (!options.history.machine &&
-      std::ranges::count(runs, kUnnamedMachine, &RunFacts::machine) > 0) {
-    std::cerr << "warning: results that name no device or CPU share the machine 'unnamed'; tell "
-                 "them apart with --machine\n";
-  }
 }
 
 void HistoryMeasurement::Declare(CommandLine& line) {
@@ -151,9 +151,11 @@ std::string HistoryMeasurement::Record(const Suite& suite, const Filter& filter,
                                        const FilingOptions& filing) const {
   const std::filesystem::path cases = folder / "cases.json";
   const std::filesystem::path ceilings = folder / "ceilings.json";
-  for (const std::filesystem::path& earlier : {cases, ceilings}) std::filesystem::remove(earlier);
-  const Json document = Measure(suite, kProcessesForHistory, filter, cases);
+
+  const auto [document, loaded] = MeasureAndLog(suite, kProcessesForHistory, filter, cases);
+  RequireUpToDate(suite, loaded);
   WriteResults(cases, document);
+  std::filesystem::remove(ceilings);  // of an earlier run
   if (has_ceilings) MeasureCeilings(suite, ceilings);
   FileRuns({folder}, filing);
   return Results::FromJson(document, cases).Fault();

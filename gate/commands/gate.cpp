@@ -3,7 +3,9 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/git/separate_builds.hpp"
 #include "gate/git/source_state.hpp"
+#include "gate/git/stale_build.hpp"
 #include "gate/git/worktree.hpp"
 #include "gate/recording/record.hpp"
 #include "io/arguments.hpp"
@@ -51,19 +53,23 @@ class GateCommand {
           "--merge-base");
     if (shard_.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
-    outputs_.RequireWritable();
-    // Here too for a revision, since a mistake in the config must not wait for a build.
-    const Policy policy = policy_.Load();
     options_.parts = shard_.count;
     options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
-    if (is_of_revision) return Publish(JudgeWorkingTree());
-    // Both are found before either is recorded.
-    const std::array found = {base_.Found(), next_.Found()};
-    const Suite base = Recorded(found[0]);
-    return Publish(GateLive(base, Recorded(found[1]), policy, options_));
+    GateOutcome outcome{};
+    outputs_.ExplainFailureOf(
+        [&] { outcome = is_of_revision ? JudgeWorkingTree() : JudgeNamedSides(); });
+    return Publish(outcome);
   }
 
  private:
+  GateOutcome JudgeNamedSides() const {
+    const Policy policy = policy_.Load();
+    // Both are found before either is recorded.
+    const std::array found = {base_.Found(), next_.Found()};
+    const Suite base = Recorded(found[0]);
+    return GateLive(base, Recorded(found[1]), policy, options_);
+  }
+
   std::string MergeBase() const {
     RepositoryRoot();
     std::optional<Commit> tip = FindCommit(branch_);
@@ -78,19 +84,27 @@ class GateCommand {
     if (!base)
       throw UsageError(
           fmt::format("there is no merge base with '{}'; check out with fetch-depth: 0", branch_));
-    if (*base == CommitOf("HEAD") && !HasUncommittedEdits() &&
-        base_.environment == next_.environment) {
-      throw UsageError(
-          fmt::format("the merge base with '{}' is HEAD, and nothing is edited, so the commit "
-                      "would be gated against itself. "
-                      "Check out the change, or after a push name the commit before it",
-                      branch_));
-    }
     return *base;
   }
 
+  bool AreSidesSetAlike() const { return base_.environment == next_.environment; }
+
+  void RequireChangeSince(const std::string& commit) const {
+    // Two build commands compare two ways to build one commit.
+    const bool are_built_alike = build_.both.empty() || build_.base_only.empty();
+    if (commit != CommitOf("HEAD") || HasUncommittedEdits() || !AreSidesSetAlike() ||
+        !are_built_alike)
+      return;
+    throw UsageError(fmt::format(
+        "{} is HEAD, and nothing is edited, so the commit would be gated against itself. Check out "
+        "the change, or name the commit before it",
+        branch_.empty() ? "the base" : fmt::format("the merge base with '{}'", branch_)));
+  }
+
   GateOutcome JudgeWorkingTree() {
+    policy_.Load();  // a mistake in the config must not wait for a build
     const std::string commit = branch_.empty() ? CommitOf(base_revision_) : MergeBase();
+    RequireChangeSince(commit);
     // Before the build, which may edit files.
     const std::string sources = SourceState::Capture().value_or(SourceState()).tree;
     const Worktree worktree(commit);
@@ -103,8 +117,13 @@ class GateCommand {
     base_.program = base_build.suite;
     next_.program = suite_;
     const Suite base = worktree.BuildSuite(base_build.command, base_);
-    GateOutcome outcome =
-        GateLive(base, BuildSuite(build_.both, next_), policy_.Load(base_config), options_);
+    const Suite next = BuildHere(build_.both, next_);
+    RequireSeparateBuilds(base, next);
+    GateOutcome outcome = GateLive(base, next, policy_.Load(base_config), options_);
+    RequireSeparateBuilds(base, next, outcome.loaded);
+    RequireUpToDate(next, outcome.loaded[1]);
+    if (AreSidesSetAlike() && !base.replayed)
+      worktree.RequireSomethingOfOwn(base, outcome.loaded[0]);
     worktree.RequireOwnFiles(outcome.loaded[0], outcome.loaded[1], outcome.HasBaseFailed());
     // Two machines may build different binaries from these.
     Comparison& comparison = outcome.verdict.comparison;

@@ -53,13 +53,16 @@ ExitCode RecordHistory(CommandLine& line) {
   SuiteOption suite;
   HistoryMeasurement measurement{scratch.path()};
   FilingOptions filing;
+  std::string build;
   suite.Declare(line);
+  DeclareBuild(line, build);
   measurement.Declare(line);
   filing.Declare(line);
   line.Parse();
 
   measurement.RequireWritable(filing);
-  if (const std::string fault = measurement.Record(suite.Find(Purpose::kNewSide), {}, filing);
+  if (const std::string fault =
+          measurement.Record(suite.BuildAndFind(build, Purpose::kNewSide), {}, filing);
       !fault.empty())
     throw std::runtime_error(fault);
   return ExitCode::kPass;

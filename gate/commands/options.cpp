@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "gate/git/worktree.hpp"
 #include "gate/history/run_file.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
@@ -54,6 +55,14 @@ Suite SuiteOption::Find(Purpose purpose) const {
       Suite{.program = name, .arguments = arguments, .record = record.For(purpose)}.Found());
 }
 
+Suite SuiteOption::BuildAndFind(const std::string& build, Purpose purpose) const {
+  return BuildHere(build, {.program = name, .arguments = arguments, .record = record.For(purpose)});
+}
+
+void DeclareBuild(CommandLine& line, std::string& command) {
+  line.AddText("--build", "The shell command that builds the suite first", command);
+}
+
 void SuiteOption::Declare(CommandLine& line) {
   line.AddText("SUITE!", "A workload file, a folder of them, or a Google Benchmark binary", name);
   arguments = line.TakeSuiteArguments();
@@ -85,7 +94,8 @@ void DeclareRequiredDevice(CommandLine& line, std::string& device) {
           throw UsageError(
               "name the device, as gpu or cpu: otherwise a dead GPU would pass on the CPU");
         const Invocation& typed = line.invocation();
-        if (HasFlag(typed.suite_arguments, "--device") && !HasFlag(typed.words, "--record"))
+        if (HasFlag(typed.suite_arguments, "--device") && !HasFlag(typed.words, "--record") &&
+            typed.words.at(1) != "record")
           throw UsageError("give --require-device before --, or --device after it, and not both");
         // "AMD" or "Intel" names the CPU too.
         device = kWithType.MatchesWhole(Lowercase(text)) ? text : "gpu:" + text;
@@ -242,6 +252,16 @@ void VerdictOutputs::Write(const Verdict& verdict) const {
   if (!markdown.empty()) WriteFile(markdown, MarkdownText(verdict));
   if (!junit.empty()) WriteFile(junit, JunitText(verdict, undecided_passes));
   if (!html.empty()) WriteFile(html, ReportHtml({verdict}));
+}
+
+void VerdictOutputs::ExplainFailureOf(const std::function<void()>& judge) const {
+  RequireWritable();
+  try {
+    judge();
+  } catch (const std::exception& error) {
+    if (!markdown.empty()) WriteFile(markdown, MarkdownText(error));
+    throw;
+  }
 }
 
 ExitCode VerdictOutputs::Publish(Verdict verdict) const {

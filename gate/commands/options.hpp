@@ -38,6 +38,9 @@ struct SuiteOption {
 
   // With --record, each call runs the program.
   Suite Find(Purpose purpose) const;
+  // The same for a suite that is to stand for the working tree's sources. It is built first, or
+  // with no `build` command must be newer than they are.
+  Suite BuildAndFind(const std::string& build, Purpose purpose) const;
 };
 
 struct PolicyOptions {
@@ -85,6 +88,9 @@ struct HistoryOptions {
   HistoryRun RunOf(const Results& results) const;
 };
 
+// For a command that builds only the working tree.
+void DeclareBuild(CommandLine& line, std::string& command);
+
 // It takes effect at once, through the variable that every suite reads.
 void DeclareRequiredDevice(CommandLine& line, std::string& device);
 
@@ -108,6 +114,8 @@ struct VerdictOutputs {
   void RequireWritable() const;
 
   void Write(const Verdict& verdict) const;
+  // Runs `judge`. If that throws, the Markdown file says why there is no verdict.
+  void ExplainFailureOf(const std::function<void()>& judge) const;
 
   // Prints and writes the verdict, and gives its exit code.
   ExitCode Publish(Verdict verdict) const;

@@ -47,6 +47,8 @@ ExitCode Record(CommandLine& line) {
   line.AddText("PROGRAM!", "Any program that uses OpenCL", program.program);
   line.AddText("--out!", "The folder to write: a new one, or an earlier recording", out);
   flags.DeclareLimits(line);
+  std::string required_device;
+  DeclareRequiredDevice(line, required_device);
   program.arguments = line.TakeSuiteArguments();
   line.Parse();
 
@@ -58,8 +60,7 @@ ExitCode Record(CommandLine& line) {
   const Suite replay = Recorded(program);
   Recording recording = IndexOf(replay).value().recording;
   recording.downloads.clear();  // of use only after a second run
-  RemoveRecording(out);
-  WriteRecording(recording, out, DataFiles::kMoved);
+  ReplaceRecording(recording, out);
 
   const uint64_t launches = recording.counts[recorder::kLaunches];
   // The standard output is the program's.

@@ -16,9 +16,9 @@ std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "git");
   Child git({arguments, {{"LC_ALL", "C"}}, folder}, Child::Role::kCaptured);
   if (const Ending ending = git.Wait(); !ending.succeeded()) {
-    throw UsageError(ShellLine(arguments) + " " + ending.Text() + LogTail(git.Errors()));
+    throw UsageError(ShellLine(arguments) + " " + ending.Text() + LastLines(git.errors().Whole()));
   }
-  std::string output = git.Output();
+  std::string output = git.output().Whole();
   if (output.ends_with('\n')) output.pop_back();
   return output;
 }

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <iostream>
+#include <thread>
 
+#include "gate/git/separate_builds.hpp"
+#include "gate/git/stale_build.hpp"
 #include "gate/git/submodules.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/suites/libraries.hpp"
@@ -23,10 +26,18 @@ namespace {
 constexpr const char* kOnlyWhatGitHas =
     "A revision's checkout holds only what git has, so a generated file must be made by --build";
 
-}  // namespace
+std::chrono::nanoseconds FileClockNow() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
 
-void RunBuild(const std::string& command, const fs::path& folder) {
-  if (command.empty()) return;
+std::optional<BuildPeriod> RunBuild(const std::string& command, const fs::path& folder) {
+  if (command.empty()) return std::nullopt;
+  // The clock moves in ticks, and what was written in this one came before the build.
+  for (const auto tick = FileClockNow(); FileClockNow() == tick;)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  const std::chrono::nanoseconds start = FileClockNow();
   const std::string place = fs::canonical(folder);
   std::cerr << "Building in " << place << ": " << command << '\n';
   Child shell({{"sh", "-c", "exec >&2\n" + command}, {}, folder}, Child::Role::kShown);
@@ -35,15 +46,27 @@ void RunBuild(const std::string& command, const fs::path& folder) {
         "{}, at {}, does not build: the command {}", place,
         AskGit(folder, {"rev-parse", "--short", "HEAD"}).value_or("no commit"), ending.Text()));
   }
+  return {{start, std::chrono::system_clock::now().time_since_epoch()}};
 }
 
-Suite BuildSuite(const std::string& command, const Suite& wanted) {
-  const std::string root = RepositoryRoot(wanted.folder);
-  RunBuild(command, wanted.folder);
+Suite Built(const std::string& command, Suite wanted) {
+  wanted.build = RunBuild(command, wanted.folder);
   Suite suite = wanted.Found();
   static const Pattern kMark(R"(\{worktree\})");
-  for (auto& [name, value] : suite.environment) value = kMark.ReplacedIn(value, root);
-  return Recorded(suite);
+  for (auto& [name, value] : suite.environment) {
+    if (kMark.IsFoundIn(value)) value = kMark.ReplacedIn(value, RepositoryRoot(wanted.folder));
+  }
+  return suite;
+}
+
+}  // namespace
+
+Suite BuildHere(const std::string& command, const Suite& wanted) {
+  const Suite found = Built(command, wanted);
+  RequireUpToDate(found);
+  Suite suite = Recorded(found);
+  if (suite.replayed) RequireUpToDate(found, suite.replayed->loaded);
+  return suite;
 }
 
 Worktree::Worktree(const std::string& commit, const std::vector<TreeEntry>& changes)
@@ -86,11 +109,12 @@ std::string Worktree::Bisect(std::vector<std::string> arguments) const {
   Child git({arguments, {{"LC_ALL", "C"}}, root_}, Child::Role::kCaptured);
   const Ending ending = git.Wait();
   // It also fails when only skipped commits are left, which is an answer.
-  if (!ending.succeeded() && git.Output().find("'skip'ped") == std::string::npos) {
-    throw UsageError("git bisect " + ending.Text() + LogTail(git.Output() + git.Errors()));
+  if (!ending.succeeded() && git.output().Whole().find("'skip'ped") == std::string::npos) {
+    throw UsageError("git bisect " + ending.Text() +
+                     LastLines(git.output().Whole() + git.errors().Whole()));
   }
   FillSubmodules(root_, repository_);
-  return std::string(Trim(git.Output()));
+  return std::string(Trim(git.output().Whole()));
 }
 
 void Worktree::Remove() const noexcept {
@@ -123,12 +147,12 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
                     wanted.record ? "" : ". A program that is no benchmark needs --record"));
   }
   CreateFolder(wanted.folder);  // git has no empty folder, and none that it ignores
-  Suite suite = clgate::BuildSuite(command, wanted);
+  Suite suite = Recorded(Built(command, wanted));
   if (suite.replayed) {
     RequireOwnFiles(suite.replayed->loaded, {}, /*has_failed=*/false);
     for (const auto& [library, path] : OwnLibraries(suite.replayed->program))
       RequireNotOfWorkingTree(fs::weakly_canonical(wanted.folder / path));
-    if (command.empty()) RequireSomethingOfOwn(*suite.replayed);
+    if (command.empty()) RequireSomethingOfOwn(suite, {});
   } else if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
     RequireOwnInputs(suite);
   }
@@ -136,19 +160,15 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
 }
 
 // Otherwise the base would be today's program, and any change to that would pass.
-void Worktree::RequireSomethingOfOwn(const Replayed& replayed) const {
-  const Suite& program = replayed.program;
-  std::set<fs::path> files = replayed.loaded.data;
-  files.insert(program.program);
-  for (const auto& [name, path] : replayed.loaded.libraries) files.insert(path);
-  for (const auto& [name, path] : OwnLibraries(program)) files.insert(path);
-  if (std::ranges::any_of(files, [&](const fs::path& file) { return IsInside(file, root_); }))
+void Worktree::RequireSomethingOfOwn(const Suite& suite, const LoadedFiles& loaded) const {
+  const Suite& named = suite.replayed ? suite.replayed->program : suite;
+  if (std::ranges::any_of(FilesOf(suite, loaded),
+                          [&](const fs::path& file) { return IsInside(file, root_); }))
     return;
-  throw UsageError(
-      fmt::format("{} is outside the repository and reads nothing of the revision, so it would be "
-                  "gated against "
-                  "itself. Give --build the command that makes it",
-                  program.program.string()));
+  throw UsageError(fmt::format(
+      "{} is outside the repository and reads nothing of the revision, so it would be "
+      "gated against itself. Give --build the command that makes it inside the checkout",
+      (named.workloads.empty() ? named.program : named.workloads.front()).string()));
 }
 
 // As an interpreter is: on the PATH, or behind a link in a virtual environment.

@@ -10,12 +10,11 @@
 
 namespace clgate {
 
-// Runs the shell command in `folder`, with its output on standard error. Throws when it fails.
-void RunBuild(const std::string& command, const std::filesystem::path& folder = ".");
-
-// Builds in the suite's folder, and finds the suite that `wanted` names. Each {worktree} in its
-// environment becomes that checkout's root. A program that is to be recorded is recorded.
-Suite BuildSuite(const std::string& command, const Suite& wanted);
+// Runs the build command in the working tree, with its output on standard error, and finds the
+// suite that `wanted` names. With no command, the suite must be newer than its sources. Each
+// {worktree} in its environment becomes the checkout's root. A program that is to be recorded is
+// recorded.
+Suite BuildHere(const std::string& command, const Suite& wanted);
 
 // A temporary checkout of one commit of the current repository, with its submodules.
 class Worktree {
@@ -31,13 +30,16 @@ class Worktree {
   // This checkout's counterpart of a path of the user's. A path outside the repository is its own.
   std::filesystem::path Counterpart(const std::filesystem::path& path) const;
 
-  // As the free function does, in this checkout. The suite also runs here, beside its own data.
+  // As BuildHere does, in this checkout. The suite also runs here, beside its own data.
   // Throws UsageError for workload files that lack an input here, or read one of the working tree.
   Suite BuildSuite(const std::string& command, Suite wanted) const;
 
   // The same check for any other suite, once it has run here and in the working tree.
   void RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_working_tree,
                        bool has_failed) const;
+
+  // Throws UsageError for a suite that has run or read no file of this checkout.
+  void RequireSomethingOfOwn(const Suite& suite, const LoadedFiles& loaded) const;
 
   // Runs `git bisect`, which may move this checkout to another commit, and returns git's answer.
   std::string Bisect(std::vector<std::string> arguments) const;
@@ -50,7 +52,7 @@ class Worktree {
   void Leave() const;
   void Apply(const TreeEntry& change) const;
   void Remove() const noexcept;
-  void RequireSomethingOfOwn(const Replayed& replayed) const;
+
   void RequireOwnInputs(const Suite& suite) const;
   void RequireNotOfWorkingTree(const std::filesystem::path& read) const;
   void RequireTrackedIfAbsent(const std::filesystem::path& in_working_tree) const;

@@ -194,8 +194,6 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   if (!listings[1].left_out.empty())
     verdict.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
 
-  for (const std::string& warning : listings[1].warnings)
-    verdict.notes.push_back("Warning: " + warning + '.');
   const DeviceLock lock({verdict.base, verdict.next});
   const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
   const auto is_of_others = [&](const Pairing& pairing) { return !options.holds(pairing.name); };

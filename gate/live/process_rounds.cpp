@@ -4,6 +4,7 @@
 #include <set>
 
 #include "gate/suites/supervisor.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {
@@ -20,10 +21,14 @@ constexpr Seconds kShortestHang{5};
 // longer than the cases do.
 constexpr size_t kManyNames = 200;
 
-std::optional<Observation> ObservationOf(const CaseResult* listed, const Results& results) {
+std::optional<Observation> ObservationOf(const CaseResult* listed, const Results& results,
+                                         const Supervisor::Logs& logs) {
   const CaseResult* found =
       listed == nullptr ? nullptr : results.FindRun(listed->run_name, listed->ordinal);
-  return found == nullptr ? std::nullopt : std::optional(found->Summary());
+  if (found == nullptr) return std::nullopt;
+  Observation observation = found->Summary();
+  if (logs.contains(found->run_name)) observation.log = logs.at(found->run_name);
+  return observation;
 }
 
 }  // namespace
@@ -41,8 +46,8 @@ void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<siz
   for (const Pairing* pairing : cases) {
     // The first round may have met cold caches.
     forecast().NoteCase(*pairing, share, rounds_begun() > 1 ? share : Seconds::zero());
-    receive(*pairing,
-            {ObservationOf(pairing->base, results[0]), ObservationOf(pairing->next, results[1])});
+    receive(*pairing, {ObservationOf(pairing->base, results[0], logs_[0]),
+                       ObservationOf(pairing->next, results[1], logs_[1])});
   }
 }
 
@@ -68,8 +73,10 @@ std::optional<Results> ProcessRounds::RunSide(size_t index, std::span<const Pair
   Results results =
       Results::FromJson({{"context", supervisor.context()}, {"benchmarks", *rows}}, suite.program);
   if (const CaseResult* end = results.Find(kAfterTheLastCase)) {
-    throw std::runtime_error(suite.program.string() + ": after its last case, " + end->message);
+    throw Error(suite.program.string() + ": after its last case, " + end->message,
+                supervisor.logs().at(kAfterTheLastCase));
   }
+  logs_.at(index) = supervisor.logs();
   has_failed_.at(index) |=
       std::ranges::count(results.cases(), Outcome::kFailed, &CaseResult::outcome) > 0;
   side(index).RequireSameSetup(results.setup());

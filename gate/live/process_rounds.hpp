@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gate/live/suite_rounds.hpp"
+#include "gate/suites/supervisor.hpp"
 
 namespace clgate {
 
@@ -18,7 +19,8 @@ class ProcessRounds : public SuiteRounds {
   std::optional<Results> RunSide(size_t index, std::span<const Pairing* const> cases);
 
   BothSides<const Results*> listed_;
-  BothSides<bool> has_failed_ = {};  // in some case, which must not run again
+  BothSides<Supervisor::Logs> logs_ = {};  // of the last round
+  BothSides<bool> has_failed_ = {};        // in some case, which must not run again
 };
 
 }  // namespace clgate

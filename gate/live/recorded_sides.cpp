@@ -229,7 +229,7 @@ void RecordedSides::NoteShares(Verdict& verdict) const {
 void RecordedSides::NoteCauses(Verdict& verdict) const {
   const Recording& base = alignment_.base;
   std::vector<std::string> changes;
-  for (size_t i = recorder::kLaunches; i < kCountNames.size(); ++i) {
+  for (size_t i = recorder::kLaunches; i <= recorder::kAllocations; ++i) {
     const uint64_t now = alignment_.next.counts.at(i);
     if (!IsWithinChance(static_cast<double>(base.counts.at(i)),
                         static_cast<double>(base.second_counts.at(i)), static_cast<double>(now)))

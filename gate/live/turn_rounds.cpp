@@ -12,6 +12,7 @@
 #include "gate/suites/affinity.hpp"
 #include "gate/verdict/ticks.hpp"
 #include "gate/verdict/work.hpp"
+#include "io/error.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -148,7 +149,8 @@ void TurnRounds::ExportFromBase(CaseNotes& notes) {
   base.Ask(worker::Export{notes.exported->path(), buffers});
   // A base that fails costs only the round, and this must not go unchecked so quietly.
   if (!base.is_running())
-    throw std::runtime_error("the base could not give its output: " + base.observation()->message);
+    throw Error("the base could not give its output: " + base.observation()->message,
+                base.observation()->log);
 }
 
 bool TurnRounds::AreTimedBySlices(const CaseRound& round) const {

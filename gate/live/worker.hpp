@@ -28,7 +28,7 @@ class Worker {
   const worker::Reply& prepared() const { return prepared_; }  // or compiled
   const worker::Reply& last_slice() const { return last_slice_; }
   size_t samples() const { return samples_; }  // of all its slices
-  std::string Printed() const { return process_->Output() + process_->Errors(); }
+  std::string Printed() const { return process_->output().Rest() + process_->errors().Rest(); }
   pid_t process_id() const { return process_->id(); }
 
   // False once the case has failed or been skipped. Requests then do nothing.

@@ -47,8 +47,8 @@ std::string TextOf(const CaseVerdict& row, const Cells& cells) {
   for (const Cause& cause : row.why) {
     if (cause.kind != Cause::Kind::kUnknown) text += "- " + XmlText(cause.text) + '\n';
   }
-  if (!row.rerun.empty()) text += "To rerun it: " + XmlText(row.rerun) + '\n';
-  if (!row.accept.empty()) text += "To accept it: " + XmlText(row.accept) + '\n';
+  if (!row.rerun.empty()) text += "To rerun it: " + XmlText(row.rerun.published) + '\n';
+  if (!row.accept.empty()) text += "To accept it: " + XmlText(row.accept.published) + '\n';
   return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
+#include "io/error.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
 
@@ -70,6 +71,14 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
 
 }  // namespace
 
+std::string MarkdownText(const std::exception& error) {
+  std::string text = "### clgate gave no verdict\n\n";
+  // Indented lines are plain text.
+  const std::string message = ValidUtf8(std::string(error.what()).substr(0, kLongestTable));
+  for (const std::string_view line : Split(message, '\n')) text += "    " + Printable(line) + '\n';
+  return DetailOf(error).empty() ? text : text + "\nThe terminal or the job's log says more.\n";
+}
+
 std::string MarkdownText(const Verdict& verdict) {
   std::vector<const CaseVerdict*> notable, quiet;
   for (const CaseVerdict& row : verdict.cases) {
@@ -83,8 +92,8 @@ std::string MarkdownText(const Verdict& verdict) {
   if (!notable.empty()) text += Table(notable, verdict) + '\n';
   for (const std::string& remark : Remarks(verdict)) text += "- " + Prose(remark) + '\n';
   if (const CaseVerdict* row = AdvisedCase(verdict)) {
-    text += "- To rerun the worst case: " + Code(row->rerun) + '\n';
-    if (!row->accept.empty()) text += "- To accept it: " + Code(row->accept) + '\n';
+    text += "- To rerun the worst case: " + Code(row->rerun.published) + '\n';
+    if (!row->accept.empty()) text += "- To accept it: " + Code(row->accept.published) + '\n';
   }
   if (!quiet.empty()) {
     text += fmt::format("\n<details><summary>{} same or skipped</summary>\n\n{}\n</details>\n",

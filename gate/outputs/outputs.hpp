@@ -11,6 +11,8 @@ namespace clgate {
 
 std::string TerminalText(const Verdict& verdict, bool color);
 std::string MarkdownText(const Verdict& verdict);
+// In place of a verdict that the error has prevented.
+std::string MarkdownText(const std::exception& error);
 std::string JsonText(const Verdict& verdict);
 
 // An undecided case is an error, or a skip where it only warns.

@@ -53,14 +53,16 @@ std::string TerminalText(const Verdict& verdict, bool color) {
                               share(cells.share) +
                                   Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);
-    text += Paragraph(cells.reason, kStatusWidth + 2);
+    text += Paragraph(cells.reason + row.log.ForTerminal(), kStatusWidth + 2);
     for (const std::string& cause : cells.why) text += Paragraph("- " + cause, kStatusWidth + 2);
   }
   text += '\n';
   for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);
+  text += Paragraph(ChangeOfSettings(verdict.base, verdict.next).ForTerminal(), 0);
   if (const CaseVerdict* row = AdvisedCase(verdict)) {
-    text += "To rerun the worst case:\n  " + Printable(row->rerun) + '\n';
-    if (!row->accept.empty()) text += "To accept it:\n  " + Printable(row->accept) + '\n';
+    text += "To rerun the worst case:\n  " + Printable(row->rerun.ForTerminal()) + '\n';
+    if (!row->accept.empty())
+      text += "To accept it:\n  " + Printable(row->accept.ForTerminal()) + '\n';
   }
   return std::move(text) + Painted(Headline(verdict), verdict.Code(), color) + '\n';
 }

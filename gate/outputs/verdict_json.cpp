@@ -41,8 +41,8 @@ Json CaseJson(const CaseVerdict& row) {
   if (row.share) json["share"] = *row.share;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
-  if (!row.rerun.empty()) json["rerun"] = row.rerun;
-  if (!row.accept.empty()) json["accept"] = row.accept;
+  if (!row.rerun.empty()) json["rerun"] = row.rerun.published;
+  if (!row.accept.empty()) json["accept"] = row.accept.published;
   return json;
 }
 
@@ -59,8 +59,8 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .change = FigureIn(json.value("change", Json())),
                   .rounds = json.value("rounds", size_t{0}),
                   .device = json.value("device", ""),
-                  .rerun = json.value("rerun", ""),
-                  .accept = json.value("accept", ""),
+                  .rerun = {json.value("rerun", "")},
+                  .accept = {json.value("accept", "")},
                   .threshold = json.value("threshold", usual_threshold),
                   .was = json.value("was", ""),
                   .lacks_base = json.value("lacks_base", false),

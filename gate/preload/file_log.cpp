@@ -79,28 +79,43 @@ const char* KeptCopy(const char* path, Path& kept) {
   return is_found ? kept.data() : path;
 }
 
-template <typename Function>
-Function* Next(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+struct LibraryFunctions {
+  int (*open_at)(int, const char*, int, ...);
+  FILE* (*open_stream)(const char*, const char*);
+};
+
+const LibraryFunctions& Library() {
+  static const LibraryFunctions kNext = {
+      reinterpret_cast<decltype(LibraryFunctions::open_at)>(dlsym(RTLD_NEXT, "openat64")),
+      reinterpret_cast<decltype(LibraryFunctions::open_stream)>(dlsym(RTLD_NEXT, "fopen64"))};
+  return kNext;
+}
+
+// Looks the functions up before the program runs, since dlsym would clear its pending dlerror.
+[[gnu::constructor]] void Start() {
+  const int cause = errno;
+  Library();
+  if (Path real{}; readlink("/proc/self/exe", real.data(), real.size() - 1) > 0)
+    Append(Entry::kProgram, real.data());
+  errno = cause;
 }
 
 int Open(int folder, const char* path, int flags, va_list more) {
-  static auto* const next = Next<int(int, const char*, int, ...)>("openat64");
   const bool takes_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
   const mode_t mode = takes_mode ? va_arg(more, mode_t) : 0;
   const bool writes = (flags & O_ACCMODE) != O_RDONLY;
   Path kept;
   const bool may_be_kept = !writes && folder == AT_FDCWD && (flags & O_DIRECTORY) == 0;
-  const int descriptor = next(folder, may_be_kept ? KeptCopy(path, kept) : path, flags, mode);
+  const int descriptor =
+      Library().open_at(folder, may_be_kept ? KeptCopy(path, kept) : path, flags, mode);
   NoteOpened(descriptor, path, writes);
   return descriptor;
 }
 
 FILE* OpenStream(const char* path, const char* mode) {
-  static auto* const next = Next<FILE*(const char*, const char*)>("fopen64");
   const bool writes = std::strpbrk(mode, "wa+") != nullptr;
   Path kept;
-  FILE* stream = next(writes ? path : KeptCopy(path, kept), mode);
+  FILE* stream = Library().open_stream(writes ? path : KeptCopy(path, kept), mode);
   if (stream != nullptr) NoteOpened(fileno(stream), path, writes);
   return stream;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <set>
 #include <utility>
@@ -47,19 +48,18 @@ void AddDownloads(const recorder::Ledger& ledger, const fs::path& folder, Record
   }
 }
 
-void AddProcess(const fs::path& folder, uint64_t most_bytes, Recording& recording) {
+void AddProcess(const fs::path& folder, Recording& recording) {
   const std::string bytes = ReadFile(folder / recorder::kLedgerFile);
   const auto copy = std::make_unique<recorder::Ledger>();
   recorder::Ledger& ledger = *copy;
   if (bytes.size() != sizeof ledger)
     throw std::runtime_error("the recorder cannot write in " + folder.string());
   std::memcpy(&ledger, bytes.data(), sizeof ledger);
-  if (ledger.fault[0] != '\0')
-    throw std::runtime_error(fmt::format("the recorder failed: {}", ledger.fault.data()));
-  if (ledger.is_over_limit) RefuseSize(most_bytes);
+  // A process that only lists the devices has no part in the recording.
+  if (ledger.counts == Counts()) return;
   recording.folders.push_back(folder);
   AddDownloads(ledger, folder, recording);
-  recording.allocates_in_several_threads |= ledger.allocates_in_several_threads;
+
   for (size_t i = 0; i < ledger.counts.size(); ++i) recording.counts.at(i) += ledger.counts.at(i);
   for (size_t i = 0; i < ledger.tallies.size(); ++i) {
     const recorder::Tally& tally = ledger.tallies.at(i);
@@ -157,25 +157,36 @@ void EstimateUntimed(std::vector<UseRecord>& uses) {
   }
 }
 
-uint64_t DataBytes(const std::vector<UseRecord>& uses) {
-  std::set<std::pair<std::string, uint64_t>> files;
-  for (const UseRecord& use : uses) {
-    for (const LaunchRecord& sample : use.samples) {
-      for (const MemoryRecord& memory : sample.memories)
-        files.insert({{memory.before, memory.bytes}, {memory.after, memory.bytes}});
+}  // namespace
+
+void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
+  std::map<fs::path, uint64_t> data;  // by name, since equal data will be stored once
+  // Each process keeps to the limit by itself, so only several can pass it together.
+  const bool are_several = std::distance(fs::directory_iterator(folder), {}) > 1;
+  for (const fs::directory_entry& process : fs::directory_iterator(folder)) {
+    recorder::Health health{};
+    std::ifstream(process.path() / recorder::kLedgerFile, std::ios::binary)
+        .read(reinterpret_cast<char*>(&health), sizeof health);
+    if (health.fault[0] != '\0')
+      throw std::runtime_error(fmt::format("the recorder failed: {}", health.fault.data()));
+    if (health.is_over_limit) RefuseSize(most_bytes);
+    if (!are_several) return;
+    std::error_code gone;  // the recorder drops data that it needs no longer
+    for (const fs::directory_entry& file :
+         fs::directory_iterator(process.path() / recorder::kDataFolder, gone)) {
+      if (const uint64_t bytes = file.file_size(gone); !gone) data[file.path().filename()] = bytes;
     }
   }
   uint64_t sum = 0;
-  for (const auto& [name, bytes] : files) sum += name.empty() ? 0 : bytes;
-  return sum;
+  for (const auto& [name, bytes] : data) sum += bytes;
+  if (sum > most_bytes) RefuseSize(most_bytes);
 }
 
-}  // namespace
-
 Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
+  RequireRoomToRecord(folder, most_bytes);
   Recording recording;
   for (const fs::directory_entry& process : fs::directory_iterator(folder))
-    AddProcess(process.path(), most_bytes, recording);
+    AddProcess(process.path(), recording);
   recording.second_counts = recording.counts;
   std::ranges::sort(recording.uses, {}, &UseRecord::started);
   JoinProcesses(recording.uses);
@@ -191,7 +202,7 @@ Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
   }
   // Which download of several threads or processes comes last is a matter of chance.
   if (!is_one_thread || recording.folders.size() > 1) recording.downloads.clear();
-  if (DataBytes(recording.uses) > most_bytes) RefuseSize(most_bytes);
+
   return recording;
 }
 

@@ -6,8 +6,9 @@
 
 namespace clgate {
 
-// Runs the program to its end, with the recorder writing into `folder`. Throws when it fails, hangs
-// or starts a process that the recorder cannot follow. Returns its last output, for messages.
-std::string RunWithRecorder(Suite program, const std::filesystem::path& folder);
+// Runs the program until the last of its processes has ended, with the recorder writing into
+// `folder`. Throws when it fails, hangs or starts a process that the recorder cannot follow.
+// Returns its last output, for messages.
+PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder);
 
 }  // namespace clgate

@@ -14,27 +14,31 @@
 #include "gate/recording/variation.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDeviceVariable = "CLGATE_DEVICE";
+// Two runs would understate the spread. A sixth lies beyond the range of five by more than that
+// range  only rarely.
+constexpr int kRunsForUnsteadyCounts = 5;
 
 Recording RunOnce(const Suite& program, const fs::path& folder) {
-  const std::string last_output = RunWithRecorder(program, folder);
+  const PrivateText last_output = RunWithRecorder(program, folder);
   Recording recording = CollectRun(folder, program.record.value().most_bytes);
   if (!recording.uses.empty()) return recording;
-  throw std::runtime_error(
-      fmt::format("{} launched no kernel{}{}", program.program.string(),
-                  recording.folders.empty()
+  throw Error(
+      fmt::format("{} launched no kernel{}", program.program.string(),
+                  fs::is_empty(folder)
                       ? ". The recorder saw no use of OpenCL at all. It cannot see a program that "
                         "is linked straight to a driver, is setuid, or clears LD_PRELOAD"
-                      : "",
-                  last_output));
+                      : ""),
+      last_output);
 }
 
 std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
@@ -56,8 +60,8 @@ Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
   suite.environment = replayed->program.environment;
   if (!replayed->program.record) suite.arguments = replayed->program.arguments;
   suite.folder = replayed->program.folder;
-  if (replayed->program.record && suite.Variable(kDeviceVariable).empty())
-    suite.environment[kDeviceVariable] = written.Device();
+  if (replayed->program.record)
+    suite.environment[worker::kDefaultDeviceVariable] = written.Device();
   suite.replayed = std::move(replayed);
   return suite;
 }
@@ -97,6 +101,8 @@ Suite Recorded(const Suite& found) {
                                   std::chrono::milliseconds(20));
     const TemporaryFolder second;
     NoteWhatVaries(recording, RunOnce(found, second.path()));
+    for (int run = 2; run < kRunsForUnsteadyCounts && HasUnsteadyCounts(recording); ++run)
+      WidenCounts(recording, RunOnce(found, TemporaryFolder().path()));
   }
   return SuiteOver(replayed, Samples::kThinned);
 }

@@ -22,16 +22,17 @@ using Counts = std::array<uint64_t, recorder::kKindsOfCount>;
 
 // By recorder::Count. The first four are cases, as "total/builds".
 inline constexpr std::array<const char*, recorder::kKindsOfCount> kCountNames = {
-    "bytes_to_device", "bytes_from_device", "builds", "peak_memory", "launches",
-    "waits",           "allocations"};
+    "bytes_to_device", "bytes_from_device", "builds",      "peak_memory", "launches",
+    "waits",           "allocations",       "thread_peaks"};
 
 // What one program did with OpenCL.
 struct Recording {
   std::vector<std::filesystem::path> folders = {};  // that hold its data/ and programs/
   std::vector<UseRecord> uses = {};                 // in the order of their first launches
+  // The two ends of the range that its runs have given. After one run they are the same.
   Counts counts = {};
-  Counts second_counts = {};  // of another run; the same where there was none
-  bool allocates_in_several_threads = false;
+  Counts second_counts = {};
+
   std::vector<std::string> arguments = {};     // of the program
   std::string code = {};                       // a hash of the program and all that it read
   std::vector<DownloadRecord> downloads = {};  // latest first

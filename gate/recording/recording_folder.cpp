@@ -9,7 +9,9 @@
 #include "io/file.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
+#include "protocol/hash.hpp"
 #include "protocol/result_format.hpp"
+#include "recorder/content_names.hpp"
 #include "recorder/records_json.hpp"
 
 namespace clgate {
@@ -59,7 +61,8 @@ nlohmann::json CountsJson(const Counts& counts) {
   return json;
 }
 
-Counts CountsIn(const nlohmann::json& json) {
+Counts CountsIn(nlohmann::json json) {
+  json.emplace("thread_peaks", json.at("peak_memory"));  // which release 0.1 did not store
   Counts counts{};
   for (size_t i = 0; i < counts.size(); ++i) counts.at(i) = json.at(kCountNames.at(i));
   return counts;
@@ -74,7 +77,7 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
                       index.at("uses"),
                       CountsIn(index.at("counts")),
                       CountsIn(index.at("second_counts")),
-                      index.at("allocates_in_several_threads"),
+
                       index.at("arguments"),
                       index.at("code"),
                       index.at("downloads"),
@@ -95,7 +98,8 @@ bool AreEdited(const std::map<std::string, std::string>& files, const fs::path& 
   size_t found = 0;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path name = entry.path().lexically_relative(folder);
-    if (name == kRecordingIndex || name.filename().string().starts_with('.') ||
+    if (name == kRecordingIndex || name.string().starts_with(".draft-") ||
+        name.filename().string().starts_with('.') ||
         !Lowercase(name.extension().string()).starts_with(".json"))
       continue;
     if (!files.contains(name) ||
@@ -104,6 +108,51 @@ bool AreEdited(const std::map<std::string, std::string>& files, const fs::path& 
     ++found;
   }
   return found != files.size();
+}
+
+// All that belongs to the recording, but its index.
+std::set<fs::path> EntriesOf(const Recording& recording) {
+  std::set<fs::path> entries = InputsOf(recording);
+  for (const auto& [name, text] : WorkloadFiles(recording)) entries.insert(name);
+  return entries;
+}
+
+// Git may change the line endings.
+std::string WithoutCarriageReturns(std::string text) {
+  std::erase(text, '\r');
+  return text;
+}
+
+bool IsAsRecorded(const recorder::ProgramRecord& program, const fs::path& folder) {
+  std::map<std::string, std::string> contents;
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
+    if (!file.is_directory()) contents[file.path().lexically_relative(folder)] = ReadFile(file);
+  }
+  if (recorder::IdOfProgram(program, contents) == program.id) return true;
+  for (auto& [name, text] : contents) text = WithoutCarriageReturns(text);
+  return recorder::IdOfProgram(program, contents) == program.id;
+}
+
+// One of the entries that is not as it was written, so that replacing it would lose an edit. Data
+// and programs are named for their content.
+std::optional<fs::path> FirstEditedEntry(const Recording& recording, const fs::path& folder) {
+  for (const auto& [name, text] : WorkloadFiles(recording)) {
+    if (fs::exists(folder / name) && WithoutCarriageReturns(ReadFile(folder / name)) != text)
+      return name;
+  }
+  std::map<std::string, recorder::ProgramRecord> programs;
+  for (const UseRecord& use : recording.uses) {
+    for (const LaunchRecord& sample : use.samples) programs[sample.program.id] = sample.program;
+  }
+  for (const fs::path& input : InputsOf(recording)) {
+    const fs::path path = folder / input;
+    if (!fs::exists(path)) continue;
+    if (fs::is_directory(path)
+            ? !IsAsRecorded(programs[input.filename()], path)
+            : recorder::HashOf(ReadFile(path)) != input.stem() && HashOfFile(path) != input.stem())
+      return input;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -124,16 +173,16 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
     }
   }
   for (const auto& [name, text] : WorkloadFiles(recording)) WriteFile(folder / name, text);
-  const nlohmann::json index = {
-      {"schema", kRecordingSchema},
-      {"uses", recording.uses},
-      {"counts", CountsJson(recording.counts)},
-      {"second_counts", CountsJson(recording.second_counts)},
-      {"allocates_in_several_threads", recording.allocates_in_several_threads},
-      {"arguments", recording.arguments},
-      {"code", recording.code},
-      {"downloads", recording.downloads},
-      {"has_steady_result", recording.has_steady_result}};
+  const nlohmann::json index = {{"schema", kRecordingSchema},
+                                {"uses", recording.uses},
+                                {"counts", CountsJson(recording.counts)},
+                                {"second_counts", CountsJson(recording.second_counts)},
+
+                                {"arguments", recording.arguments},
+                                {"code", recording.code},
+                                {"downloads", recording.downloads},
+                                {"has_steady_result", recording.has_steady_result}};
+
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');
 }
 
@@ -154,20 +203,43 @@ std::optional<StoredRecording> ReadRecording(const fs::path& folder) {
 }
 
 void RequireReplaceable(const fs::path& folder) {
-  if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
+  const auto is_draft = [](const fs::directory_entry& entry) {
+    return entry.path().filename().string().starts_with(".draft-");
+  };
+  if (!fs::exists(folder) ||
+      (fs::is_directory(folder) && std::ranges::all_of(fs::directory_iterator(folder), is_draft)))
+    return;
   const std::optional<StoredRecording> stored = ReadRecording(folder);
-  if (stored && !stored->is_edited) return;
+  std::string fault = "holds something else";
+  if (stored) {
+    const std::optional<fs::path> file = FirstEditedEntry(stored->recording, folder);
+    if (!file && !stored->is_edited) return;
+    fault = "is a recording that has been edited" + (file ? ", in " + file->string() : "");
+  }
   throw UsageError(
-      fmt::format("{} {}. Name a new folder, or remove this one", folder.string(),
-                  stored ? "is a recording that has been edited" : "holds something else"));
+      fmt::format("{} {}. Name a new folder, or remove this one", folder.string(), fault));
 }
 
-void RemoveRecording(const fs::path& folder) {
-  const std::optional<StoredRecording> stored = ReadRecording(folder);
-  if (!stored) return;
-  for (const fs::path& input : InputsOf(stored->recording)) fs::remove_all(folder / input);
-  for (const auto& [name, text] : WorkloadFiles(stored->recording)) fs::remove(folder / name);
-  fs::remove(folder / kRecordingIndex);
+void ReplaceRecording(const Recording& recording, const fs::path& folder) {
+  try {
+    const TemporaryFolder draft(folder);
+    WriteRecording(recording, draft.path(), DataFiles::kMoved);
+    RequireReplaceable(folder);  // an edit may have come while the program ran
+    const std::optional<StoredRecording> earlier = ReadRecording(folder);
+    std::set<fs::path> outdated = earlier ? EntriesOf(earlier->recording) : std::set<fs::path>();
+    const std::set<fs::path> entries = EntriesOf(recording);
+    for (const fs::path& entry : entries) CreateFolder((folder / entry).parent_path());
+    // From here on nothing needs room on the disk.
+    for (const fs::path& entry : entries) {
+      outdated.erase(entry);
+      if (fs::is_directory(folder / entry)) fs::remove_all(folder / entry);
+      fs::rename(draft.path() / entry, folder / entry);
+    }
+    fs::rename(draft.path() / kRecordingIndex, folder / kRecordingIndex);
+    for (const fs::path& entry : outdated) fs::remove_all(folder / entry);
+  } catch (const fs::filesystem_error& error) {
+    throw UsageError(fmt::format("cannot write {}: {}", folder.string(), error.what()));
+  }
 }
 
 }  // namespace clgate

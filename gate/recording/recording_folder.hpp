@@ -25,7 +25,8 @@ std::optional<StoredRecording> ReadRecording(const std::filesystem::path& folder
 // Throws UsageError unless the folder is absent, empty, or a recording that nobody has edited.
 void RequireReplaceable(const std::filesystem::path& folder);
 
-// Empties such a folder.
-void RemoveRecording(const std::filesystem::path& folder);
+// Moves the recording into such a folder. A failed write leaves the earlier recording whole, and
+// files that are no part of that stay.
+void ReplaceRecording(const Recording& recording, const std::filesystem::path& folder);
 
 }  // namespace clgate

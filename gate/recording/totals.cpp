@@ -74,12 +74,12 @@ std::map<std::string, Observation> CountsOf(const Recording& recording) {
     count.checked = true;
     count.figures[i == recorder::kBuilds ? counters::kTotalCount : counters::kTotalBytes] =
         static_cast<double>(first);
-    if (first != second) {
-      count.warning = fmt::format("two runs gave {} and {}", first, second);
-      count.figures[counters::kSecondRun] = static_cast<double>(second);
-    } else if (i == recorder::kPeakMemory && recording.allocates_in_several_threads) {
-      count.warning = "several threads allocate, so it is a matter of chance";
-    }
+    if (first != second) count.figures[counters::kSecondRun] = static_cast<double>(second);
+    if (i != recorder::kPeakMemory) continue;
+    const uint64_t thread_peaks = std::max(recording.counts[recorder::kThreadPeaks],
+                                           recording.second_counts[recorder::kThreadPeaks]);
+    if (thread_peaks > std::max(first, second))
+      count.figures[counters::kThreadPeaks] = static_cast<double>(thread_peaks);
   }
   return counts;
 }

@@ -26,8 +26,26 @@ void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
 
 }  // namespace
 
+void WidenCounts(Recording& recording, const Recording& other_run) {
+  for (size_t i = 0; i < recording.counts.size(); ++i) {
+    recording.counts.at(i) = std::max(recording.counts.at(i), other_run.counts.at(i));
+    recording.second_counts.at(i) = std::min(recording.second_counts.at(i), other_run.counts.at(i));
+  }
+}
+
+bool HasUnsteadyCounts(const Recording& recording) {
+  constexpr uint64_t kSteadyParts = 100;
+  return std::ranges::any_of(std::array{recorder::kBytesToDevice, recorder::kBytesFromDevice,
+                                        recorder::kBuilds, recorder::kPeakMemory},
+                             [&](size_t i) {
+                               const uint64_t highest = recording.counts.at(i);
+                               return kSteadyParts * (highest - recording.second_counts.at(i)) >
+                                      highest;
+                             });
+}
+
 void NoteWhatVaries(Recording& first, const Recording& second) {
-  first.second_counts = second.counts;
+  WidenCounts(first, second);
   first.has_steady_result = !first.downloads.empty() && !second.downloads.empty() &&
                             first.downloads[0].content.bytes > 0 &&
                             first.downloads[0].content.after == second.downloads[0].content.after;

@@ -7,4 +7,10 @@ namespace clgate {
 // Notes in `first` what another run of the same program did otherwise.
 void NoteWhatVaries(Recording& first, const Recording& second);
 
+// Makes `counts` the highest and `second_counts` the lowest, with those of one more run.
+void WidenCounts(Recording& recording, const Recording& other_run);
+
+// Whether a count that is judged has varied by more than 1%.
+bool HasUnsteadyCounts(const Recording& recording);
+
 }  // namespace clgate

@@ -172,8 +172,8 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
                      {"next", OrNull(row.next)},
                      {"change", OrNull(row.change)},
                      {"interval", OrNull(row.interval)},
-                     {"rerun", row.rerun},
-                     {"accept", row.accept},
+                     {"rerun", row.rerun.published},
+                     {"accept", row.accept.published},
                      {"history", index.Find(row.name, own_device, machine, content.machine)}});
   }
   return {{"name", VerdictName(verdict.Code())}, {"headline", Headline(verdict)},

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "gate/results/redaction.hpp"
 #include "io/arguments.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
@@ -37,15 +39,20 @@ bool IsLocation(const std::string& variable) {
   return kLocations.MatchesWhole(variable);
 }
 
-std::string EnvironmentText(const Setup& setup, const Setup& other) {
-  std::vector<std::string> own;
-  for (const auto& [name, value] : setup.environment) {
+// The names of the settings in which `setup` differs from `other`, and that it has.
+std::vector<std::string> OwnSettings(const Setup& setup, const Setup& other) {
+  std::vector<std::string> names;
+  for (const auto& [name, digest] : setup.environment) {
     const auto shared = other.environment.find(name);
-    if (shared == other.environment.end() || shared->second != value) {
-      own.push_back(fmt::format("{}={}", name, value));
-    }
+    if (shared == other.environment.end() || shared->second != digest) names.push_back(name);
   }
-  return own.empty() ? "the defaults" : ShellLine(own);
+  return names;
+}
+
+std::string SettingsText(const Setup& setup, const Setup& other) {
+  std::vector<std::string> settings = OwnSettings(setup, other);
+  for (std::string& name : settings) name += '=' + setup.environment_values.at(name).ForTerminal();
+  return settings.empty() ? "the defaults" : ShellLine(settings);
 }
 
 std::string WithoutDriverParts(const std::string& device) {
@@ -126,8 +133,12 @@ Setup Setup::FromContext(const Json& context) {
     setup.workloads = context.value("workloads", setup.workloads);
     if (context.contains("coverage")) setup.coverage = context["coverage"].get<double>();
     setup.uncovered = context.value("uncovered", setup.uncovered);
-    setup.environment = context.value("environment", setup.environment);
-    std::erase_if(setup.environment, [](const auto& setting) { return IsLocation(setting.first); });
+    for (const auto& [name, value] :
+         context.value("environment", std::map<std::string, std::string>())) {
+      if (IsLocation(name)) continue;
+      setup.environment[name] = DigestOf(value);
+      setup.environment_values[name] = PrivateText(value);
+    }
   }
   return setup;
 }
@@ -192,6 +203,12 @@ std::string SetupChange(const Setup& first, const Setup& next) {
   return fmt::format("the device was {} and is now {}", first.device, next.device);
 }
 
+PrivateText ChangeOfSettings(const Setup& base, const Setup& next) {
+  if (base.environment == next.environment) return {};
+  return PrivateText(fmt::format("The driver's settings changed from {} to {}.",
+                                 SettingsText(base, next), SettingsText(next, base)));
+}
+
 std::vector<std::string> SetupNotes(const Setup& base, const Setup& next) {
   std::vector<std::string> notes;
   const auto note = [&](std::string_view what, const std::string& was, const std::string& is) {
@@ -208,7 +225,10 @@ std::vector<std::string> SetupNotes(const Setup& base, const Setup& next) {
         fmt::format("Libraries that the suite loads have changed: {}.", FirstFew(libraries)));
   }
   if (base.environment != next.environment) {
-    note("driver's settings", EnvironmentText(base, next), EnvironmentText(next, base));
+    std::set<std::string> names;
+    for (const auto& own : {OwnSettings(base, next), OwnSettings(next, base)})
+      names.insert(own.begin(), own.end());
+    notes.push_back(fmt::format("The driver's settings changed: {}.", fmt::join(names, ", ")));
   }
   if (base.has_spacer != next.has_spacer && !DevicesDiffer(base, next)) {
     notes.push_back(fmt::format(

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/private_text.hpp"
 #include "protocol/result_format.hpp"
 
 namespace clgate {
@@ -26,7 +27,8 @@ struct Setup {
   std::string cache;
   std::string seed;
   bool has_spacer = false;
-  std::map<std::string, std::string> environment;
+  std::map<std::string, std::string> environment;         // the digests of the driver's settings
+  std::map<std::string, PrivateText> environment_values;  // as far as the results have them
   std::string executable;
   std::string benchmark_version;
   std::vector<std::string> arguments;
@@ -78,6 +80,9 @@ std::string MethodDifference(const Setup& base, const Setup& next);
 
 // The same for two processes of one side, which must share their device too.
 std::string SetupChange(const Setup& first, const Setup& next);
+
+// The values behind the note on the driver's settings. Empty where those are the same.
+PrivateText ChangeOfSettings(const Setup& base, const Setup& next);
 
 // One line for each difference that a reader of the verdict should know of.
 std::vector<std::string> SetupNotes(const Setup& base, const Setup& next);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,17 +11,17 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <set>
 #include <thread>
 
 #include "gate/suites/interrupt.hpp"
-#include "io/text.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
 
 constexpr int kCannotStart = 127;  // as in the shell
-constexpr size_t kTailLines = 20;
+
 constexpr std::chrono::seconds kTimeToDie{30};
 
 // Git sets these for a hook. A child that kept them would work on the user's index and repository,
@@ -43,30 +42,30 @@ constexpr std::array kRepositoryVariables = {"GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                              "GIT_SHALLOW_FILE",
                                              "GIT_WORK_TREE"};
 
-int Require(int result, const char* call) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), call);
-  return result;
+std::set<const Child*> all_children;
+
+// A shell that starts clgate by exec leaves it its own children, such as those of `>(tee log)`.
+const std::set<pid_t>& InheritedChildren() {
+  static const std::vector<pid_t> kAtFirstCall = ChildrenOf(getpid());
+  static const std::set<pid_t> kChildren(kAtFirstCall.begin(), kAtFirstCall.end());
+  return kChildren;
 }
 
-// Kills a process group at SIGHUP, which it also gets when clgate dies, even of SIGKILL.
-pid_t StartGroupKiller(pid_t group) {
-  const pid_t parent = getpid();
-  sigset_t hang_up;
-  sigset_t before;
-  sigemptyset(&hang_up);
-  sigaddset(&hang_up, SIGHUP);
-  sigprocmask(SIG_BLOCK, &hang_up, &before);
-  const pid_t killer = fork();
-  if (killer == 0) {
-    setpgid(0, 0);
-    closefrom(0);
-    prctl(PR_SET_PDEATHSIG, SIGHUP);
-    if (int caught = 0; getppid() == parent) sigwait(&hang_up, &caught);
-    kill(-group, SIGKILL);
-    _exit(0);
-  }
-  sigprocmask(SIG_SETMASK, &before, nullptr);
-  return Require(killer, "fork");
+bool IsCrash(int signal) {
+  return std::ranges::count(std::array{SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE}, signal) > 0;
+}
+
+// Calls `has_ended` until it says so. A process that is stuck in a GPU's kernel driver may never
+// die.
+template <typename Test>
+void AwaitDeath(Test has_ended) {
+  const auto deadline = std::chrono::steady_clock::now() + kTimeToDie;
+  while (!has_ended() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+}
+
+void KillAll(const std::vector<pid_t>& roots) {
+  for (const pid_t process : WithDescendants(roots)) kill(process, SIGKILL);
 }
 
 }  // namespace
@@ -76,63 +75,50 @@ std::string Ending::Text() const {
   return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
 }
 
-Child::Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-void Child::Descriptor::Own(int number) { number_ = Require(number, "cannot open a descriptor"); }
-
-std::string Child::Descriptor::Content() const {
-  std::string content;
-  std::array<char, 4096> block{};
-  for (;;) {
-    const ssize_t count =
-        pread(number_, block.data(), block.size(), static_cast<off_t>(content.size()));
-    if (count <= 0) return content;
-    content.append(block.data(), static_cast<size_t>(count));
-  }
-}
-
-Child::Child(const ChildCommand& command, Role role, Reach reach) : role_(role), reach_(reach) {
+Child::Child(const ChildCommand& command, Role role, Reach reach)
+    : role_(role),
+      has_group_(reach == Reach::kDescendants &&
+                 (role != Role::kShared || isatty(STDIN_FILENO) == 0)) {
   DeferInterrupts();
   ThrowIfInterrupted();
-  // Files and not pipes, so that a child that prints a lot never blocks.
-  output_.Own(memfd_create("output", MFD_CLOEXEC));
-  errors_.Own(memfd_create("errors", MFD_CLOEXEC));
+  InheritedChildren();
+  if (command.takes_input && role != Role::kShared) input_.emplace();
   Descriptor far_socket;
   if (role == Role::kWorker) {
     std::array<int, 2> ends{};
-    Require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-    socket_.Own(ends[0]);
-    far_socket.Own(ends[1]);
+    RequireSuccess(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+    socket_ = {ends[0], "socketpair"};
+    far_socket = {ends[1], "socketpair"};
     const int on = 1;
-    Require(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)), "setsockopt");
+    RequireSuccess(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)), "setsockopt");
   }
+  // A process whose parent ends then becomes clgate's own child, and not that of init.
+  if (reach == Reach::kDescendants) prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t parent = getpid();
-  id_ = Require(fork(), "fork");
+  id_ = RequireSuccess(fork(), "fork");
   if (id_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(kCannotStart);
     Become(command, far_socket.number());
   }
-  if (reach == Reach::kProcess) return;
-  setpgid(id_, id_);  // on both sides, since either may run first
-  killer_ = StartGroupKiller(id_);
+  if (has_group_) setpgid(id_, id_);  // on both sides, since either may run first
+  if (reach == Reach::kDescendants) watch_.emplace(id_);
+  all_children.insert(this);
 }
 
 // clgate has one thread, so the child may allocate before exec.
 void Child::Become(ChildCommand command, int far_socket) const {
-  if (reach_ == Reach::kDescendants) {
-    setpgid(0, 0);
-    std::signal(SIGTTOU, SIG_IGN);  // so that it may still write to the terminal
-  }
+  if (has_group_) setpgid(0, 0);
+  // Outside the terminal's own group, a write to it could stop the process.
+  if (has_group_ && (role_ == Role::kShown || role_ == Role::kShared))
+    std::signal(SIGTTOU, SIG_IGN);
   if (role_ == Role::kWorker) {
     command.environment[worker::kChannelVariable] = std::to_string(dup(far_socket));
   }
   if (role_ != Role::kShared) {
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output_.number(), STDOUT_FILENO);
-    if (role_ != Role::kShown) dup2(errors_.number(), STDERR_FILENO);
+    dup2(input_ ? input_->descriptor() : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output_.descriptor(), STDOUT_FILENO);
+    if (role_ != Role::kShown) dup2(errors_.descriptor(), STDERR_FILENO);
   }
   for (const char* name : kRepositoryVariables) unsetenv(name);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
@@ -146,9 +132,48 @@ void Child::Become(ChildCommand command, int far_socket) const {
 
 Child::~Child() {
   KillAndWait();
-  if (killer_ == 0) return;
-  kill(killer_, SIGHUP);
-  waitpid(killer_, nullptr, 0);
+  const auto is_other_suite = [&](const Child* child) { return child != this && child->watch_; };
+  // An orphan does not tell whose it was, so orphans end with the last suite's process.
+  if (watch_ && std::ranges::none_of(all_children, is_other_suite)) {
+    AwaitDeath([&] {
+      const std::vector<pid_t> orphans = LivingOrphans();
+      KillAll(orphans);
+      return orphans.empty();
+    });
+    prctl(PR_SET_CHILD_SUBREAPER, 0);  // a build may leave a server behind on purpose
+  }
+  all_children.erase(this);
+}
+
+std::vector<pid_t> Child::LivingOrphans() {
+  std::vector<pid_t> orphans = ChildrenOf(getpid());
+  std::erase_if(orphans, [&](pid_t process) {
+    const auto has_started_it = [&](const Child* child) {
+      return child->id_ == process || (child->watch_ && child->watch_->id() == process) ||
+             (child->input_ && child->input_->feeder() == process);
+    };
+    if (InheritedChildren().contains(process) || std::ranges::any_of(all_children, has_started_it))
+      return true;
+    int status = 0;
+    if (waitpid(process, &status, WNOHANG) == 0) return false;
+    if (WIFSIGNALED(status) && IsCrash(WTERMSIG(status)))
+      orphan_crash_ = {.signal = WTERMSIG(status)};
+    return true;
+  });
+  return orphans;
+}
+
+std::vector<pid_t> Child::Processes() {
+  std::vector<pid_t> roots = LivingOrphans();
+  if (!ending_) roots.push_back(id_);
+  std::vector<pid_t> processes = WithDescendants(roots);
+  if (watch_) watch_->List(processes);
+  return processes;
+}
+
+void Child::DropOldestOutput() {
+  output_.DropOldest();
+  errors_.DropOldest();
 }
 
 void Child::Stop() {
@@ -162,12 +187,9 @@ void Child::Kill() const { Signal(SIGKILL); }
 
 Ending Child::KillAndWait() {
   if (ending_) return *ending_;
+  KillAll({id_});
   Kill();
-  // A process that is stuck in a GPU's kernel driver may never die.
-  const auto deadline = std::chrono::steady_clock::now() + kTimeToDie;
-  while (waitpid(id_, nullptr, WNOHANG) == 0 && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
+  AwaitDeath([&] { return waitpid(id_, nullptr, WNOHANG) != 0; });
   return ending_.emplace(Ending{.signal = SIGKILL});
 }
 
@@ -180,13 +202,15 @@ std::optional<Ending> Child::WaitFor(Seconds patience) {
   const auto start = std::chrono::steady_clock::now();
   for (Reap(WNOHANG); !ending_ && std::chrono::steady_clock::now() - start < patience;
        Reap(WNOHANG)) {
+    DropOldestOutput();
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
+  DropOldestOutput();
   return ending_;
 }
 
 void Child::Signal(int number) const {
-  if (!ending_) kill(reach_ == Reach::kDescendants ? -id_ : id_, number);
+  if (!ending_) kill(has_group_ ? -id_ : id_, number);
 }
 
 void Child::Reap(int options) {
@@ -194,20 +218,11 @@ void Child::Reap(int options) {
   if (ending_) return;
   int status = 0;
   const pid_t changed = waitpid(id_, &status, options);
-  if (changed < 0 && errno != EINTR) Require(changed, "waitpid");
+  if (changed < 0 && errno != EINTR) RequireSuccess(changed, "waitpid");
   if (changed == id_ && WIFEXITED(status)) ending_ = {.exit_code = WEXITSTATUS(status)};
   if (changed == id_ && WIFSIGNALED(status)) ending_ = {.signal = WTERMSIG(status)};
   ThrowIfInterrupted();
-}
-
-std::string LogTail(const std::string& log) {
-  if (Trim(log).empty()) return "";
-  const std::vector<std::string_view> lines = Split(Trim(log), '\n');
-  std::string tail;
-  for (size_t i = lines.size() - std::min(lines.size(), kTailLines); i < lines.size(); ++i) {
-    tail += "\n  " + Printable(lines[i]);
-  }
-  return tail;
+  if (ending_ && input_) input_->RequireWhole();
 }
 
 }  // namespace clgate

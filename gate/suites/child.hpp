@@ -8,6 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "gate/suites/captured_output.hpp"
+#include "gate/suites/descendants.hpp"
+#include "gate/suites/standard_input.hpp"
 #include "io/quantity.hpp"
 
 // All of clgate's POSIX process handling.
@@ -20,6 +23,7 @@ struct ChildCommand {
   std::vector<std::string> words;
   Environment environment = {};
   std::filesystem::path folder = ".";
+  bool takes_input = false;  // it reads clgate's standard input, from the start
 };
 
 struct Ending {
@@ -43,8 +47,8 @@ class Child {
     kWorker,    // captured, with a socket
   };
 
-  // What is stopped and killed. Descendants need a process group, which cannot read the terminal:
-  // a build may have to ask for a password.
+  // With kDescendants, all that the process starts is stopped with it, and ends with it. That needs
+  // a process group, which cannot read the terminal, and a build may have to ask for a password.
   enum class Reach { kProcess, kDescendants };
 
   Child(const ChildCommand& command, Role role, Reach reach = Reach::kProcess);
@@ -64,38 +68,31 @@ class Child {
   Ending Wait();
   std::optional<Ending> WaitFor(Seconds patience);
 
-  std::string Output() const { return output_.Content(); }
-  std::string Errors() const { return errors_.Content(); }
+  // The process and all that it has started, as far as they still run. Call it often while the
+  // child is the only one: a process that detaches itself is known only from here.
+  std::vector<pid_t> Processes();
+  // How one of those ended, if it crashed after its parent had left it.
+  const std::optional<Ending>& orphan_crash() const { return orphan_crash_; }
+
+  const CapturedOutput& output() const { return output_; }
+  const CapturedOutput& errors() const { return errors_; }
+  // Bounds the memory of both. WaitFor does so by itself.
+  void DropOldestOutput();
 
  private:
-  class Descriptor {
-   public:
-    Descriptor() = default;
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor();
-
-    void Own(int number);
-    int number() const { return number_; }
-    std::string Content() const;
-
-   private:
-    int number_ = -1;
-  };
-
   [[noreturn]] void Become(ChildCommand command, int far_socket) const;
   void Signal(int number) const;
   void Reap(int options);
+  std::vector<pid_t> LivingOrphans();
 
   Role role_;
-  Reach reach_;
+  bool has_group_;
   pid_t id_ = 0;
-  pid_t killer_ = 0;
-  std::optional<Ending> ending_;
-  Descriptor output_, errors_, socket_;
+  std::optional<Ending> ending_, orphan_crash_;
+  CapturedOutput output_, errors_;
+  Descriptor socket_;
+  std::optional<RepeatedInput> input_;
+  std::optional<DeathWatch> watch_;  // with Reach::kDescendants
 };
-
-// The end of a log, indented for a message. Empty for an empty log.
-std::string LogTail(const std::string& log);
 
 }  // namespace clgate

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <exception>
 #include <utility>
+#include <vector>
 
 namespace clgate {
 namespace {
@@ -16,12 +17,19 @@ volatile std::sig_atomic_t caught_signal = 0;
 void DeferInterrupts() {
   static bool are_deferred = false;
   if (std::exchange(are_deferred, true)) return;
-  for (const int number : {SIGINT, SIGTERM}) {
+  // All that end a process by default and can be caught, but for those of a crash.
+  std::vector<int> numbers = {SIGHUP,  SIGINT,  SIGQUIT,   SIGPIPE, SIGALRM, SIGTERM, SIGUSR1,
+                              SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSTKFLT};
+  for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) numbers.push_back(number);
+  for (const int number : numbers) {
     struct sigaction action {};
     sigaction(number, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = [](int caught) { caught_signal = caught; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND);  // a second one ends the process at once
+    if (action.sa_handler != SIG_DFL) continue;
+    action.sa_handler = [](int caught) {
+      if (caught_signal == 0) caught_signal = caught;
+    };
+    // A second Ctrl-C ends the process at once. Other signals may come twice unasked.
+    action.sa_flags = number == SIGINT ? static_cast<int>(SA_RESETHAND) : 0;
     sigaction(number, &action, nullptr);
   }
 }
@@ -32,6 +40,7 @@ int RunInterruptibly(const std::function<int()>& body) {
     ThrowIfInterrupted();
     return code;
   } catch (const Interrupted&) {
+    std::signal(caught_signal, SIG_DFL);
     return std::raise(caught_signal);
   }
 }

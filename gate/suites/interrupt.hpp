@@ -4,8 +4,8 @@
 
 namespace clgate {
 
-// From now on Ctrl-C and SIGTERM become an exception at the next ThrowIfInterrupted, so that
-// children, worktrees and temporary folders are removed.
+// From now on a signal that would end clgate becomes an exception at the next ThrowIfInterrupted,
+// so that children, worktrees and temporary folders are removed.
 void DeferInterrupts();
 
 // After such an exception, the process dies of its signal.

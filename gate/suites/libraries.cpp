@@ -29,16 +29,20 @@ bool IsBinary(const std::string& bytes) {
 
 }  // namespace
 
+bool IsSystemFile(const std::filesystem::path& path) {
+  static const Pattern kSystemFolder("^((/usr)?/(lib(32|64)?|s?bin)|/proc)/");
+  return kSystemFolder.IsFoundIn(path.string());
+}
+
 std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
-  static const Pattern kSystemFolder("^((/usr)?/lib(32|64)?|/proc)/");
   Child ldd({{"ldd", suite.program}, suite.environment}, Child::Role::kCaptured);
   const Ending ending = ldd.Wait();
   // It exits with 1 for a static binary or a script.
   if (!ending.succeeded() && ending.exit_code != 1) {
-    throw std::runtime_error("ldd " + ending.Text() + LogTail(ldd.Errors()));
+    throw std::runtime_error("ldd " + ending.Text() + LastLines(ldd.errors().Whole()));
   }
   std::map<std::string, std::filesystem::path> libraries;
-  const std::string output = ldd.Output();
+  const std::string output = ldd.output().Whole();
   for (std::string_view line : Split(output, '\n')) {
     if (!line.starts_with('\t')) continue;
     line = Trim(line.substr(0, line.rfind(" (0x")));
@@ -47,8 +51,7 @@ std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite) {
     const std::string path(arrow == std::string_view::npos ? line : line.substr(arrow + 4));
     if (path == "not found") libraries[name] = "";
     // The kernel's own library has no path.
-    if (path.find('/') != std::string::npos && !kSystemFolder.IsFoundIn(path))
-      libraries[name] = path;
+    if (path.find('/') != std::string::npos && !IsSystemFile(path)) libraries[name] = path;
   }
   return libraries;
 }

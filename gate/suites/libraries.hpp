@@ -9,6 +9,9 @@
 
 namespace clgate {
 
+// Whether a program or library is one that the distribution has installed.
+bool IsSystemFile(const std::filesystem::path& path);
+
 // The libraries that a suite links from outside the system's folders, by the name it asks for.
 // One that cannot be found has an empty path.
 std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);

@@ -31,12 +31,13 @@ std::vector<std::string> PlainCaseNames(Suite suite, const std::string& output) 
   suite.arguments.emplace_back("--benchmark_filter=^$");
   WorkerProcess unmatched(suite);
   unmatched.AwaitGreeting();
-  std::vector<std::string> banner = LinesOf(unmatched.Output());
+  std::vector<std::string> banner = LinesOf(unmatched.output().Whole());
   std::vector<std::string> lines = LinesOf(output);
   const auto is_no_match = [](const std::string& text) {
     return text.find("Failed to match any benchmarks") != std::string::npos;
   };
-  if (lines.size() == banner.size() && !is_no_match(unmatched.Errors() + unmatched.Output()))
+  if (lines.size() == banner.size() &&
+      !is_no_match(unmatched.errors().Rest() + unmatched.output().Whole()))
     throw std::runtime_error(suite.NoBenchmarkText());
   std::erase_if(banner, is_no_match);
   std::erase_if(lines, is_no_match);
@@ -70,7 +71,8 @@ Listing ListingOf(const Suite& suite) {
   Listing listing{greeting.value_or(worker::Greeting())};
   listing.is_worker = greeting.has_value();
   if (greeting) listing.libraries = LibrariesOf(process.id());
-  if (!greeting) listing.document = std::make_shared<Json>(PlainDocument(suite, process.Output()));
+  if (!greeting)
+    listing.document = std::make_shared<Json>(PlainDocument(suite, process.output().Whole()));
   listing.cases = Results::FromJson(*listing.document, suite.program);
   return listing;
 }
@@ -78,17 +80,12 @@ Listing ListingOf(const Suite& suite) {
 }  // namespace
 
 Listing Listing::Of(const Suite& suite) {
-  const auto [words, environment, folder] = suite.With({}, {});
+  const auto [words, environment, folder, takes_input] = suite.With({}, {});
   std::string command = folder.string() + ' ' + ShellLine(words);
   for (const auto& [name, value] : environment) command += ' ' + ShellLine({name, value});
   std::shared_ptr<const Listing>& known = (*suite.listings)[command];
   if (known == nullptr) known = std::make_shared<Listing>(ListingOf(suite));
   return *known;
-}
-
-void Listing::ShowWarnings() const {
-  for (const std::string& warning : warnings)
-    std::cerr << Wrapped(Printable("warning: " + warning));
 }
 
 void Listing::Brief(Suite& suite, size_t earlier_processes, size_t later_processes) const {

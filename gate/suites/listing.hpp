@@ -16,8 +16,6 @@ struct Listing : worker::Greeting {
   // Starts the suite only the first time.
   static Listing Of(const Suite& suite);
 
-  void ShowWarnings() const;
-
   // Spares the suite's later processes what this listing has found.
   void Brief(Suite& suite, size_t earlier_processes = 0, size_t later_processes = 0) const;
 

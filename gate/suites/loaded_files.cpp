@@ -150,6 +150,8 @@ LoadedFiles FileLog::Read(const fs::path& driver_library) const {
     if (is_lasting(path) && !IsInAny(path, foreign) && !paths[Entry::kLibrary].contains(path))
       loaded.data.insert(path);
   }
+  std::ranges::copy_if(paths[Entry::kProgram],
+                       std::inserter(loaded.programs, loaded.programs.end()), is_lasting);
   return loaded;
 }
 

@@ -25,6 +25,9 @@ struct LoadedFiles {
   // and those that it also wrote, are left out.
   std::set<std::filesystem::path> data = {};
 
+  // The executables of its processes, such as those that a script starts.
+  std::set<std::filesystem::path> programs = {};
+
   std::map<std::string, std::string> LibraryHashes() const;
 };
 

@@ -47,7 +47,7 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
     narrowed.arguments.insert(narrowed.arguments.begin(), listing.FilterArgument(filter));
     listing = Listing::Of(narrowed);
   }
-  listing.ShowWarnings();
+
   const int processes =
       wanted_processes.value_or(listing.setup().is_cpu() ? kProcessesOnCpu : kUsualProcesses);
   std::vector<std::string> names;

@@ -47,11 +47,10 @@ void PreloadFileLog(Suite& suite) {
   Preload(kPath, suite);
 }
 
-std::string PreloadRecorder(Suite& suite) {
+void PreloadRecorder(Suite& suite) {
   static const std::string kPath =
       LibraryPath(kRecorderName, &clgate_recorder_start, &clgate_recorder_end);
   Preload(kPath, suite);
-  return kPath;
 }
 
 }  // namespace clgate

@@ -14,7 +14,7 @@ inline constexpr const char* kRecorderName = "clgate_recorder";
 // That of gate/preload/.
 void PreloadFileLog(Suite& suite);
 
-// That of recorder/. Returns its entry in LD_PRELOAD.
-std::string PreloadRecorder(Suite& suite);
+// That of recorder/.
+void PreloadRecorder(Suite& suite);
 
 }  // namespace clgate

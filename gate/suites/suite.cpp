@@ -60,6 +60,7 @@ Suite Suite::Found() const {
   found.environment = environment;
   found.folder = folder;
   found.record = record;
+  found.build = build;
   found.samples_briefly = samples_briefly;
   if (record && !found.workloads.empty())
     throw UsageError(
@@ -85,17 +86,17 @@ ChildCommand Suite::With(std::vector<std::string> defaults,
   for (const fs::path& workload : workloads) words.push_back("--workload=" + workload.string());
   words.insert(words.end(), arguments.begin(), arguments.end());
   words.insert(words.end(), overrides.begin(), overrides.end());
-  return {words, environment, folder};
+  return {words, environment, folder, /*takes_input=*/workloads.empty()};
 }
 
-void Suite::Fail(const Ending& ending, const std::string& log) const {
-  const std::string message = fmt::format("{} {}{}", program.string(), ending.Text(), LogTail(log));
+void Suite::Fail(const Ending& ending, const PrivateText& log) const {
+  const std::string message = fmt::format("{} {}", program.string(), ending.Text());
   // Google Benchmark's own main exits with 1 after this message.
-  const bool refused_flag = log.find("unrecognized command-line flag") != std::string::npos;
-  if (ending.exit_code == static_cast<int>(ExitCode::kUsage) || refused_flag) {
-    throw UsageError(message);
-  }
-  throw std::runtime_error(message);
+  const bool refused_flag =
+      log.ForTerminal().find("unrecognized command-line flag") != std::string::npos;
+  if (ending.exit_code == static_cast<int>(ExitCode::kUsage) || refused_flag)
+    throw UsageError(message, log);
+  throw Error(message, log);
 }
 
 std::string Suite::NoBenchmarkText() const {

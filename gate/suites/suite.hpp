@@ -17,6 +17,11 @@ struct RecordOptions {
   bool shares_streams = false;  // the program has our standard input, output and error
 };
 
+// When a build ran, by the clock that stamps files.
+struct BuildPeriod {
+  std::chrono::nanoseconds start, end;
+};
+
 struct Listing;
 struct Replayed;
 
@@ -32,7 +37,9 @@ struct Suite {
   // Recorded() turns a suite with the first into one with the second.
   std::optional<RecordOptions> record = {};
   std::shared_ptr<const Replayed> replayed = {};
-  bool samples_briefly = true;  // in whole runs; not beside a baseline that did not
+  bool samples_briefly = true;            // in whole runs; not beside a baseline that did not
+  std::optional<BuildPeriod> build = {};  // where clgate has built it
+
   // What it and its copies have answered since it was found, by the command that asked.
   using Listings = std::map<std::string, std::shared_ptr<const Listing>>;
   std::shared_ptr<Listings> listings = std::make_shared<Listings>();
@@ -55,8 +62,8 @@ struct Suite {
   ChildCommand With(std::vector<std::string> defaults,
                     const std::vector<std::string>& overrides) const;
 
-  // Throws a UsageError if the suite's exit code says so, and otherwise a std::runtime_error.
-  [[noreturn]] void Fail(const Ending& ending, const std::string& log) const;
+  // Throws a UsageError if the suite's exit code says so, and otherwise an Error.
+  [[noreturn]] void Fail(const Ending& ending, const PrivateText& log) const;
   std::string NoBenchmarkText() const;
 };
 

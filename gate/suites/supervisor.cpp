@@ -72,7 +72,8 @@ std::optional<Json> Supervisor::Run(std::vector<std::string> names, bool are_all
       more = RowsOf(*run, batch);
     } catch (const std::runtime_error& error) {
       if (!has_earlier_results) throw;
-      for (const std::string& name : names) rows.push_back(FailedRow(name, error.what()));
+      for (const std::string& name : names)
+        rows.push_back(Failure(name, error.what(), DetailOf(error)));
       break;
     }
     std::set<std::string> done = NamesIn(more);
@@ -110,8 +111,8 @@ std::optional<Supervisor::ProcessRun> Supervisor::Start(const std::string& filte
   const Ending ending = fate.empty() ? child.Wait() : child.KillAndWait();
   const std::string results = std::filesystem::exists(file) ? ReadText(file) : "";
   const std::optional<std::string> completed = Completed(results);
-  return {{ending, fate.empty() ? ending.Text() : fate, child.Errors(), completed.value_or(results),
-           completed.has_value()}};
+  return {{ending, fate.empty() ? ending.Text() : fate, child.errors().Tail(),
+           completed.value_or(results), completed.has_value()}};
 }
 
 // Cases that the process did not reach get no row.
@@ -127,27 +128,36 @@ Json Supervisor::RowsOf(const ProcessRun& run, const std::vector<std::string>& n
   } catch (const UsageError& error) {
     if (ending.exit_code != 0) suite_.Fail(ending, run.log);
     const std::string fate = ending.succeeded() ? "" : "; the suite " + run.fate;
-    throw std::runtime_error(error.what() + fate + LogTail(run.log));
+    throw Error(error.what() + fate, run.log);
   }
   RequireSameSetup(document["context"]);
-  const std::string during = "the suite " + run.fate + " during this case" + LogTail(run.log);
+  const std::string during = "the suite " + run.fate + " during this case";
   Json rows = Json::array();
   for (Json& row : document["benchmarks"]) {
     const std::string message = row.value("error_message", "");
-    if (message == kStoppedDuringCase) row["error_message"] = during;
+    if (message == kStoppedDuringCase) {
+      row["error_message"] = during;
+      logs_[RunNameOf(row)] = run.log;
+    }
     if (message != kStoppedBeforeCase) rows.push_back(std::move(row));
   }
   const std::set<std::string> done = NamesIn(rows);
   const auto next =
       std::ranges::find_if(names, [&](const std::string& name) { return !done.contains(name); });
-  if (run.was_cut_off && next != names.end()) rows.push_back(FailedRow(*next, during));
+  if (run.was_cut_off && next != names.end()) rows.push_back(Failure(*next, during, run.log));
   const auto has_failed = [](const Json& row) { return row.contains("error_message"); };
   if (run.has_finished() || std::ranges::any_of(rows, has_failed)) return rows;
   // A clgate suite exits so when it could run no case, and its rows say why.
   const auto is_skipped = [](const Json& row) { return row.contains("skip_message"); };
   if (ending.signal == 0 && !rows.empty() && std::ranges::all_of(rows, is_skipped)) return rows;
-  rows.push_back(FailedRow(kAfterTheLastCase, "the suite " + run.fate + LogTail(run.log)));
+  rows.push_back(Failure(kAfterTheLastCase, "the suite " + run.fate, run.log));
   return rows;
+}
+
+Json Supervisor::Failure(const std::string& name, const std::string& message,
+                         const PrivateText& log) {
+  logs_[name] = log;
+  return FailedRow(name, message);
 }
 
 void Supervisor::RequireSameSetup(const Json& context) {

@@ -34,11 +34,15 @@ class Supervisor {
   // Of the first process.
   const Json& context() const { return context_; }
 
+  // By run name, the suite's last output before a case failed. No row holds it.
+  using Logs = std::map<std::string, PrivateText>;
+  const Logs& logs() const { return logs_; }
+
  private:
   struct ProcessRun {
     Ending ending;
     std::string fate;  // how it ended, to follow "the suite"
-    std::string log;
+    PrivateText log;
     std::string results;  // with its end put back, if it was cut off
     bool was_cut_off = false;
 
@@ -47,12 +51,14 @@ class Supervisor {
 
   std::optional<ProcessRun> Start(const std::string& filter) const;
   Json RowsOf(const ProcessRun& run, const std::vector<std::string>& names);
+  Json Failure(const std::string& name, const std::string& message, const PrivateText& log);
   void RequireSameSetup(const Json& context);
 
   const Suite& suite_;
   Options options_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Json context_;
+  Logs logs_;
 };
 
 }  // namespace clgate

@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 // A worker times out each step itself, and a request has at most this many.
 constexpr int kStepsPerRequest = 4;
 constexpr Seconds kTimeToExit{10};
+constexpr Seconds kLookAtOutput{0.05};
 
 }  // namespace
 
@@ -32,16 +33,22 @@ std::optional<worker::Greeting> WorkerProcess::AwaitGreeting() {
   if (!hello) {
     const std::optional<Ending> ending = child_.WaitFor(kTimeToExit);
     if (!ending) {
-      throw std::runtime_error(fmt::format("{} did not list its cases within {}{}",
-                                           suite_->program.string(), FormatDuration(patience_),
-                                           LogTail(child_.Errors())));
+      throw Error(fmt::format("{} did not list its cases within {}", suite_->program.string(),
+                              FormatDuration(patience_)),
+                  errors().Tail());
     }
-    std::string log = child_.Errors();
     // Only a program that does not know the flag repeats it.
-    if (log.find("benchmark_list_tests=true") != std::string::npos)
-      log += suite_->NoBenchmarkText();
-    if (!ending->succeeded()) suite_->Fail(*ending, log);
+    const bool is_no_benchmark =
+        errors().Rest().find("benchmark_list_tests=true") != std::string::npos;
+    if (!ending->succeeded() && is_no_benchmark)
+      throw UsageError(suite_->NoBenchmarkText(), errors().Tail());
+    if (!ending->succeeded()) suite_->Fail(*ending, errors().Tail());
     return std::nullopt;
+  }
+  if (hello->contains(worker::kRefusal)) {
+    const std::string cause = hello->at(worker::kRefusal);
+    if (hello->value("mistake", false)) throw UsageError(cause);
+    throw Error(cause);
   }
   if (hello->at("protocol") > worker::kVersion) {
     throw UsageError(fmt::format("{} speaks worker protocol {}, and this clgate speaks up to {}",
@@ -67,7 +74,7 @@ worker::Reply WorkerProcess::Receive() {
   }
   const std::optional<Ending> ending = child_.WaitFor(kTimeToExit);
   const std::string fate = ending ? ending->Text() : "stopped answering";
-  return {{{Outcome::kFailed, "the suite " + fate + LogTail(child_.Errors())}}};
+  return {{{.outcome = Outcome::kFailed, .message = "the suite " + fate, .log = errors().Tail()}}};
 }
 
 void WorkerProcess::Kill() const {
@@ -79,7 +86,8 @@ std::optional<Json> WorkerProcess::Await() {
   for (const Clock::time_point start = Clock::now();
        !channel_.is_closed() && Clock::now() - start < patience_;) {
     ThrowIfInterrupted();
-    if (std::optional<Json> message = channel_.Receive(Seconds(1))) return message;
+    child_.DropOldestOutput();
+    if (std::optional<Json> message = channel_.Receive(kLookAtOutput)) return message;
   }
   return std::nullopt;
 }

@@ -30,8 +30,8 @@ class WorkerProcess {
   // Of the process that answers, which is not the child when the suite is a wrapper script.
   pid_t id() const { return channel_.sender(); }
 
-  std::string Output() const { return child_.Output(); }
-  std::string Errors() const { return child_.Errors(); }
+  const CapturedOutput& output() const { return child_.output(); }
+  const CapturedOutput& errors() const { return child_.errors(); }
 
  private:
   std::optional<Json> Await();

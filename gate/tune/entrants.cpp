@@ -34,7 +34,8 @@ bool Entrant::Try(Worker& worker, Seconds check_time) {
   if (!Follow(worker)) return false;
   const Observation& found = *worker.observation();
   if (!time_ns) time_ns = found.Figure(counters::kMin);
-  if (found.warning.empty() && (found.checked || found.needs_base)) return true;
+  if (found.warning.empty() && (found.checked || (found.needs_base && !found.has_implied_check)))
+    return true;
   placing = Placing::kUnchecked;
   reason = found.warning.empty() ? "nothing checks its output" : found.warning;
   return false;

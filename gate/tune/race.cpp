@@ -48,7 +48,6 @@ Tuning Race(Suite suite, const RaceOptions& options) {
   suite.environment[worker::kTuningVariable] = "1";
   const Listing listing = Listing::Of(suite);
   const std::vector<CaseResult> cases = CasesToRace(suite, listing, options.filter);
-  listing.ShowWarnings();
   const TemporaryFolder programs;
   suite.environment[worker::kProgramFolderVariable] = programs.path();
   listing.Brief(suite);

@@ -103,6 +103,8 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
                   .next = FigureOf(next, metric)};
   if (!is_paired) {
     std::tie(row.status, row.reason) = StatusOfUnpaired(base, next);
+    const Observed& dead = next && next->outcome == Outcome::kFailed ? next : base;
+    if (dead) row.log = dead->log;
     if (row.status == Status::kMissing && pairing.policy.may_be_removed)
       row.status = Status::kAccepted;
     if (next && next->fails_base_check) {
@@ -135,8 +137,8 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
   if (!change.empty() && CountsAs(row.status) == ExitCode::kPass) row.status = Status::kAccepted;
   AddReason(change, row);
   if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
-  const bool has_hashes =
-      base.needs_base && next.needs_base && !base.output_hash.empty() && !next.output_hash.empty();
+  const bool has_hashes = next.needs_base && (base.needs_base || !base.checked) &&
+                          !base.output_hash.empty() && !next.output_hash.empty();
   // A replay passes its own check, whatever the program has computed.
   const bool replays_other_output = base.recorded_output != next.recorded_output;
   row.checked =
@@ -148,8 +150,11 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
     AddReason("its output is not checked, since it is accepted as changed", row);
   } else if (has_hashes || replays_other_output) {
     WithholdPassForWantOfBase(
-        "its output is not the base's to the last bit, and only a live gate can tell how far off "
-        "it is",
+        next.has_implied_check
+            ? "its output is not the base's to the last bit, and it has no check that says how far "
+              "off it may be"
+            : "its output is not the base's to the last bit, and only a live gate can tell how far "
+              "off it is",
         row);
   } else if (demands_base_) {
     WithholdPassForWantOfBase("there is no base to check its output against", row);

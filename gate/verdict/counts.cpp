@@ -10,32 +10,47 @@
 
 namespace clgate {
 
-// Two runs say little of the spread, so the margin is wide.
+namespace {
+
+// The logarithm of a count's growth. A count of 0 stands for a half, so that it has one.
+double Growth(double before, double now) {
+  return now == before ? 0 : std::log(now / (before == 0 ? 0.5 : before));
+}
+
+}  // namespace
+
+// Two runs say little of the spread, so the margin is a multiple of it.
 bool IsWithinChance(double first, double second, double now) {
   const auto [low, high] = std::minmax(first, second);
-  const double margin = low == high ? 0 : 3 * (high - low) + high / 4;
+  const double margin = 3 * (high - low);
   return now >= low - margin && now <= high + margin;
 }
 
 CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next) {
   const Metric metric = Metric::DefaultOf(next.figures);
-  const double before = base.Figure(metric.name).value_or(0);
+  const double first = base.Figure(metric.name).value_or(0);
+  const double second = base.Figure(counters::kSecondRun).value_or(first);
+  const auto [low, high] = std::minmax(first, second);
   const double now = next.Figure(metric.name).value_or(0);
-  CaseVerdict row{pairing.name, metric, Status::kSame, "", /*checked=*/true, before, now};
-  const std::string& doubt = base.warning.empty() ? next.warning : base.warning;
-  const std::optional<double> second = base.Figure(counters::kSecondRun);
-  if (!doubt.empty() && !(second && now > before && !IsWithinChance(before, *second, now))) {
-    row.status = Status::kSkipped;
-    row.reason = "it is only shown: " + doubt;
-    return row;
-  }
-  // A count of 0 stands for a half, so that it has a slowdown to accept.
-  const double slowdown = now == before ? 0 : std::log(now / (before == 0 ? 0.5 : before));
-  const double threshold = pairing.policy.limits().threshold;
+  CaseVerdict row{pairing.name, metric, Status::kSame, "", /*checked=*/true, high, now};
+
+  const double threshold = pairing.policy.limits().threshold - 1e-12;
+  const double spread = high - low;
   Decision decision = Decision::kSame;
-  if (slowdown >= threshold - 1e-12) decision = Decision::kSlower;
-  if (slowdown <= -threshold) decision = Decision::kFaster;
-  Conclude(decision, slowdown, std::nullopt, pairing.policy, row);
+  if (Growth(std::max(low - spread, 0.0), now) <= -threshold) decision = Decision::kFaster;
+  if (Growth(high + spread, now) >= threshold) decision = Decision::kSlower;
+  const bool is_by_order_of_threads =
+      decision == Decision::kSlower &&
+      Growth(base.Figure(counters::kThreadPeaks).value_or(high),
+             next.Figure(counters::kThreadPeaks).value_or(now)) < threshold;
+  Conclude(is_by_order_of_threads ? Decision::kSame : decision, Growth(high, now), std::nullopt,
+           pairing.policy, row);
+  if (!row.reason.empty()) return row;
+  if (is_by_order_of_threads) {
+    row.reason = "the threads' own peaks have not grown, so their order explains it";
+  } else if (spread > 0) {
+    row.reason = fmt::format("the base's runs gave {:.0f} to {:.0f}", low, high);
+  }
   return row;
 }
 

@@ -7,8 +7,8 @@ namespace clgate {
 // Whether chance could give `now`, for a count of which two runs gave the others.
 bool IsWithinChance(double first, double second, double now);
 
-// A count has no noise, so the threshold alone decides. One with a warning varies between runs, and
-// is only shown, unless it has grown beyond chance.
+// Holds a count to the base's highest, plus the spread between the base's runs. The threshold comes
+// on top. A peak of memory fails only if the sum of the threads' own peaks has grown too.
 CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next);
 
 // Says how much of a recorded program's time the verdict covers, and faults it for too little.

@@ -49,14 +49,16 @@ struct CaseVerdict {
   std::optional<Interval> interval = {};  // of the change
   size_t rounds = 0;                      // of a live gate
   std::string device = {};                // where a verdict is merged from several
-  std::string rerun = {};                 // a command, for a case that did not pass
-  std::string accept = {};                // how to let it pass
+  RedactedText rerun = {};                // a command, for a case that did not pass
+  RedactedText accept = {};               // how to let it pass
   double threshold = 0;                   // that applied to it
   std::string was = {};                   // its name in the base, where that is another
   bool lacks_base = false;                // its output went unchecked for want of a base
   std::optional<double> share = {};       // of a recorded program's time
   bool is_identical = false;              // on both sides, by proof; it has figures if it was run
   std::vector<Cause> why = {};            // it is slower
+
+  PrivateText log = {};  // the last output of a suite that died in it
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {

@@ -41,9 +41,9 @@ bool HasSameAmountsByRates(const Observation& base, const Observation& next) {
 std::string ChangeOfCheck(const CaseFacts& base, const CaseFacts& next) {
   // A side whose check has a warning still has that check.
   const auto has_check = [](const CaseFacts& side) {
-    return side.checked || side.needs_base || !side.warning.empty();
+    return !side.has_implied_check && (side.checked || side.needs_base || !side.warning.empty());
   };
-  if (has_check(base) && !has_check(next)) return "its output is no longer checked";
+  if (has_check(base) && !has_check(next)) return "its output is no longer checked as it was";
   if (!next.check_change.empty()) return next.check_change;
   if (base.check.elements == 0 || next.check.elements == 0) return "";
   if (next.check.elements < base.check.elements)

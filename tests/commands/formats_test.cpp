@@ -1,6 +1,7 @@
 // tests/data/formats/N holds files as version N of each format stored them. They are never edited:
 // a later clgate must open them as they are.
 
+#include "gate/results/redaction.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace clgate::test {
@@ -46,6 +47,31 @@ TEST_F(Version1, AWorkloadFileWithItsBaselineAndKeptSuite) {
                       "--machine m --allow-other-device --processes 2 --json v.json"),
               Exits(0, "Against the kept suite"));
   EXPECT_EQ(Judged("twice/n:100/wg:64")["checked"], true);
+}
+
+TEST_F(Version1, ARecordingReplaysAndCanBeReplaced) {
+  EXPECT_THAT(InACopy("cd recorded; " + kScriptedTimes + "clgate gate recording recording"),
+              Exits(0, "6 same"));
+  EXPECT_THAT(Shell("cd recorded; clgate record pipeline --out recording"), Exits(0));
+}
+
+// It holds the program's arguments and the driver's settings in full.
+TEST_F(Version1, ABaselineOfARecordedProgram) {
+  const std::string check =
+      "cd recorded; POCL_WORK_GROUP_METHOD=loopvec clgate baseline check pipeline --record "
+      "--baselines baselines "
+      "--machine m --allow-other-device --threshold 90000% --undecided warn --processes 2 -- plan";
+  EXPECT_THAT(InACopy("mv recorded/baselines/kept recorded/baselines/.kept; " + check),
+              AllOf(Exits(0, "Against the kept suite"), Not(Says("settings changed"))));
+  EXPECT_THAT(Shell(check + " more"), Exits(2, R"(They were ["plan"])"));
+}
+
+TEST_F(Version1, AHistoryWithTheDriversSettingsAndATuningResult) {
+  ASSERT_THAT(InACopy("cd recorded; clgate report tuning.json --history history --out r.html"),
+              Exits(0));
+  EXPECT_THAT(
+      Read("recorded/r.html"),
+      AllOf(HasSubstr("POCL_WORK_GROUP_METHOD=" + DigestOf("loopvec")), HasSubstr("scale/wg:16")));
 }
 
 // Results with this workload's fingerprint can be compared with what it measures today.

@@ -111,12 +111,12 @@ TEST_F(FreshClone, GatesABaselineThatNamesOnlyItsCommit) {
 TEST_F(FreshClone, AGeneratedInputThatTheBaseLacksIsNamed) {
   WriteSide("origin/suite", "{}", "#include \"made.h\"\n" + std::string(kTwice));
   Write("origin/.gitignore", "made.*\n");
-  InOrigin("commit; touch suite/made.h");
+  InOrigin("commit; touch suite/made.h; echo >> suite/k.cl");
   const std::string gate = kScriptedTimes + "cd origin; clgate gate --base-rev HEAD --suite suite ";
   EXPECT_THAT(Shell(gate), AllOf(Exits(2, "lacks suite/made.h"), Says("--build")));
   EXPECT_THAT(Shell(gate + "--build 'touch suite/made.h'"), Exits(0, "1 same"));
   WriteSide("origin/suite", R"({"sources": ["made.h", "k.cl"]})");
-  InOrigin("commit");
+  InOrigin("commit; echo >> suite/k.cl");
   EXPECT_THAT(Shell(gate), AllOf(Exits(2, "no file made.h"), Says("--build")));
 }
 

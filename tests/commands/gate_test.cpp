@@ -29,7 +29,11 @@ TEST_F(LiveGate, FailsASlowerCaseAndItsRerunCommandDoesToo) {
   const nlohmann::json row = Judged("beta/size:16");
   EXPECT_NEAR(row["change"], 1, 1e-12);
   EXPECT_GT(row["rounds"], Judged("alpha/size:16")["rounds"]);
-  EXPECT_THAT(Shell(row["rerun"]), Exits(1, "regression: 1 slower;"));
+  std::string rerun = row["rerun"];
+  EXPECT_THAT(Shell(rerun), Exits(2, "is a placeholder"));
+  const std::string placeholder = "<fill in its value>";
+  rerun.replace(rerun.find(placeholder), placeholder.size(), "slow");
+  EXPECT_THAT(Shell(rerun), Exits(1, "regression: 1 slower;"));
 }
 
 TEST_F(LiveGate, JudgesARateInItsOwnDirection) {

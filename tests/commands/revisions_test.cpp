@@ -27,12 +27,15 @@ class Revisions : public Sandbox {
 
 TEST_F(Revisions, AWorkloadFileThatTheBaseLacksIsNamed) {
   Commit("first", "a 100");
+  Commit("second", "a 100");
   EXPECT_THAT(Shell("clgate gate --base-rev first --suite nope.json"),
               Exits(2, "nope.json is no workload file or folder at"));
 }
 
 TEST_F(Revisions, TheWorkingTreeIsGatedWithItsUncommittedEdits) {
   Commit("first", "a 100");
+  EXPECT_THAT(Run("gate --base-rev HEAD"), Exits(2, "gated against itself"));
+  Write("times", "a 100\n");
   EXPECT_THAT(Run("gate --base-rev HEAD"), Exits(0));
   Write("times", "a 130");
   EXPECT_THAT(Run("gate --base-rev HEAD"), Exits(1, "+30.0%"));

@@ -79,6 +79,17 @@ TEST_F(Tune, NamesNoneThatWritesNothingOrIsWrongNowAndThen) {
   EXPECT_THAT(Size()["best"], ElementsAre("w/n:1/v:a"));
 }
 
+TEST_F(Tune, RacesNoMacroThatHasNoEffect) {
+  const std::string tune = kScriptedTimes + "clgate tune w.json --axis STEP=1,7 --json t.json";
+  WriteWorkload(R"({"options": "-DSTEP=1"})");
+  EXPECT_THAT(Shell(tune), Exits(2, "no source uses the macro STEP"));
+  Write("k.cl", "#define STEP 1\n" + std::string(kTwice));
+  EXPECT_THAT(Shell(tune), Exits(0, "the source redefines STEP, so -DSTEP=7 has no effect"));
+  EXPECT_THAT(Size()["best"], ElementsAre("w/n:100/STEP:1"));
+  Write("k.cl", "#ifndef STEP\n#define STEP 1\n#endif\n" + std::string(kTwice));
+  EXPECT_THAT(Shell(tune), AllOf(Exits(0), Not(Says("no effect"))));
+}
+
 TEST_F(Tune, HoldsConfigurationsToOneReference) {
   const std::string self = R"({"check": {"expect": null, "buffers": "out", "steps":
       {"kernel": "twice", "args": ["in", "out", {"int": "n"}], "global": "n"}}})";

@@ -50,3 +50,6 @@ target_link_libraries(many-cases PRIVATE benchmark::benchmark)
 add_custom_target(test_doubles
   DEPENDS altered-bench fault-layer timer-layer library-suite pace2
     toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases nvml)
+
+add_library(full-disk MODULE full_disk.cpp)
+add_dependencies(test_doubles full-disk)

@@ -2,6 +2,7 @@
 // Pace() of the library TOY_PLUG_IN.
 // TOY_FAULT spoils the family beta: slow, wrong, stale, crash, hang, skip, resize, print, or
 // lax, which checks one element. TOY_FAULT=table gives it one more input.
+// TOY_CHECK=none leaves the outputs unchecked.
 // TOY_FAULT=cpus makes it report 100 us for each CPU that the enqueuing thread may use.
 // TOY_FAULT=spacer doubles its time unless it is told to leave the spacer out.
 // TOY_FAULT=limp makes every other launch five times slower, and too long to share a slice.
@@ -84,6 +85,7 @@ class Toy : public Fixture {
   }
 
   void Check() override {
+    if (std::getenv("TOY_CHECK") != nullptr) return;
     const std::span<const uint32_t> out = device().Download(out_);
     ExpectEqual("out", out.first(fault_ == "lax" ? 1 : out.size()),
                 [&](size_t i) { return in_[i]; });

@@ -77,7 +77,7 @@ TEST_F(Inputs, AsWindowsSavesThemAndInAGermanLocaleGiveTheSameResult) {
   WriteTimes("a.json", {{"caf\u00e9", {100.25, 101.5}}}, {{"date", "2026-01-01"}});
   WriteTimes("b.json", {{"caf\u00e9", {102.25, 103.5}}});
   ASSERT_THAT(Shell("clgate baseline save w.json --machine m --processes 1 -- --benchmark_dry_run "
-                    "&& clgate history add a.json &&"
+                    "&& clgate history add a.json --machine m &&"
                     "clgate compare a.json b.json --json kept.json"),
               Exits(0));
   const auto outcome = [&](const std::string& prefix) { return Shell(prefix + everything).output; };

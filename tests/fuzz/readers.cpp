@@ -75,11 +75,15 @@ void Workload(const fs::path& file) {
 
 void NumpyFile(const fs::path& file) {
   WorkloadFile owner("w.json", "{}");
-  for (const char* type : {"float", R"({"a": "char", "b": "float"})"}) {
+  const Scope scope(owner.root(), owner.Axes(), {}, nullptr);
+  const Json fill = {{"file", file.string()}, {"format", "npy"}};
+  for (const char* type : {"float", "float3", R"({"a": "char", "b": "float"})"}) {
     try {
-      DataFile(owner, owner.root(), file, ElementType::Parse(type).value()).Read().Held();
+      DataFile(owner, scope, Node(fill, "w.json"), {ElementType::Parse(type).value()})
+          .Read()
+          .Held();
     } catch (const UsageError&) {
-      // The other type may suit it.
+      // Another type may suit it.
     }
   }
 }

@@ -81,7 +81,7 @@ TEST_F(HistorySteps, OfOneDayFollowTheTimesOfTheirRuns) {
 TEST_F(HistorySteps, AreNotSilentAboutAFailedCaseOrAMistypedFilter) {
   Write(
       "runs/0.json",
-      R"({"context": {"date": "2026-01-01"}, "benchmarks": [{"name": "a", "error_occurred": true}]})");
+      R"({"context": {"date": "2026-01-01", "device": "d"}, "benchmarks": [{"name": "a", "error_occurred": true}]})");
   EXPECT_THAT(Steps(), Exits(0, "1 case failed in the last run"));
   EXPECT_THAT(Shell("clgate history steps --filter b"), Exits(2, "no case matches 'b'"));
 }

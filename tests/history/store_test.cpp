@@ -38,6 +38,8 @@ TEST_F(HistoryStore, BranchesMergeWithoutConflict) {
 
 TEST_F(HistoryStore, CommitAndDateComeFromTheFlagsThenTheFileThenGit) {
   WriteTimes("bare.json", {{"a", {100}}});
+  EXPECT_THAT(Shell("clgate history add bare.json"), Exits(2, "Name its machine with --machine"));
+  WriteTimes("bare.json", {{"a", {100}}}, {{"device", "d"}});
   EXPECT_THAT(Shell("clgate history add bare.json"), Exits(2, "give one with --date"));
   AddRuns(1, {{"a", {100}}});
   const Finished head = Shell(

@@ -341,6 +341,29 @@ static void Unprofiled(void) {
          clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
 }
 
+// Four buffers that the program has released, and that their parts keep alive.
+static void Arenas(void) {
+  const cl_buffer_region region = {0, kBytes / 2};
+  for (int i = 0; i < 4; ++i) {
+    cl_mem arena = Empty(0);
+    clCreateSubBuffer(arena, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    clReleaseMemObject(arena);
+  }
+}
+
+// Six buffers that the program releases while their launches are queued, three before each wait.
+static void Queued(void) {
+  cl_kernel kernel = Kernel(Build("kernel void queued(global int* x) { x[0] = 1; }", ""), "queued");
+  const size_t one = 1;
+  for (int i = 1; i <= 6; ++i) {
+    cl_mem memory = Empty(0);
+    SetMemory(kernel, 0, memory);
+    Check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL));
+    clReleaseMemObject(memory);
+    if (i % 3 == 0) clFinish(queue);
+  }
+}
+
 static const struct {
   const char* name;
   void (*run)(void);
@@ -361,6 +384,8 @@ static const struct {
                  {"callback", Callback},
                  {"svm", Svm},
                  {"svm_pointers", SvmPointers},
+                 {"arenas", Arenas},
+                 {"queued", Queued},
                  {"unprofiled", Unprofiled}};
 
 int main(int argc, char** argv) {

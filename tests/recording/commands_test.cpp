@@ -34,8 +34,9 @@ TEST_F(RecordedSuite, EachRevisionIsBuiltAndRunsInItsOwnCheckout) {
 TEST_F(RecordedSuite, AProgramFromOutsideTheRepositoryIsNotItsOwnBase) {
   Write(".gitignore", "binaries\n");
   Commit("first");
+  Commit("second");
   EXPECT_THAT(Clgate("gate --base-rev first --suite features --record -- twice"),
-              Exits(2, "gated against itself"));
+              Exits(2, "reads nothing of the revision"));
   ASSERT_THAT(Clgate("baseline save features --record --processes 2 -- twice"), Exits(0));
   Commit("saved");
   ASSERT_THAT(Shell("rm -r results/baselines/.kept"), Exits(0));
@@ -48,6 +49,7 @@ TEST_F(RecordedSuite, ABaseThatImportsTheWorkingTreeIsRefused) {
   Write("src/mine.py", "import os\nos.system('pipeline')\n");
   WriteProgram("plan", kPlan);
   Commit("first");
+  Write("plan", std::string(kPlan) + "\n");
   const std::string gate =
       "unset PYTHONDONTWRITEBYTECODE; /usr/bin/python3 -c 'import mine' && clgate gate --base-rev "
       "first --suite /usr/bin/python3 "
@@ -65,7 +67,7 @@ TEST_F(RecordedSuite, ABaselineKeepsTheRecordingAndAFreshCloneRecordsItsCode) {
   Commit("saved");
   const std::string check = "baseline check pipeline --record --processes 1 -- plan";
   EXPECT_THAT(Clgate(check), AllOf(Exits(0, "pass: 7 same"), Says("Against the kept suite")));
-  EXPECT_THAT(Clgate(check + " other"), Exits(2, "was saved with the program's arguments"));
+  EXPECT_THAT(Clgate(check + " other"), Exits(2, "was saved with other arguments"));
   Write("plan.cl", slow_kernels_);
   EXPECT_THAT(Shell("rm -r results/baselines/.kept"), Exits(0));
   EXPECT_THAT(Clgate(check), AllOf(Exits(1, "code from git"),

@@ -69,12 +69,12 @@ TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
   EXPECT_THAT(Gate("--filter total/builds"), Exits(0, "pass: 1 accepted"));
 }
 
-TEST_F(RecordedGate, ACountThatVariesInTheBaseIsOnlyShown) {
+TEST_F(RecordedGate, ACountThatVariesIsHeldToTheRangeOfFiveRuns) {
   WriteProgram("plan", kPlan);
   EXPECT_THAT(
       Shell(kScriptedTimes +
             "clgate gate sh sh --record --json v.json -- -c 'echo roundtrip t >> plan; pipeline'"),
-      Exits(0, "it is only shown: two runs gave 8192 and 12288"));
+      Exits(0, "the base's runs gave 8192 to 24576"));
 }
 
 TEST_F(RecordedGate, MoreLaunchesFailTheTotalAlone) {

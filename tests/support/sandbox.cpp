@@ -51,8 +51,8 @@ Finished Sandbox::Shell(const std::string& line) const {
       {"GIT_COMMITTER_EMAIL", "test@example.com"}};
   Child shell({{"sh", "-c", line}, environment, folder_}, Child::Role::kCaptured);
   const Ending ending = shell.Wait();
-  return {ending.signal != 0 ? 128 + ending.signal : ending.exit_code, shell.Output(),
-          shell.Errors()};
+  return {ending.signal != 0 ? 128 + ending.signal : ending.exit_code, shell.output().Whole(),
+          shell.errors().Whole()};
 }
 
 std::string Sandbox::Read(const std::string& name) const { return ReadFile(folder_ / name); }

@@ -94,7 +94,7 @@ TEST_F(FileChecks, CanIgnoreTheOrder) {
 TEST_F(FileChecks, OfALaunchThatWritesNothingProveNothing) {
   EXPECT_THAT(
       Run(R"({"buffers": {"out": {"fill": 7}}, "check": {"expect": {"out": 7}}})", Kernel("")),
-      AllOf(Exits(0, "(unchecked)"), Says("warning: its steps leave the checked buffers")));
+      Exits(3, "its steps leave the checked buffers as they were"));
 }
 
 }  // namespace

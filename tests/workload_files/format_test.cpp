@@ -59,7 +59,9 @@ TEST_F(FileFormat, AToleranceLeavesTheIntegersOfAStructExact) {
         "steps": {"kernel": "k", "args": "p", "global": 1}, "check": {"expect": {"p": 0}, "tolerance": {"abs": 2}})",
         "typedef struct { float x, y; int id; } P; kernel void k(global P* p) { " + body + " }");
   };
-  EXPECT_THAT(run("p->x = 1;"), AllOf(PassesChecked(), Says("'x' gets the values of 'y'")));
+  EXPECT_THAT(run("p->x = 1;"), Exits(2, "'x' would get the values of 'y'"));
+  WriteNumpy("p.npy", "[('x', '<f4'), ('y', '<f4'), ('id', '<i4')]", "(1,)", std::string(12, '\0'));
+  EXPECT_THAT(run("p->x = 1;"), PassesChecked());
   EXPECT_THAT(run("p->id = 1;"),
               AllOf(Exits(3, "p.id[0] is 1, expected 0"), Not(Says("would pass"))));
 }
@@ -81,30 +83,85 @@ TEST_F(FileFormat, StructsComeFromNumpyAndAreHeldToTheBase) {
   EXPECT_THAT(RunText(keys, kMove), Exits(2, "only with align=True"));
 }
 
-TEST_F(FileFormat, DoubtfulDataFilesGetAWarning) {
-  const auto run = [&](const std::string& type, const std::string& file) {
-    return RunText(fmt::format(R"("buffers": {{"a": {{"type": "{}", "fill": {{"file": "{}"}}}}}},
+TEST_F(FileFormat, AFileIsRawByItsEndingOrBySayingSo) {
+  const auto run = [&](const std::string& type, const std::string& fill) {
+    return RunText(fmt::format(R"("buffers": {{"a": {{"type": "{}", "fill": {{"file": {}}}}}}},
         "steps": {{"kernel": "k", "args": "a", "global": 1}}, "check_types": false)",
-                               type, file),
+                               type, fill),
                    "kernel void k(global char* a) { a[0] = 1; }");
   };
   const std::string zeros(48, '\0');
-  WriteNumpy("f.npy", "'<f4'", "(3, 4)", zeros, /*is_fortran=*/true);
-  WriteNumpy("rows.npy", "'<f4'", "(4, 3)", zeros);
   WriteNumpy("c.npy", "'<c8'", "(6,)", zeros);
   WriteNumpy("b.npy", "'|b1'", "(48,)", zeros);
+  WriteNumpy("renamed.bin", "'<f4'", "(12,)", zeros);
   Write("t.csv", "1.5,2.5\n");
-  EXPECT_THAT(run("float", "f.npy"), Exits(0, "f.npy: it is in Fortran's order"));
-  EXPECT_THAT(run("float3", "rows.npy"), Exits(0, "its rows have three values"));
-  EXPECT_THAT(run("float", "t.csv"), Exits(0, "t.csv: it looks like text"));
-  EXPECT_THAT(Shell(kScriptedTimes + "clgate gate w.json w.json"),
-              Exits(0, "Warning: w.json: t.csv"));
-  EXPECT_THAT(Shell("clgate run w.json --processes 1 --out r.json"),
-              Exits(0, "it looks like text"));
-  for (const auto& [type, file] :
-       {std::pair{"float2", "c.npy"}, {"uchar", "b.npy"}, {"float", "rows.npy"}})
-    EXPECT_THAT(run(type, file), AllOf(Exits(0), Not(Says("warning")))) << file;
-  EXPECT_THAT(run("int", "c.npy"), Exits(2, "it holds complex64, and the type int needs int32"));
+  Write("a.RAW", zeros);
+  Write("lfs.npy", "version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 1234\n");
+  EXPECT_THAT(run("float", R"("t.csv")"), Exits(2, R"(add "format": "raw")"));
+  EXPECT_THAT(Shell("clgate gate w.json w.json --markdown v.md; cat v.md").output,
+              HasSubstr("t.csv: only .npy"));
+  EXPECT_THAT(run("float", R"("renamed.bin")"), Exits(2, "it is a NumPy file"));
+  EXPECT_THAT(run("float", R"("lfs.npy")"), Exits(2, "Git LFS pointer"));
+  EXPECT_THAT(run("float", R"("a.RAW", "order": "F")"), Exits(2, "only a NumPy file has an order"));
+  for (const auto& [type, fill] : {std::pair{"float2", R"("c.npy")"},
+                                   {"uchar", R"("b.npy")"},
+                                   {"float", R"("a.RAW")"},
+                                   {"uchar", R"("t.csv", "format": "raw")"},
+                                   {"float", R"("renamed.bin", "format": "npy")"}})
+    EXPECT_THAT(run(type, fill), Exits(0, "1 measured")) << fill;
+  EXPECT_THAT(run("int", R"("c.npy")"),
+              Exits(2, "it holds complex64, and the type int needs int32"));
+}
+
+TEST_F(FileFormat, RowsOfThreeInFortransOrderFillVectorsOfThree) {
+  WriteNumpy("a.npy", "'|u1'", "(2, 3)", {0, 3, 1, 4, 2, 5}, /*is_fortran=*/true);
+  EXPECT_THAT(
+      RunText(
+          R"("buffers": {"in": {"type": "uchar3", "fill": {"file": "a.npy"}}, "out": {"type": "uchar3", "count": 2}},
+      "steps": {"kernel": "k", "args": ["in", "out"], "global": 2}, "check": {"expect": {"out": {"each": "3 * i + lane"}}})",
+          "kernel void k(global uchar3* in, global uchar3* out) { out[get_global_id(0)] = "
+          "in[get_global_id(0)]; }"),
+      PassesChecked());
+}
+
+TEST_F(FileFormat, FloatsStandOnlyForATypeThatIsAllFloats) {
+  const auto run = [&](const std::string& buffer, const std::string& definition) {
+    return RunText(R"("buffers": {"a": {"type": ")" + buffer + R"(", "count": 8, "fill": 1}},
+        "steps": {"kernel": "k", "args": "a", "global": 1})",
+                   definition + "\nkernel void k(global T* a) { a[0] = a[1]; }");
+  };
+  const std::string chosen = "#if 0\ntypedef float T;\n#else\ntypedef int2 T;\n#endif";
+  EXPECT_THAT(run("float", "typedef struct { int id; float w; } T;"),
+              Exits(2, "that type is a struct"));
+  EXPECT_THAT(run("float", "typedef union { int id; float w; } T;"),
+              Exits(2, "that type is a struct"));
+  EXPECT_THAT(run("float", chosen), Exits(2, "not what that type stands for"));
+  EXPECT_THAT(run("int", chosen), Exits(0));
+  EXPECT_THAT(run("uint", "typedef struct { int id; float w; } T;"), Exits(0));
+  EXPECT_THAT(run("float", "typedef struct { float re, im; } T;"), Exits(0));
+}
+
+TEST_F(FileFormat, AWordThatItsAxisLacksIsAMistake) {
+  EXPECT_THAT(Run(R"({"axes": {"m": ["fast", "exact"]}, "where": "m != 'fsat'"})"),
+              Exits(2, "'fsat' is no value of the axis m, which has fast, exact"));
+  WriteWorkload(R"({"axes": {"m": ["fast", "exact"]}, "where": "m != 'fast'"})");
+  EXPECT_THAT(Shell("clgate-bench --workload w.json --axis m=other --benchmark_list_tests"),
+              Exits(0, "m:other"));
+}
+
+TEST_F(FileFormat, NoStepTakesPoisonForAnInput) {
+  const auto run = [&](const std::string& first_steps) {
+    return RunText(
+        R"("buffers": {"taps": {"type": "int", "count": 2}, "out": {"type": "int", "count": 1}}, "steps": [)" +
+            first_steps +
+            R"({"kernel": "use", "args": ["out", {"int": {"from": "taps", "at": 1}}], "global": 1}])",
+        "kernel void use(global int* out, int n) { out[get_global_id(0)] = n; }");
+  };
+  const std::string write = R"({"kernel": "use", "args": ["taps", {"int": 5}], "global": )";
+  EXPECT_THAT(run(""), Exits(2, "the buffer 'taps' has no fill, and no earlier step takes it"));
+  EXPECT_THAT(run(write + "1},"), Exits(3, "from the buffer 'taps' that no step has written"));
+  EXPECT_THAT(run(write + "2},"), Exits(0));
+  EXPECT_THAT(Run(R"({"buffers": {"in": {"fill": null}}})"), Exits(2, "only read the buffer 'in'"));
 }
 
 TEST_F(FileFormat, TakesInlineSourceChosenTextFunctionsAndSums) {

@@ -33,13 +33,24 @@ TEST_F(FileGate, ChecksAnEditedHeaderAgainstTheKeptOne) {
 
 TEST_F(FileGate, KeepsFilesNamedByAbsolutePathsAndSurvivesAMove) {
   WriteAgainstBase();
-  ASSERT_THAT(Shell("sed -i \"s|../inc|$PWD/inc|\" suite/w.json && mkdir a && mv suite clgate.json "
-                    "a && cd a && "
-                    "clgate baseline save --processes 1 suite"),
+  ASSERT_THAT(Shell("sed -i \"s|../inc|$PWD/inc|\" suite/w.json && git init -q && mkdir a && mv "
+                    "suite clgate.json "
+                    "a && cd a && clgate baseline save --processes 1 suite"),
               Exits(0));
   Write("inc/factor.h", "#define FACTOR 3");
   EXPECT_THAT(Shell("mv a b && cd b && clgate baseline check suite"),
               Exits(3, "out[0] is 3, expected 2"));
+}
+
+TEST_F(FileGate, KeepsNoFileFromOutsideTheProjectAndNoticesItsEdits) {
+  WriteAgainstBase();
+  ASSERT_THAT(Shell("cd suite && clgate baseline save --processes 1 w.json"), Exits(0));
+  EXPECT_THAT(Shell("grep -r 'define FACTOR' suite"), Exits(1));
+  const std::string check =
+      "cd suite && clgate baseline check --processes 1 --threshold 900% w.json";
+  EXPECT_THAT(Shell(check), Exits(0, "1 same"));
+  Write("inc/factor.h", "#define FACTOR 3");
+  EXPECT_THAT(Shell(check), Exits(4, "one outside the project has changed"));
 }
 
 TEST_F(FileGate, GatesARevisionWithNoBuildAndCanAcceptANewOutput) {
@@ -84,7 +95,7 @@ TEST_F(FileGate, RefusesARevisionThatWouldReadTheWorkingTree) {
   WriteAgainstBase();
   EXPECT_THAT(Shell("sed -i \"s|../inc|$PWD/inc|\" suite/w.json && git init -q && git add . && "
                     "git -c user.name=a -c user.email=a@example.com commit -qm a && "
-                    "clgate gate --base-rev HEAD --suite suite"),
+                    "echo >> inc/factor.h && clgate gate --base-rev HEAD --suite suite"),
               Exits(2, "factor.h from the working tree"));
 }
 

@@ -79,7 +79,7 @@ using SharedMemory = TwoSides;
 // Each buffer is within the limit for one, and together they need over half of the device's 1 GiB.
 TEST_F(SharedMemory, ACaseTooLargeForTwoWorkersIsSkippedWithTheReason) {
   WriteSide("base",
-            R"({"axes": {"n": [100, "60Mi"]}, "buffers": {"in": {"fill": null}}, "check": null})");
+            R"({"axes": {"n": [100, "60Mi"]}, "buffers": {"in": {"fill": 1}}, "check": null})");
   EXPECT_THAT(Shell(kScriptedTimes + "POCL_MEMORY_LIMIT=1 clgate gate base base"),
               AllOf(Exits(0, "1 same, 1 skipped"),
                     Says("of device memory, and 461 MiB is available to each side")));

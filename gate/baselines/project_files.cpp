@@ -1,0 +1,32 @@
+#include "gate/baselines/project_files.hpp"
+
+#include <algorithm>
+
+#include "gate/git/repository.hpp"
+#include "gate/suites/listing.hpp"
+#include "io/file.hpp"
+
+namespace clgate {
+
+namespace fs = std::filesystem;
+
+ProjectFiles::ProjectFiles(const Suite& suite)
+    : folders_{fs::canonical(
+          AskGit(suite.folder, {"rev-parse", "--show-toplevel"}).value_or(suite.folder))},
+      home_(fs::weakly_canonical(suite.Variable("HOME"))) {
+  if (suite.workloads.empty()) folders_.push_back(fs::canonical(suite.program).parent_path());
+  for (const fs::path& file : Listing::Of(suite).workloads)
+    folders_.push_back(fs::canonical(file).parent_path());
+}
+
+bool ProjectFiles::Contains(const fs::path& file) const {
+  const fs::path real = fs::canonical(file);
+  // A project may lie right in the home folder, whose hidden files are still the user's.
+  const bool is_hidden_at_home =
+      IsInside(real, home_) && real.lexically_relative(home_).string().starts_with('.');
+  return std::ranges::any_of(folders_, [&](const fs::path& folder) {
+    return IsInside(real, folder) && !(is_hidden_at_home && IsInside(home_, folder));
+  });
+}
+
+}  // namespace clgate

@@ -1,0 +1,54 @@
+#include "gate/baselines/rebuilt_base.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "gate/suites/measurement.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr double kFarOff = 2;
+constexpr int kProcesses = 3;
+
+// Whether even the nearest figures of the two are far apart.
+bool AreFarApart(const std::vector<double>& some, const std::vector<double>& others) {
+  if (some.empty() || others.empty()) return false;
+  const auto [low, high] = std::ranges::minmax(some);
+  const auto [other_low, other_high] = std::ranges::minmax(others);
+  return low > kFarOff * other_high || other_low > kFarOff * high;
+}
+
+}  // namespace
+
+bool HoldToStoredFigures(const Suite& base, const Results& stored, Verdict& verdict) {
+  // Workload files need no build, and their content has been confirmed.
+  if (!base.workloads.empty() && !base.replayed) return true;
+  const auto figures_in = [](const Results& results, const CaseVerdict& row) {
+    const CaseResult* result = results.Find(row.was.empty() ? row.name : row.was);
+    return result != nullptr ? result->Typicals(row.metric.name) : std::vector<double>();
+  };
+  std::optional<Results> alone;
+  bool is_genuine = true;
+  for (CaseVerdict& row : verdict.cases) {
+    const std::vector<double> then = figures_in(stored, row);
+    if (!row.base || row.metric.is_count() || !AreFarApart({*row.base}, then)) continue;
+    // A time that was taken in turns is not that of a case alone, as the stored one is.
+    if (!alone) alone = Results::FromJson(Measure(base, kProcesses), base.program);
+    const std::vector<double> now = figures_in(*alone, row);
+    if (!AreFarApart(now, then)) continue;
+    is_genuine = false;
+    if (CountsAs(row.status) != ExitCode::kPass) continue;
+    row.status = Status::kUndecided;
+    row.lacks_base = true;
+    row.reason = fmt::format(
+        "the rebuilt base gives {:.2g} times its stored figure, so it is not the code that was "
+        "saved, or is built in another way. Save the baseline again, with --build",
+        now.front() / then.front());
+  }
+  return is_genuine;
+}
+
+}  // namespace clgate

@@ -1,0 +1,99 @@
+#include "tests/recording/pipeline_sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+// A project in repo/, whose suite takes its times from the file `times`.
+class TrueBase : public PipelineSandbox {
+ protected:
+  static inline const std::string kBuild = R"( --build 'cp "$DOUBLES/plain-benchmark" suite')";
+
+  Finished InRepository(const std::string& line) const {
+    if (!Exists("repo")) {
+      Write("repo/times", "a 100\n");
+      Write("repo/main.cpp", "");
+      Write("repo/kernel.cl", "");
+      Write("repo/.gitignore", "suite\n");
+      Shell("cd repo; git init -q; git add -A; git commit -qm first");
+    }
+    return Shell(kScriptedTimes + "commit() { git add -A && git commit -qm more; }; cd repo; " +
+                 line);
+  }
+};
+
+TEST_F(TrueBase, ABinaryThatIsOlderThanItsSourcesIsRefusedOrBuilt) {
+  const std::string words = " ./suite --processes 1";
+  ASSERT_THAT(InRepository("clgate baseline save" + words + kBuild), Exits(0));
+  for (const std::string source : {"main.cpp", "kernel.cl"}) {
+    InRepository("touch -d '1 hour ago' *; echo >> " + source);
+    for (const std::string& command :
+         {"baseline check" + words, "baseline check --stored" + words, "baseline save" + words,
+          std::string("history record ./suite"),
+          "gate --base-rev HEAD --suite suite --base-" + kBuild.substr(3)}) {
+      EXPECT_THAT(InRepository("clgate " + command), Exits(2, "suite is older than " + source))
+          << command;
+    }
+    EXPECT_THAT(InRepository("clgate baseline check" + words + kBuild), Exits(0, "1 same"));
+  }
+  // A kernel that the suite reads needs no build.
+  EXPECT_THAT(InRepository("touch -d '1 hour ago' *; cp times kernel.cl; PLAIN_TIMES=kernel.cl "
+                           "clgate baseline save" +
+                           words),
+              Exits(0));
+}
+
+TEST_F(TrueBase, ARebuiltBaseFarOffItsStoredFiguresDoesNotPass) {
+  // The saved figures are of other code than the commit has.
+  Write("stale", "a 10\n");
+  ASSERT_THAT(InRepository("PLAIN_TIMES=../stale clgate baseline save ./suite --processes 2" +
+                           kBuild + " && commit && rm -r results/baselines/.kept"),
+              Exits(0));
+  for (int check = 0; check < 2; ++check) {
+    EXPECT_THAT(InRepository("clgate baseline check ./suite --undecided warn" + kBuild),
+                Exits(4, "the rebuilt base gives 10 times its stored figure"));
+  }
+}
+
+TEST_F(TrueBase, ABuildMayNotReplaceTheOtherSidesFiles) {
+  const std::string gate =
+      "echo 'a 200' > times; export O=$PWD/../shared; mkdir -p \"$O\"; clgate gate --base-rev "
+      "HEAD ";
+  EXPECT_THAT(
+      InRepository(gate +
+                   R"(--build 'cp "$DOUBLES/plain-benchmark" "$O"' --suite "$O/plain-benchmark")"),
+      Exits(2, "shared/plain-benchmark, and a build writes it"));
+  EXPECT_THAT(
+      InRepository("export PLAIN_TIMES=$PWD/../shared/times; " + gate +
+                   R"(--build 'cp "$DOUBLES/plain-benchmark" suite; cp times "$O"' --suite suite)"),
+      Exits(2, "shared/times, and a build writes it"));
+  EXPECT_THAT(InRepository("export PLAIN_TIMES=$PWD/../shared/times; " + gate +
+                           R"(--build true --suite "$O/plain-benchmark")"),
+              Exits(2, "reads nothing of the revision"));
+}
+
+TEST_F(TrueBase, ADeadGpuDoesNotBecomeTheCpu) {
+  WriteProgram("plan", kPlan);
+  const auto with_driver = [&](const std::string& library, const std::string& command) {
+    return Shell(
+        "mkdir -p vendors; cp /etc/OpenCL/vendors/pocl.icd vendors; echo " + library +
+        " > vendors/gpu.icd; export OCL_ICD_VENDORS=$PWD/vendors; unset CLGATE_DEVICE; clgate " +
+        command);
+  };
+  const std::string dead = "/absent/libnvidia-opencl.so.1";
+  for (const std::string command : {"gate $TOY $TOY --filter beta", "record pipeline --out r"}) {
+    EXPECT_THAT(with_driver(dead, command),
+                Exits(3, "libnvidia-opencl is installed, and gives no device"));
+    EXPECT_THAT(with_driver(dead, command + " --require-device cpu"), Exits(0));
+  }
+  EXPECT_THAT(with_driver("/absent/libRusticlOpenCL.so.1", "gate $TOY $TOY --filter beta"),
+              Exits(0));
+}
+
+TEST_F(TrueBase, AnotherMachinesDamagedBaselineIsPassedOver) {
+  Write("results/baselines/other.json", "<<<<<<< HEAD\n");
+  EXPECT_THAT(Shell("ALTER_NAME='zink Vulkan 1.3(Card)' clgate baseline save $TOY --processes 1"),
+              Exits(0, "zink-card"));
+}
+
+}  // namespace
+}  // namespace clgate::test
