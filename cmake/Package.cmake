@@ -4,10 +4,11 @@ include(GNUInstallDirs)
 set_target_properties(clgate_fixtures PROPERTIES EXPORT_NAME fixtures)
 set_target_properties(clgate_main PROPERTIES EXPORT_NAME main)
 set_target_properties(clgate_protocol PROPERTIES EXPORT_NAME _internal)
+set_target_properties(clgate_clc PROPERTIES EXPORT_NAME _internal_clc)
 set_target_properties(clgate_io PROPERTIES EXPORT_NAME _internal_io)
 # Otherwise an installed program loses the libraries that lie outside the system's folders.
 set_target_properties(clgate PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS clgate clgate_fixtures clgate_main clgate_protocol clgate_io EXPORT clgateTargets
+install(TARGETS clgate clgate_fixtures clgate_main clgate_protocol clgate_clc clgate_io EXPORT clgateTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(CLGATE_BENCH)
   set_target_properties(clgate-bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -15,7 +16,7 @@ if(CLGATE_BENCH)
 endif()
 install(DIRECTORY fixtures/include/ TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES CHANGELOG.md README.md TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgate)
 install(EXPORT clgateTargets NAMESPACE clgate:: DESTINATION ${package_folder})

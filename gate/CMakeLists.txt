@@ -86,7 +86,6 @@ add_library(clgate_gate STATIC
   recording/workload_text.cpp
   report/csv.cpp
   report/html.cpp
-  results/redaction.cpp
   results/result_json.cpp
   results/results.cpp
   results/rows.cpp
@@ -137,7 +136,7 @@ add_library(clgate_gate STATIC
   verdict/verdict.cpp
   verdict/why.cpp
   verdict/work.cpp)
-target_link_libraries(clgate_gate PUBLIC clgate_protocol PRIVATE Boost::headers CLI11::CLI11)
+target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
 
 include(report/Page.cmake)

@@ -9,4 +9,4 @@ add_library(clgate_protocol STATIC
   messages.cpp
   result_format.cpp
   selection.cpp)
-target_link_libraries(clgate_protocol PUBLIC clgate_io)
+target_link_libraries(clgate_protocol PUBLIC clgate_clc clgate_io)

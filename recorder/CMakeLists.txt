@@ -11,8 +11,11 @@ add_library(clgate_recorder MODULE
   recorder.cpp
   snapshot.cpp
   store.cpp
-  transfer_hooks.cpp)
+  transfer_hooks.cpp
+  ../clc/lexer.cpp
+  ../store/blob_name.cpp)
 target_include_directories(clgate_recorder PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_include_directories(clgate_recorder SYSTEM PRIVATE ${CLGATE_XXHASH_FOLDER})
 target_compile_features(clgate_recorder PRIVATE cxx_std_20)
 target_compile_definitions(clgate_recorder PRIVATE CL_TARGET_OPENCL_VERSION=300 JSON_NO_IO)
 target_compile_options(clgate_recorder PRIVATE -fno-sanitize=all -fno-lto)

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdio>
 #include <filesystem>
-#include <optional>
 
+#include "clc/lexer.hpp"
 #include "recorder/store.hpp"
 
 namespace clgate::recorder {
@@ -50,16 +50,6 @@ struct Options {
   }
 };
 
-// What follows `#include` on a line that starts so.
-std::optional<std::string_view> IncludedBy(std::string_view line) {
-  for (const std::string_view word : {"#", "include", ""}) {
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    if (!line.starts_with(word)) return std::nullopt;
-    line.remove_prefix(word.size());
-  }
-  return line;
-}
-
 // Puts a source and its headers side by side in one folder, and makes each #include name that copy.
 class HeaderCollector {
  public:
@@ -72,27 +62,20 @@ class HeaderCollector {
   // `folder` is the one that the text came from, if it came from the disk.
   void Add(const std::string& name, std::string_view text, const fs::path& folder) {
     std::string& copy = contents_[name];
-    while (!text.empty()) {
-      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-      text.remove_prefix(line.size());
-      copy += Rewritten(line, folder);
+    size_t done = 0;
+    for (const clc::Directive& directive : clc::DirectivesIn(text)) {
+      if (!directive.name().starts_with("include")) continue;
+      const std::string header = directive.Header();
+      names_header_by_macro_ |= header.empty();
+      const std::string kept = header.empty() ? "" : CopyOf(header, folder);
+      if (kept.empty()) continue;
+      copy.append(text, done, directive.tokens[1].begin - done).append('"' + kept + '"');
+      done = directive.tokens.back().end;
     }
+    copy.append(text, done);
   }
 
  private:
-  std::string Rewritten(std::string_view line, const fs::path& folder) {
-    const std::optional<std::string_view> rest = IncludedBy(line);
-    if (!rest || rest->empty()) return std::string(line);
-    const size_t end = rest->find_first_of("\">", 1);
-    if ((rest->front() != '"' && rest->front() != '<') || end == std::string_view::npos) {
-      names_header_by_macro_ = true;
-      return std::string(line);
-    }
-    const std::string copy = CopyOf(std::string(rest->substr(1, end - 1)), folder);
-    if (copy.empty()) return std::string(line);
-    return "#include \"" + copy + '"' + std::string(rest->substr(end + 1));
-  }
-
   std::string CopyOf(const std::string& header, const fs::path& includer) {
     if (const auto found = given_.find(header); found != given_.end())
       return Keep(header, [&] { return found->second; }, {});
@@ -173,7 +156,7 @@ ProgramFiles ProgramFiles::FromBinary(std::string binary, const std::string& opt
   return OfOneFile("binary", "kernel.bin", std::move(binary), options);
 }
 
-ProgramFiles ProgramFiles::Opaque(std::string_view origin) { return {{HashOf(origin)}}; }
+ProgramFiles ProgramFiles::Opaque(std::string_view origin) { return {{BlobName(origin)}}; }
 
 ProgramFiles ProgramFiles::WithOptions(const char* options) const {
   if (is_opaque()) return *this;

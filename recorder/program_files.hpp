@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "recorder/content_names.hpp"
 #include "recorder/records.hpp"
+#include "store/blob_name.hpp"
 
 namespace clgate::recorder {
 

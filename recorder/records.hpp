@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
+
+#include "store/blob_name.hpp"
 
 // What the recorder writes down, and what clgate adds once it has replayed that. A recording's
 // index stores both, so a field may be added, but none may change its meaning.
@@ -45,6 +48,16 @@ struct MemoryRecord {
   bool is_written() const { return before != after || starts_poisoned; }
 };
 
+// Names a program by its record and its files, which `contents` has by their names.
+inline std::string IdOfProgram(const ProgramRecord& program,
+                               const std::map<std::string, std::string>& contents,
+                               std::string (*hash)(std::string_view) = BlobName) {
+  std::string all = program.form + program.options;
+  for (const SourceRecord& source : program.files) all += source.options + '\n';
+  for (const auto& [name, content] : contents) all += name + hash(content);
+  return hash(all);
+}
+
 enum class ArgumentKind { kUnset, kNull, kMemory, kLocal, kValue, kSampler };
 
 struct ArgumentRecord {
@@ -80,6 +93,7 @@ struct LaunchRecord {
   bool ignores_order = false;
   double tolerance = 0;          // relative; 0 for the default
   std::string check_fault = {};  // why its replay goes unchecked
+  bool is_replay_wrong = false;  // the obstacle is a wrong output, such as a write out of bounds
   bool shape_varies = false;
   bool uses_atomics = false;  // somewhere in its program, so its output may vary by chance
   bool is_only_new = false;   // a base's case has its name, and is not the same launch

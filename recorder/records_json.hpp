@@ -24,7 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArgumentRecord, kind, memory, of
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LaunchRecord, ordinal, program, global, local,
                                                 offset, arguments, memories, obstacle, weight,
                                                 replayed_ns, ignores_order, tolerance, check_fault,
-                                                shape_varies, uses_atomics, is_only_new)
+                                                shape_varies, uses_atomics, is_only_new,
+                                                is_replay_wrong)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_class, thread,
                                                 started, samples, number, launches, device_ns,
                                                 is_unordered, second_launches, calls)

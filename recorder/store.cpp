@@ -82,7 +82,7 @@ Store::Store() : limit_(std::stoull(Given().limit)) {
 
 std::string Store::AddData(std::string_view bytes) {
   if (bytes.front() == 0 && bytes.starts_with(bytes.substr(1))) return "";
-  std::string name = HashOf(bytes) + ".bin";
+  std::string name = BlobName(bytes) + ".bin";
   if (!data_.contains(name)) WriteWithinLimit(fs::path(kDataFolder) / name, bytes);
   data_[name] = {bytes.size(), data_[name].users + 1};
   return name;

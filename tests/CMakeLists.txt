@@ -56,6 +56,7 @@ add_executable(clgate_tests
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
+  unit/lexer_test.cpp
   unit/numpy_array_test.cpp
   unit/promise_test.cpp
   unit/properties_test.cpp

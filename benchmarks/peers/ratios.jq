@@ -1,4 +1,4 @@
-# The table of scripts/measure-peers. $bandwidth, $float and $integer are clpeak's, in billions.
+# The table of scripts/measure/peers. $bandwidth, $float and $integer are clpeak's, in billions.
 # $bare holds the repetitions of bare_loop.
 
 def median: sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2;

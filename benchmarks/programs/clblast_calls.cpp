@@ -1,4 +1,4 @@
-// An ordinary user of CLBlast, for scripts/measure-programs to record.
+// An ordinary user of CLBlast, for scripts/measure/programs to record.
 
 #include <clblast.h>
 

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/recording/record.hpp"
-#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/results/results.hpp"
 #include "gate/suites/measurement.hpp"
@@ -15,6 +14,7 @@
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"
+#include "store/redaction.hpp"
 
 namespace clgate {
 namespace {

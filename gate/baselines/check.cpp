@@ -12,7 +12,6 @@
 #include "gate/git/separate_builds.hpp"
 #include "gate/git/stale_build.hpp"
 #include "gate/recording/record.hpp"
-#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/measurement.hpp"
@@ -22,6 +21,7 @@
 #include "io/arguments.hpp"
 #include "io/text.hpp"
 #include "protocol/counters.hpp"
+#include "store/redaction.hpp"
 
 namespace clgate {
 namespace {

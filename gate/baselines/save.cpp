@@ -11,13 +11,13 @@
 #include "gate/git/stale_build.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
-#include "gate/results/redaction.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/measurement.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
 #include "protocol/result_format.hpp"
+#include "store/redaction.hpp"
 
 namespace clgate {
 namespace {

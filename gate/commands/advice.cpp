@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "gate/results/redaction.hpp"
 #include "io/arguments.hpp"
 #include "protocol/case_name.hpp"
+#include "store/redaction.hpp"
 
 namespace clgate {
 namespace {

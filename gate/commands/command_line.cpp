@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <utility>
 
 #include "gate/suites/interrupt.hpp"
 #include "io/arguments.hpp"
@@ -112,9 +113,13 @@ void CommandLine::Parse() {
 void AnswerWithoutCommand(const std::vector<CommandName>& commands, const Invocation& invocation) {
   CLI::App app("A performance regression gate for OpenCL.", "clgate");
   app.set_version_flag("--version", "clgate " CLGATE_VERSION);
-  std::string list = "Commands, each with a --help of its own:\n";
-  for (const auto& [name, purpose] : commands) list += fmt::format("  {:<16}{}\n", name, purpose);
-  app.footer(list + '\n' + kExitCodes)->allow_extras();
+  std::string list, heading;
+  for (const auto& [group, name, purpose] : commands) {
+    if (std::exchange(heading, group) != group) list += fmt::format("\n{}:\n", group);
+    list += fmt::format("  {:<16}{}\n", name, purpose);
+  }
+  app.footer(list.substr(1) + "\nEach command has a --help of its own.\n" + kExitCodes)
+      ->allow_extras();
   try {
     app.parse(ForParser({invocation.words.begin() + 1, invocation.words.end()}));
   } catch (const CLI::ParseError& error) {

@@ -67,7 +67,8 @@ class CommandLine {
 };
 
 struct CommandName {
-  std::string name;  // one word or two
+  std::string group;  // its heading in the help
+  std::string name;   // one word or two
   std::string purpose;
 };
 

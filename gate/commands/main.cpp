@@ -13,25 +13,33 @@ struct Command : CommandName {
 
 std::vector<Command> AllCommands() {
   namespace c = commands;
+  constexpr const char* kEveryday = "Everyday commands";
+  constexpr const char* kClosely = "Looking closer";
+  constexpr const char* kFiles = "Result files";
+  constexpr const char* kHistory = "The history";
   return {
-      {{"gate", "Judge two suites live, in turns"}, c::Gate},
-      {{"record", "Run any OpenCL program, and write workload files that replay its launches"},
+      {{kEveryday, "gate", "Judge two suites live, in turns"}, c::Gate},
+      {{kEveryday, "record",
+        "Run any OpenCL program, and write workload files that replay its launches"},
        c::Record},
-      {{"baseline save", "Measure, and store this machine's figures and the suite"},
+      {{kEveryday, "baseline save", "Measure, and store this machine's figures and the suite"},
        c::SaveBaseline},
-      {{"baseline check", "Judge a suite against this machine's baseline"}, c::CheckBaseline},
-      {{"check", "Check the baseline, add a run to the history, and draw the report"}, c::Check},
-      {{"run", "Measure a suite in fresh processes"}, c::Run},
-      {{"compare", "Judge stored results"}, c::Compare},
-      {{"merge", "Make one verdict from those of shards"}, c::Merge},
-      {{"calibrate", "Gate a suite against itself, to learn this machine's noise"}, c::Calibrate},
-      {{"bisect", "Find the commit that slowed a case"}, c::Bisect},
-      {{"tune", "Race the configurations of each size, and name the fastest"}, c::Tune},
-      {{"history add", "Store runs"}, c::AddToHistory},
-      {{"history record", "Measure a suite, and store that run"}, c::RecordHistory},
-      {{"history import", "Store the runs of github-action-benchmark"}, c::ImportHistory},
-      {{"history steps", "List lasting changes"}, c::ListSteps},
-      {{"report", "Draw results and their history on one page"}, c::WriteReport}};
+      {{kEveryday, "baseline check", "Judge a suite against this machine's baseline"},
+       c::CheckBaseline},
+      {{kEveryday, "report", "Draw results and their history on one page"}, c::WriteReport},
+      {{kClosely, "bisect", "Find the commit that slowed a case"}, c::Bisect},
+      {{kClosely, "tune", "Race the configurations of each size, and name the fastest"}, c::Tune},
+      {{kClosely, "calibrate", "Gate a suite against itself, to learn this machine's noise"},
+       c::Calibrate},
+      {{kFiles, "run", "Measure a suite in fresh processes"}, c::Run},
+      {{kFiles, "compare", "Judge stored results"}, c::Compare},
+      {{kFiles, "merge", "Make one verdict from those of shards"}, c::Merge},
+      {{kHistory, "check", "Check the baseline, add a run to the history, and draw the report"},
+       c::Check},
+      {{kHistory, "history record", "Measure a suite, and store that run"}, c::RecordHistory},
+      {{kHistory, "history add", "Store runs"}, c::AddToHistory},
+      {{kHistory, "history import", "Store the runs of github-action-benchmark"}, c::ImportHistory},
+      {{kHistory, "history steps", "List lasting changes"}, c::ListSteps}};
 }
 
 ExitCode RunCommand(const Invocation& invocation) {

@@ -8,35 +8,14 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/history/unit.hpp"
-#include "gate/results/redaction.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
-#include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
-
-// Release 0.1 stored the values of the driver's settings, as in "PoCL 3.1 POCL_AFFINITY=1".
-std::string WithDigests(const std::string& driver) {
-  std::string text;
-  std::optional<std::string> value;
-  const auto end_setting = [&] { text += value ? DigestOf(*value) : ""; };
-  static const Pattern kSetting("^[A-Za-z][A-Za-z0-9]*_[A-Za-z0-9_]+=");
-  for (const std::string_view word : Split(driver, ' ')) {
-    const size_t start = word.find('=') + 1;
-    if (start > 0 && start < 100 && kSetting.IsFoundIn(std::string(word.substr(0, start)))) {
-      end_setting();
-      (text += ' ') += word.substr(0, start);
-      value = word.substr(start);
-    } else {
-      (value.has_value() ? *value : text).append(" ").append(word);
-    }
-  }
-  end_setting();
-  return text.substr(1);
-}
 
 namespace fs = std::filesystem;
 
@@ -131,11 +110,10 @@ HistoryRun RunIn(const Json& json) {
                   .subject = json.value("subject", ""),
                   .is_dirty = json.value("dirty", false),
                   .device = json.value("device", ""),
-                  .driver = WithDigests(json.value("driver", "")),
+                  .driver = json.value("driver", ""),
                   .driver_hash = json.value("driver_hash", "")}};
   run.id = json.value("id", "");
-  // In a file without the key, only git can have given both of these.
-  run.follows_commit = json.value("follows_commit", run.order != Date() && !run.subject.empty());
+  run.follows_commit = json.at("follows_commit");
   run.ancestors = json.value("ancestors", uint64_t{0});
   for (const Json& rename : json.value("renames", Json::array())) {
     run.renames.push_back({rename.at("family"), rename.at("was")});
@@ -147,7 +125,8 @@ HistoryRun RunIn(const Json& json) {
 }  // namespace
 
 HistoryRun ReadRun(const fs::path& file) {
-  const Json json = ParseJson(ReadText(file), file);
+  Json json = ParseJson(ReadText(file), file);
+  Upgrade(StoredFile::kHistoryRun, json);
   try {
     return RunIn(json);
   } catch (const std::exception& error) {

@@ -69,9 +69,9 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
   if (!before || !after) return std::nullopt;
   if (before->is_edited || after->is_edited)
     return RecordedSides({before->recording, after->recording}, /*are_aligned=*/false);
-  RecordedSides sides(
-      Align(before->recording, after->recording, policy, next, RunAlike(base, next)),
-      /*are_aligned=*/true);
+  RecordedSides sides(Align(WithCurrentNames(before->recording), WithCurrentNames(after->recording),
+                            policy, next, RunAlike(base, next)),
+                      /*are_aligned=*/true);
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty())
     throw std::runtime_error("the two recordings have no launch that both can replay");

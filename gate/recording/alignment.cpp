@@ -53,8 +53,10 @@ class Aligner {
         run_alike_(run_alike),
         result_{base, next} {
     result_.new_data = std::make_shared<TemporaryFolder>();
-    std::ranges::copy(base.folders, std::back_inserter(result_.next.folders));
-    result_.next.folders.push_back(result_.new_data->path());
+    std::ranges::copy(base.blobs.folders, std::back_inserter(result_.next.blobs.folders));
+    result_.next.blobs.folders.push_back(result_.new_data->path());
+    result_.next.blobs.stored_paths.insert(base.blobs.stored_paths.begin(),
+                                           base.blobs.stored_paths.end());
     for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy.tolerance, *side);
   }
 
@@ -173,7 +175,7 @@ class Aligner {
   std::optional<Finding> WhyNotHeld(const UsePairs::Pair& pair, const LaunchRecord& old,
                                     const LaunchRecord& own, const Counterparts& launches) const {
     const UseRecord& use = result_.base.uses[pair.base];
-    if (own.obstacle.starts_with(kWrongResult)) return {{own.obstacle, Status::kBroken}};
+    if (own.is_replay_wrong) return {{own.obstacle, Status::kBroken}};
     if (!own.obstacle.empty())
       return {{"it cannot be replayed now: " + own.obstacle, Status::kMissing}};
     if (MayBeChanged(use, old) || MayBeChanged(use, use.samples[0]))
@@ -190,7 +192,7 @@ class Aligner {
   // Most samples get no case, so each is checked once here. The first that fails gets one.
   void KeepWrongSamples() {
     if (unconfirmed_.empty()) return;
-    Recording all{result_.next.folders};
+    Recording all{result_.next.blobs};
     for (const PairedSamples& paired : unconfirmed_) all.uses.push_back(paired.next);
     Replayer replayer(all, suite_);
     for (const auto& [pair, base, next] : unconfirmed_) {

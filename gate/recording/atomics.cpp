@@ -1,47 +1,43 @@
 #include "gate/recording/atomics.hpp"
 
+#include <algorithm>
+
+#include "clc/lexer.hpp"
 #include "io/file.hpp"
-#include "io/text.hpp"
+#include "io/pattern.hpp"
 
 namespace clgate {
 namespace {
 
-std::string TextOf(const recorder::ProgramRecord& program, const Recording& recording) {
+std::vector<clc::Token> TokensOf(const recorder::ProgramRecord& program,
+                                 const Recording& recording) {
+  if (program.form != "sources") return {};
   std::string text;
-  if (program.form != "sources") return text;
   const auto folder =
       recording.PathOf(std::filesystem::path(recorder::kProgramsFolder) / program.id);
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) text += ReadFile(entry);
+    if (entry.is_regular_file()) text += ReadFile(entry) + '\n';
   }
-  return text;
+  return clc::Lex(text);
 }
 
-// Those of all the definitions, since the preprocessor chooses among them.
-std::string BodiesOf(const std::string& kernel, std::string_view text) {
-  std::string bodies;
-  for (size_t at = 0; (at = text.find(kernel, at)) != std::string_view::npos;) {
-    const bool is_declared = Trim(text.substr(0, at)).ends_with("void");
-    at += kernel.size();
-    if (!is_declared || !Trim(text.substr(at)).starts_with('(')) continue;
-    at = text.find('{', at);
-    for (int depth = 0; at < text.size() && (depth > 0 || text[at] == '{'); ++at) {
-      depth += (text[at] == '{' ? 1 : 0) - (text[at] == '}' ? 1 : 0);
-      bodies += text[at];
-    }
-  }
-  return bodies;
+bool IsAtomic(const clc::Token& token) {
+  return token.is_name() && (token.text.find("atomic_") != std::string::npos ||
+                             token.text.find("atom_") != std::string::npos);
 }
 
-// As in `out[atomic_inc(n)] = x`, and not in a histogram's `atomic_inc(bin);`.
-bool UsesResultOfCounting(std::string_view body) {
-  for (const char* call :
-       {"atomic_inc", "atomic_dec", "atomic_add", "atomic_sub", "atomic_fetch_add",
-        "atomic_fetch_sub", "atom_inc", "atom_dec", "atom_add", "atom_sub"}) {
-    for (size_t at = 0; (at = body.find(call, at + 1)) != std::string_view::npos;) {
-      const char before = Trim(body.substr(0, at)).back();
-      if (std::string_view("=[(+*,").find(before) != std::string_view::npos) return true;
-    }
+// Whether the kernel uses the value of a counting atomic, as `out[atomic_inc(n)] = x` does and a
+// histogram's `atomic_inc(bin);` does not. All its definitions count, since a macro may choose one.
+bool UsesResultOfCounting(const std::string& kernel, clc::Tokens tokens) {
+  static const Pattern kCounting("(atomic|atom)_(inc|dec|add|sub|fetch_add|fetch_sub).*");
+  const auto is_such_use = [](const clc::Token& before, const clc::Token& call) {
+    return IsAtomic(call) && kCounting.MatchesWhole(call.text) &&
+           std::string_view("=[(+*,").find(before.text[0]) != std::string_view::npos;
+  };
+  for (size_t i = 1; i + 1 < tokens.size(); ++i) {
+    if (tokens[i - 1] != "void" || tokens[i] != kernel || tokens[i + 1] != "(") continue;
+    const clc::Tokens body = clc::Enclosed(tokens.subspan(i), "{", "}");
+    if (std::ranges::adjacent_find(body, is_such_use) != body.end()) return true;
   }
   return false;
 }
@@ -49,17 +45,15 @@ bool UsesResultOfCounting(std::string_view body) {
 }  // namespace
 
 void NoteAtomics(Recording& recording) {
-  std::map<std::string, std::string> texts;
+  std::map<std::string, std::vector<clc::Token>> programs;
   for (UseRecord& use : recording.uses) {
     for (LaunchRecord& sample : use.samples) {
       if (!sample.obstacle.empty()) continue;
-      const auto [entry, is_new] = texts.try_emplace(sample.program.id);
-      std::string& text = entry->second;
-      if (is_new) text = TextOf(sample.program, recording);
-      sample.uses_atomics =
-          text.find("atomic_") != std::string::npos || text.find("atom_") != std::string::npos;
-      sample.ignores_order =
-          sample.uses_atomics && UsesResultOfCounting(BodiesOf(use.kernel, text));
+      const auto [entry, is_new] = programs.try_emplace(sample.program.id);
+      std::vector<clc::Token>& tokens = entry->second;
+      if (is_new) tokens = TokensOf(sample.program, recording);
+      sample.uses_atomics = std::ranges::any_of(tokens, IsAtomic);
+      sample.ignores_order = sample.uses_atomics && UsesResultOfCounting(use.kernel, tokens);
     }
   }
 }

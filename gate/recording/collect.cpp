@@ -57,7 +57,7 @@ void AddProcess(const fs::path& folder, Recording& recording) {
   std::memcpy(&ledger, bytes.data(), sizeof ledger);
   // A process that only lists the devices has no part in the recording.
   if (ledger.counts == Counts()) return;
-  recording.folders.push_back(folder);
+  recording.blobs.folders.push_back(folder);
   AddDownloads(ledger, folder, recording);
 
   for (size_t i = 0; i < ledger.counts.size(); ++i) recording.counts.at(i) += ledger.counts.at(i);
@@ -201,7 +201,7 @@ Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
     use.thread = use.started = 0;  // they have done their work, and would differ in every run
   }
   // Which download of several threads or processes comes last is a matter of chance.
-  if (!is_one_thread || recording.folders.size() > 1) recording.downloads.clear();
+  if (!is_one_thread || recording.blobs.folders.size() > 1) recording.downloads.clear();
 
   return recording;
 }

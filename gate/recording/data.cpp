@@ -95,7 +95,7 @@ std::string ElementTypeOf(const MemoryRecord& memory, const std::string& declare
 }
 
 std::string AddData(std::string_view bytes, const std::filesystem::path& folder) {
-  std::string name = HashText(bytes) + ".bin";
+  std::string name = BlobName(bytes) + ".bin";
   CreateFolder(folder / recorder::kDataFolder);
   WriteFile(folder / recorder::kDataFolder / name, bytes);
   return name;

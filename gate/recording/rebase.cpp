@@ -113,8 +113,7 @@ class Rebaser {
       memory.starts_poisoned = memory.is_checked = false;
       names.push_back(memory.name);
     }
-    const Recording single{next_.folders,
-                           {{.kernel = next_.uses[use].kernel, .samples = {launch}}}};
+    const Recording single{next_.blobs, {{.kernel = next_.uses[use].kernel, .samples = {launch}}}};
     const auto contents = Replayer(single, program_).Outputs(next_.uses[use].kernel, names);
     if (!contents) return false;
     for (size_t i = 0; i < names.size(); ++i) {

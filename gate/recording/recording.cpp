@@ -66,7 +66,9 @@ std::map<std::string, double> Recording::Weights() const {
   return weights;
 }
 
-std::filesystem::path Recording::PathOf(const std::filesystem::path& name) const {
+std::filesystem::path Recording::PathOf(const std::filesystem::path& blob) const {
+  const auto& [folders, stored_paths] = blobs;
+  const std::filesystem::path& name = stored_paths.contains(blob) ? stored_paths.at(blob) : blob;
   for (const std::filesystem::path& folder : folders) {
     if (std::filesystem::exists(folder / name)) return std::filesystem::absolute(folder / name);
   }

@@ -25,10 +25,17 @@ inline constexpr std::array<const char*, recorder::kKindsOfCount> kCountNames = 
     "bytes_to_device", "bytes_from_device", "builds",      "peak_memory", "launches",
     "waits",           "allocations",       "thread_peaks"};
 
+// Where a recording's data/ and programs/ are.
+struct BlobFolders {
+  std::vector<std::filesystem::path> folders = {};
+  // For each blob that WithCurrentNames has renamed, its path in one of them.
+  std::map<std::filesystem::path, std::filesystem::path> stored_paths = {};
+};
+
 // What one program did with OpenCL.
 struct Recording {
-  std::vector<std::filesystem::path> folders = {};  // that hold its data/ and programs/
-  std::vector<UseRecord> uses = {};                 // in the order of their first launches
+  BlobFolders blobs = {};
+  std::vector<UseRecord> uses = {};  // in the order of their first launches
   // The two ends of the range that its runs have given. After one run they are the same.
   Counts counts = {};
   Counts second_counts = {};
@@ -51,7 +58,7 @@ struct Recording {
   std::map<std::string, double> Weights() const;
 
   // Of "data/NAME" or "programs/ID". Throws UsageError where it is absent.
-  std::filesystem::path PathOf(const std::filesystem::path& name) const;
+  std::filesystem::path PathOf(const std::filesystem::path& blob) const;
 };
 
 // A record with an obstacle where the use has no sample.

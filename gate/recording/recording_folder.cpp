@@ -9,10 +9,9 @@
 #include "io/file.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
-#include "protocol/hash.hpp"
 #include "protocol/result_format.hpp"
-#include "recorder/content_names.hpp"
 #include "recorder/records_json.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
@@ -61,8 +60,7 @@ nlohmann::json CountsJson(const Counts& counts) {
   return json;
 }
 
-Counts CountsIn(nlohmann::json json) {
-  json.emplace("thread_peaks", json.at("peak_memory"));  // which release 0.1 did not store
+Counts CountsIn(const nlohmann::json& json) {
   Counts counts{};
   for (size_t i = 0; i < counts.size(); ++i) counts.at(i) = json.at(kCountNames.at(i));
   return counts;
@@ -73,7 +71,7 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
     throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
                                  index["schema"].dump(), kRecordingSchema));
   }
-  Recording recording{{folder},
+  Recording recording{{{folder}},
                       index.at("uses"),
                       CountsIn(index.at("counts")),
                       CountsIn(index.at("second_counts")),
@@ -123,14 +121,23 @@ std::string WithoutCarriageReturns(std::string text) {
   return text;
 }
 
-bool IsAsRecorded(const recorder::ProgramRecord& program, const fs::path& folder) {
+std::map<std::string, std::string> ContentsOf(const fs::path& folder) {
   std::map<std::string, std::string> contents;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
     if (!file.is_directory()) contents[file.path().lexically_relative(folder)] = ReadFile(file);
   }
-  if (recorder::IdOfProgram(program, contents) == program.id) return true;
+  return contents;
+}
+
+bool HasFirstKindOfName(const fs::path& input) { return input.stem().string().size() == 16; }
+
+bool IsAsRecorded(const recorder::ProgramRecord& program, const fs::path& input) {
+  auto* const hash = HasFirstKindOfName(input) ? FirstBlobName : BlobName;
+  if (!fs::is_directory(input)) return hash(ReadFile(input)) == input.stem();
+  std::map<std::string, std::string> contents = ContentsOf(input);
+  if (recorder::IdOfProgram(program, contents, hash) == program.id) return true;
   for (auto& [name, text] : contents) text = WithoutCarriageReturns(text);
-  return recorder::IdOfProgram(program, contents) == program.id;
+  return recorder::IdOfProgram(program, contents, hash) == program.id;
 }
 
 // One of the entries that is not as it was written, so that replacing it would lose an edit. Data
@@ -145,11 +152,7 @@ std::optional<fs::path> FirstEditedEntry(const Recording& recording, const fs::p
     for (const LaunchRecord& sample : use.samples) programs[sample.program.id] = sample.program;
   }
   for (const fs::path& input : InputsOf(recording)) {
-    const fs::path path = folder / input;
-    if (!fs::exists(path)) continue;
-    if (fs::is_directory(path)
-            ? !IsAsRecorded(programs[input.filename()], path)
-            : recorder::HashOf(ReadFile(path)) != input.stem() && HashOfFile(path) != input.stem())
+    if (fs::exists(folder / input) && !IsAsRecorded(programs[input.filename()], folder / input))
       return input;
   }
   return std::nullopt;
@@ -189,7 +192,8 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
 std::optional<StoredRecording> ReadRecording(const fs::path& folder) {
   const fs::path path = folder / kRecordingIndex;
   if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
-  const nlohmann::json index = ParseJson(ReadText(path), path);
+  Json index = ParseJson(ReadText(path), path);
+  Upgrade(StoredFile::kRecording, index);
   StoredRecording stored;
   std::map<std::string, std::string> files;
   try {
@@ -200,6 +204,35 @@ std::optional<StoredRecording> ReadRecording(const fs::path& folder) {
   }
   stored.is_edited = AreEdited(files, folder);
   return stored;
+}
+
+Recording WithCurrentNames(Recording recording) {
+  std::map<fs::path, std::string> names;  // by the stored path
+  const auto rename = [&](const fs::path& folder, std::string& name, const auto& name_of) {
+    if (!HasFirstKindOfName(name)) return;
+    std::string& current = names[folder / name];
+    if (current.empty()) current = name_of(recording.PathOf(folder / name));
+    recording.blobs.stored_paths[folder / current] = folder / name;
+    name = current;
+  };
+  const auto rename_data = [&](std::string& name) {
+    rename(recorder::kDataFolder, name,
+           [](const fs::path& file) { return BlobName(ReadFile(file)) + ".bin"; });
+  };
+  for (UseRecord& use : recording.uses) {
+    for (LaunchRecord& sample : use.samples) {
+      if (!sample.obstacle.empty()) continue;
+      rename(recorder::kProgramsFolder, sample.program.id, [&](const fs::path& folder) {
+        return recorder::IdOfProgram(sample.program, ContentsOf(folder));
+      });
+      for (MemoryRecord& memory : sample.memories) {
+        rename_data(memory.before);
+        rename_data(memory.after);
+      }
+    }
+  }
+  for (DownloadRecord& download : recording.downloads) rename_data(download.content.after);
+  return recording;
 }
 
 void RequireReplaceable(const fs::path& folder) {

@@ -22,6 +22,10 @@ struct StoredRecording {
 // Nothing for a path that is no recording. Throws UsageError for a damaged index.
 std::optional<StoredRecording> ReadRecording(const std::filesystem::path& folder);
 
+// Renames the blobs of a recording from release 0.1, so that equal content has one name in two
+// recordings. It reads them all, and changes no file.
+Recording WithCurrentNames(Recording recording);
+
 // Throws UsageError unless the folder is absent, empty, or a recording that nobody has edited.
 void RequireReplaceable(const std::filesystem::path& folder);
 

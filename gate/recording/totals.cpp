@@ -5,9 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/results/results.hpp"
+#include "io/file.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 #include "protocol/hash.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
@@ -44,12 +46,17 @@ void DescribeCases(const Recording& recording, Json& rows) {
   std::map<std::string, Json> facts;
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
+      if (!sample.obstacle.empty()) continue;
       std::string work = CaseNameOf(use, sample);
       std::string output;
       for (const MemoryRecord& memory : sample.memories) {
         if (!memory.is_written()) continue;
         work += fmt::format(" {}", memory.bytes);
-        output += memory.after;
+        // Baselines hold this hash, so it stays that of the first release's names.
+        if (!memory.after.empty())
+          output += FirstBlobName(
+                        ReadFile(recording.PathOf(recorder::kDataFolder + ('/' + memory.after)))) +
+                    ".bin";
       }
       facts[CaseNameOf(use, sample)] = {{"fingerprint", HashText(work)},
                                         {"recorded_output", HashText(output)}};

@@ -92,8 +92,10 @@ class Trial {
       NameAndType(*candidate.sample, (*parameters_)[candidate.Name()], recording_);
     LoosenChecks();
     CheckIdleLaunches();
-    for (const Candidate& candidate : candidates_)
+    for (const Candidate& candidate : candidates_) {
       candidate.sample->obstacle = OnOneLine(candidate.failure);
+      candidate.sample->is_replay_wrong = candidate.is_wrong();
+    }
   }
 
  private:

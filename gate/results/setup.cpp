@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "gate/results/redaction.hpp"
 #include "io/arguments.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/variables.hpp"
+#include "store/redaction.hpp"
 
 namespace clgate {
 namespace {

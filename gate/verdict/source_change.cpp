@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "clc/lexer.hpp"
 #include "io/pattern.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"
@@ -22,25 +23,26 @@ struct SourceLine {
 };
 
 std::vector<SourceLine> CodeLines(const std::string& source, const std::string& kernel) {
-  static const Pattern kKernelHead(R"(\b(__)?kernel\b)");
-  static const Pattern kRecordedFolder("^programs/[0-9a-f]{16}/");
-  const Pattern own_name(R"(\b)" + Pattern::Literal(kernel) + R"(\s*\()");
+  static const Pattern kRecordedFolder("^programs/[0-9a-f]+/");
+  const std::vector<clc::Token> all = clc::Lex(source);
   std::vector<SourceLine> lines;
   std::string file = "line";
-  uint64_t number = 0;
+  uint64_t shift = 0;  // from a line of the source to the number that a #line gives it
   bool is_in_kernel = false;
-  for (const std::string_view raw : Split(source, '\n')) {
-    const std::string text(Trim(raw.substr(0, std::min(raw.find("//"), kLongestChangedLine))));
-    ++number;
-    if (const size_t quote = raw.find('"');
-        raw.starts_with("#line ") && quote != std::string_view::npos) {
-      number = ParseCount(Trim(raw.substr(6, quote - 6))).value_or(1) - 1;
-      file = kRecordedFolder.RemovedFrom(
-          std::string(raw.substr(quote + 1, raw.rfind('"') - quote - 1)));
-    } else if (!text.empty()) {
-      is_in_kernel = own_name.IsFoundIn(text) || (is_in_kernel && !kKernelHead.IsFoundIn(text));
-      lines.push_back({fmt::format("{}:{}", file, number), text, is_in_kernel});
+  for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+    end = std::find_if(first, all.end(),
+                       [&](const clc::Token& token) { return token.line != first->line; });
+    const clc::Tokens line(first, end);
+    if (line.size() == 4 && line[0] == "#" && line[1] == "line") {
+      shift = ParseCount(line[2].text).value_or(1) - first->line - 1;
+      file = kRecordedFolder.RemovedFrom(line[3].text.substr(1, line[3].text.size() - 2));
+      continue;
     }
+    const auto has = [&](std::string_view word) { return std::find(first, end, word) != end; };
+    is_in_kernel =
+        (has(kernel) && has("(")) || (is_in_kernel && !has("kernel") && !has("__kernel"));
+    lines.push_back({fmt::format("{}:{}", file, first->line + shift),
+                     clc::Spelling(line).substr(0, kLongestChangedLine), is_in_kernel});
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 // tests/data/formats/N holds files as version N of each format stored them. They are never edited:
 // a later clgate must open them as they are.
 
-#include "gate/results/redaction.hpp"
+#include "store/redaction.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace clgate::test {
@@ -63,6 +63,10 @@ TEST_F(Version1, ABaselineOfARecordedProgram) {
       "--machine m --allow-other-device --threshold 90000% --undecided warn --processes 2 -- plan";
   EXPECT_THAT(InACopy("mv recorded/baselines/kept recorded/baselines/.kept; " + check),
               AllOf(Exits(0, "Against the kept suite"), Not(Says("settings changed"))));
+  EXPECT_THAT(Shell(check), Says("Identical on both sides"));
+  std::string stored = check;
+  EXPECT_THAT(Shell(stored.insert(stored.find("--record"), "--stored ")),
+              AllOf(Exits(0), Not(Says("to the last bit"))));
   EXPECT_THAT(Shell(check + " more"), Exits(2, R"(They were ["plan"])"));
 }
 

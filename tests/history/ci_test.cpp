@@ -143,7 +143,7 @@ TEST_F(CiScripts, InstallNothingOnASystemThatIsTooOld) {
   const auto install = [&](const std::string& version) {
     Write("os", "ID=ubuntu\nPRETTY_NAME=\"Ubuntu\"\nVERSION_ID=\"" + version + "\"\n");
     return Shell(
-        R"(chmod +x bin/*; PATH="$PWD/bin:$PATH" CLGATE_OS_RELEASE=os "$SCRIPTS/install-packages" run absent)");
+        R"(chmod +x bin/*; PATH="$PWD/bin:$PATH" CLGATE_OS_RELEASE=os "$SCRIPTS/install/packages" run absent)");
   };
   EXPECT_THAT(install("22.04"), Exits(2, "needs Debian 12, Ubuntu 24.04 or later"));
   EXPECT_FALSE(Exists("calls"));

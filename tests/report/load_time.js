@@ -1,4 +1,4 @@
-// For scripts/measure-scale: the time until a report has drawn its chart and answered a search.
+// For scripts/measure/scale: the time until a report has drawn its chart and answered a search.
 
 import { statSync } from "node:fs";
 import { launch, open } from "./browser.js";

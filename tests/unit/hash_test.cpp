@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "io/file.hpp"
+#include "store/blob_name.hpp"
 
 namespace clgate {
 namespace {
@@ -17,6 +18,9 @@ TEST(Hash, OfAFileIsThatOfItsBytes) {
     EXPECT_EQ(HashOfFile(folder.path() / "file"), HashText(bytes)) << size;
   }
 }
+
+// The value is that of xxhsum -H2.
+TEST(BlobName, IsXxh3With128Bits) { EXPECT_EQ(BlobName(""), "99aa06d3014798d86001c324468d497f"); }
 
 }  // namespace
 }  // namespace clgate

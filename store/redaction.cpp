@@ -1,4 +1,4 @@
-#include "gate/results/redaction.hpp"
+#include "store/redaction.hpp"
 
 #include <nlohmann/json.hpp>
 

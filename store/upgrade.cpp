@@ -1,0 +1,71 @@
+#include "store/upgrade.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "io/pattern.hpp"
+#include "io/text.hpp"
+#include "store/redaction.hpp"
+
+namespace clgate {
+namespace {
+
+// Release 0.1 stored the values of the driver's settings, as in "PoCL 3.1 POCL_AFFINITY=1".
+std::string WithDigests(const std::string& driver) {
+  std::string text;
+  std::optional<std::string> value;
+  const auto end_setting = [&] { text += value ? DigestOf(*value) : ""; };
+  static const Pattern kSetting("^[A-Za-z][A-Za-z0-9]*_[A-Za-z0-9_]+=");
+  for (const std::string_view word : Split(driver, ' ')) {
+    const size_t start = word.find('=') + 1;
+    if (start > 0 && start < 100 && kSetting.IsFoundIn(std::string(word.substr(0, start)))) {
+      end_setting();
+      (text += ' ') += word.substr(0, start);
+      value = word.substr(start);
+    } else {
+      (value.has_value() ? *value : text).append(" ").append(word);
+    }
+  }
+  end_setting();
+  return text.substr(1);
+}
+
+// Release 0.1 told a wrong output only by the start of its message.
+bool TellsOfWrongOutput(const Json& object, const char* key) {
+  return object.contains(key) && object[key].is_string() &&
+         object[key].get_ref<const std::string&>().starts_with("wrong result: ");
+}
+
+void UpgradeRecordingIndex(Json& index) {
+  for (const char* key : {"counts", "second_counts"})
+    index.at(key).emplace("thread_peaks", Json(index.at(key).at("peak_memory")));
+  for (Json& use : index.at("uses")) {
+    for (Json& sample : use.at("samples"))
+      sample.emplace("is_replay_wrong", TellsOfWrongOutput(sample, "obstacle"));
+  }
+}
+
+void UpgradeHistoryRun(Json& run) {
+  if (run.contains("driver")) run["driver"] = WithDigests(run["driver"]);
+  // Only git can have given a run both of these.
+  run.emplace("follows_commit", run.contains("order") && !run.value("subject", "").empty());
+}
+
+}  // namespace
+
+void Upgrade(StoredFile kind, Json& file) {
+  try {
+    if (kind == StoredFile::kRecording) UpgradeRecordingIndex(file);
+    if (kind == StoredFile::kHistoryRun) UpgradeHistoryRun(file);
+  } catch (const Json::exception&) {
+    // The reader names the key that is missing, or of another type.
+  }
+}
+
+std::string FirstBlobName(std::string_view content) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(content));
+}
+
+}  // namespace clgate
