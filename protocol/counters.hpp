@@ -26,7 +26,7 @@ inline constexpr const char* kEnergy = "energy_joules";
 inline constexpr const char* kTotalBytes = "total_bytes";
 inline constexpr const char* kTotalCount = "total_count";
 inline constexpr const char* kSecondRun = "second_run";  // where that gave another
-// The sum of each thread's own peak of memory, where that is above the program's peak.
+// Where several threads allocate, the highest peak of memory that any order of them could give.
 inline constexpr const char* kThreadPeaks = "thread_peaks";
 
 }  // namespace clgate::counters

@@ -29,6 +29,9 @@ inline constexpr const char* kCaseTimeoutVariable = "CLGATE_CASE_TIMEOUT";
 // Names the device that a recorded program has used. The user's own choice outranks it.
 inline constexpr const char* kDefaultDeviceVariable = "CLGATE_DEFAULT_DEVICE";
 
+// Says that the workload files come from git.
+inline constexpr const char* kStoredBaseVariable = "CLGATE_STORED_BASE";
+
 // Makes a suite launch right after a restoring copy, as one with no spacer does.
 inline constexpr const char* kNoSpacerVariable = "CLGATE_NO_SPACER";
 

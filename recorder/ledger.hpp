@@ -30,6 +30,7 @@ enum Count : size_t {
   kWaits,
   kAllocations,
   kThreadPeaks,  // the sum of each thread's own peak of memory, whatever the threads' order
+  kLargestThreadPeak,
   kKindsOfCount,
 };
 

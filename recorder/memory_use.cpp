@@ -14,6 +14,7 @@ Allocation MemoryUse::Allocate(uint64_t bytes, uint64_t thread) {
   if (owner.held_bytes > owner.peak_bytes) {
     counts[kThreadPeaks] += owner.held_bytes - owner.peak_bytes;
     owner.peak_bytes = owner.held_bytes;
+    counts[kLargestThreadPeak] = std::max(counts[kLargestThreadPeak], owner.peak_bytes);
   }
   return {new uint64_t(bytes), [this, &owner](const uint64_t* size) {
             held_bytes_ -= *size;

@@ -14,7 +14,7 @@ std::string DigestOf(const std::string& value) {
   return is_digest ? value : "digest:" + HashText(value).substr(0, 4);
 }
 
-SuiteArguments SuiteArguments::Of(const std::vector<std::string>& words) {
+SuiteArguments SuiteArguments::Of(const std::vector<std::string>& words, bool is_clgate_suite) {
   static const Pattern kWithValue(
       "--(workload|device|preset|axis|shard|cache|clock|max-time|case-timeout|measure|seed|"
       "benchmark_(filter|min_time|min_warmup_time|repetitions|time_unit|format|out|out_format|"
@@ -22,7 +22,8 @@ SuiteArguments SuiteArguments::Of(const std::vector<std::string>& words) {
   SuiteArguments parts;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string flag = words[i].substr(0, words[i].find('='));
-    const bool has_value = flag.size() < 64 && kWithValue.MatchesWhole(flag);
+    const bool has_value = flag.size() < 64 && kWithValue.MatchesWhole(flag) &&
+                           (is_clgate_suite || flag.starts_with("--benchmark_"));
     (has_value || flag.starts_with("--benchmark_") ? parts.known : parts.own).push_back(words[i]);
     if (has_value && flag == words[i] && i + 1 < words.size()) parts.known.push_back(words[++i]);
   }
@@ -34,7 +35,8 @@ void Redact(Json& context) {
   if (context.contains("environment")) {
     for (Json& value : context["environment"]) value = DigestOf(value);
   }
-  if (const auto [known, own] = SuiteArguments::Of(context.value("arguments", Words()));
+  if (const auto [known, own] =
+          SuiteArguments::Of(context.value("arguments", Words()), context.contains("clock"));
       !own.empty()) {
     context["arguments"] = known;
     context[kArgumentsDigest] = DigestOf(ShellLine(own));

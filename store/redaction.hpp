@@ -19,12 +19,14 @@ struct SuiteArguments {
   // All others. They are the program's own, and may be secret.
   std::vector<std::string> own = {};
 
-  static SuiteArguments Of(const std::vector<std::string>& words);
+  // Another program may have its own use for a flag of clgate's suites, such as --seed.
+  static SuiteArguments Of(const std::vector<std::string>& words, bool is_clgate_suite);
 };
 
 // Replaces all that is private in a result's context by digests. A second call changes nothing.
 void Redact(Json& context);
 
+inline constexpr const char* kInputDigest = "input_digest";
 // The keys of a redacted context for a suite's own arguments, and for a recorded program's.
 inline constexpr const char* kArgumentsDigest = "arguments_digest";
 inline constexpr const char* kProgramArgumentsDigest = "program_arguments_digest";

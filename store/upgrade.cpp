@@ -39,8 +39,10 @@ bool TellsOfWrongOutput(const Json& object, const char* key) {
 }
 
 void UpgradeRecordingIndex(Json& index) {
-  for (const char* key : {"counts", "second_counts"})
-    index.at(key).emplace("thread_peaks", Json(index.at(key).at("peak_memory")));
+  for (const char* key : {"counts", "second_counts"}) {
+    for (const char* peak : {"thread_peaks", "largest_thread_peak"})
+      index.at(key).emplace(peak, Json(index.at(key).at("peak_memory")));
+  }
   for (Json& use : index.at("uses")) {
     for (Json& sample : use.at("samples"))
       sample.emplace("is_replay_wrong", TellsOfWrongOutput(sample, "obstacle"));

@@ -63,7 +63,14 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder, const Se
   return own;
 }
 
+std::string DigestOfInput() {
+  const std::string input = InputReadSoFar();
+  return input.empty() ? "" : DigestOf(input);
+}
+
 Json AsBaseline(Json results) {
+  if (const std::string digest = DigestOfInput(); !digest.empty())
+    results["context"][kInputDigest] = digest;
   for (const char* key : {"host_name", "executable", "workloads"}) results["context"].erase(key);
   return results;
 }
@@ -92,7 +99,8 @@ void RequireSameArguments(const Suite& suite, const Json& baseline, const std::s
   if (suite.replayed) Redact(context);
   const char* key = suite.replayed ? kProgramArgumentsDigest : kArgumentsDigest;
   const std::vector<std::string> own =
-      suite.replayed ? suite.replayed->program.arguments : SuiteArguments::Of(suite.arguments).own;
+      suite.replayed ? suite.replayed->program.arguments
+                     : SuiteArguments::Of(suite.arguments, context.contains("clock")).own;
   if (!context.contains(key) || context[key] == DigestOf(ShellLine(own))) return;
   throw UsageError(
       source +

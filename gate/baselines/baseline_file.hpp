@@ -18,6 +18,9 @@ std::filesystem::path BaselinePath(const std::filesystem::path& folder, const st
 // That of this machine, which may still have the name that the first release gave it.
 std::filesystem::path BaselinePath(const std::filesystem::path& folder, const Setup& setup);
 
+// Stands for what programs have read of the standard input so far, or is "".
+std::string DigestOfInput();
+
 // Drops what would tie a committed file to one host or checkout.
 Json AsBaseline(Json results);
 

@@ -263,11 +263,14 @@ Verdict CheckBaseline(const Suite& suite, const std::filesystem::path& baseline,
   const Json saved = ReadResultJson(baseline);
   RequireSameArguments(suite, saved, baseline);
   Verdict verdict = BaselineCheck(suite, saved, baseline, policy, options).Run();
+  if (saved["context"].value(kInputDigest, "") != DigestOfInput())
+    throw UsageError(baseline.string() +
+                     " was saved with another standard input. Give the same, or save it again");
   const std::vector<std::string>& recorded = verdict.base.arguments;
   if (HasFlag(recorded, "--benchmark_filter") || HasFlag(recorded, "--shard")) {
     verdict.notes.push_back(fmt::format(
         "The baseline covers part of the suite: it was saved with {}. Delete it to start anew.",
-        ShellLine(SuiteArguments::Of(recorded).known)));
+        ShellLine(SuiteArguments::Of(recorded, verdict.base.is_of_clgate_suite()).known)));
   }
   return verdict;
 }

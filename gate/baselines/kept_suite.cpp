@@ -37,10 +37,8 @@ fs::path KeptFolder(const fs::path& baseline) {
 // The folder of all machines' kept suites. Only its owner may read it, since it holds their data.
 fs::path PrivateKeptFolder(const fs::path& baseline) {
   fs::path folder = KeptFolder(baseline).parent_path();
-  if (!fs::exists(folder)) {
-    CreateFolder(folder);
-    fs::permissions(folder, fs::perms::owner_all);
-  }
+  CreateFolder(folder);
+  fs::permissions(folder, fs::perms::owner_all);
   WriteFile(folder / ".gitignore", "*\n");
   return folder;
 }

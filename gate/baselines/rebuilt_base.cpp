@@ -6,19 +6,22 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/suites/measurement.hpp"
+#include "protocol/counters.hpp"
 
 namespace clgate {
 namespace {
 
 constexpr double kFarOff = 2;
+constexpr double kFarOffForCounts = 1.25;
 constexpr int kProcesses = 3;
 
 // Whether even the nearest figures of the two are far apart.
-bool AreFarApart(const std::vector<double>& some, const std::vector<double>& others) {
+bool AreFarApart(const std::vector<double>& some, const std::vector<double>& others,
+                 double factor) {
   if (some.empty() || others.empty()) return false;
   const auto [low, high] = std::ranges::minmax(some);
   const auto [other_low, other_high] = std::ranges::minmax(others);
-  return low > kFarOff * other_high || other_low > kFarOff * high;
+  return low > factor * other_high || other_low > factor * high;
 }
 
 }  // namespace
@@ -28,23 +31,27 @@ bool HoldToStoredFigures(const Suite& base, const Results& stored, Verdict& verd
   if (!base.workloads.empty() && !base.replayed) return true;
   const auto figures_in = [](const Results& results, const CaseVerdict& row) {
     const CaseResult* result = results.Find(row.was.empty() ? row.name : row.was);
-    return result != nullptr ? result->Typicals(row.metric.name) : std::vector<double>();
+    if (result == nullptr) return std::vector<double>();
+    std::vector<double> figures = result->Typicals(row.metric.name);
+    std::ranges::copy(result->Typicals(counters::kSecondRun), std::back_inserter(figures));
+    return figures;
   };
   std::optional<Results> alone;
   bool is_genuine = true;
   for (CaseVerdict& row : verdict.cases) {
     const std::vector<double> then = figures_in(stored, row);
-    if (!row.base || row.metric.is_count() || !AreFarApart({*row.base}, then)) continue;
+    const double factor = row.metric.is_count() ? kFarOffForCounts : kFarOff;
+    if (!row.base || !AreFarApart({*row.base}, then, factor)) continue;
     // A time that was taken in turns is not that of a case alone, as the stored one is.
     if (!alone) alone = Results::FromJson(Measure(base, kProcesses), base.program);
     const std::vector<double> now = figures_in(*alone, row);
-    if (!AreFarApart(now, then)) continue;
+    if (!AreFarApart(now, then, factor)) continue;
     is_genuine = false;
     if (CountsAs(row.status) != ExitCode::kPass) continue;
     row.status = Status::kUndecided;
     row.lacks_base = true;
     row.reason = fmt::format(
-        "the rebuilt base gives {:.2g} times its stored figure, so it is not the code that was "
+        "the rebuilt base gives {:.3g} times its stored figure, so it is not the code that was "
         "saved, or is built in another way. Save the baseline again, with --build",
         now.front() / then.front());
   }

@@ -28,20 +28,22 @@ std::vector<std::string> WithoutValues(std::vector<std::string> words) {
     if (!sets_variable && flag != "--build" && flag != "--base-build") continue;
     const size_t start = flag == words[i] ? 0 : flag.size() + 1;
     if (start == 0 && ++i == words.size()) break;
-    // A build command may set variables too, in any of the shell's ways.
-    const size_t equals = words[i].find('=', start);
-    if (equals == std::string::npos) continue;
-    words[i] = sets_variable ? words[i].substr(0, equals + 1) + kPlaceholder + "its value>"
-                             : words[i].substr(0, start) + kPlaceholder + "the build command>";
+    if (sets_variable) {
+      words[i] = words[i].substr(0, words[i].find('=', start) + 1) + kPlaceholder + "its value>";
+    } else if (ShellLine({words[i].substr(start)}) != words[i].substr(start)) {
+      // A build command of more than one plain word has arguments, or sets variables.
+      words[i] = words[i].substr(0, start) + kPlaceholder + "the build command>";
+    }
   }
   return words;
 }
 
 // `start` and then the suite's arguments, of which a recorded program's are all its own.
 RedactedText CommandText(const std::vector<std::string>& start,
-                         const std::vector<std::string>& arguments) {
-  SuiteArguments parts =
-      HasFlag(start, "--record") ? SuiteArguments{{}, arguments} : SuiteArguments::Of(arguments);
+                         const std::vector<std::string>& arguments, const Verdict& verdict) {
+  SuiteArguments parts = HasFlag(start, "--record")
+                             ? SuiteArguments{{}, arguments}
+                             : SuiteArguments::Of(arguments, verdict.next.is_of_clgate_suite());
   if (!parts.own.empty()) parts.known.push_back(std::string(kPlaceholder) + "the arguments>");
   const auto line = [](std::vector<std::string> words, const std::vector<std::string>& rest) {
     words.insert(words.end(), rest.begin(), rest.end());
@@ -51,16 +53,16 @@ RedactedText CommandText(const std::vector<std::string>& start,
 }
 
 RedactedText Filtered(std::vector<std::string> words, const std::string& filter,
-                      const Invocation& typed) {
+                      const Invocation& typed, const Verdict& verdict) {
   words.insert(words.end(), {"--filter", filter});
   if (!typed.suite_arguments.empty()) words.emplace_back("--");
-  return CommandText(words, typed.suite_arguments);
+  return CommandText(words, typed.suite_arguments, verdict);
 }
 
-RedactedText SameCommand(const CaseVerdict& row, const Invocation& typed) {
+RedactedText SameCommand(const CaseVerdict& row, const Invocation& typed, const Verdict& verdict) {
   return Filtered(WithoutFlags(typed.words, {"--filter", "--shard", "--json", "--markdown",
                                              "--junit", "--html"}),
-                  OnlyCase(row), typed);
+                  OnlyCase(row), typed, verdict);
 }
 
 std::string AddedCases(const Verdict& verdict) {
@@ -110,7 +112,7 @@ std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
 void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::string& config) {
   for (CaseVerdict& row : verdict.cases) {
     if (CountsAs(row.status) == ExitCode::kPass) continue;
-    row.rerun = SameCommand(row, typed);
+    row.rerun = SameCommand(row, typed, verdict);
     row.accept = {ConfigEntry(row, config)};
   }
 }
@@ -121,7 +123,7 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
   if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0 &&
       !verdict.next.coverage) {
     verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
-                            Filtered(save, AddedCases(verdict), typed).published);
+                            Filtered(save, AddedCases(verdict), typed, verdict).published);
   }
   // One baseline cannot hold figures from two drivers, methods or recordings.
   const bool can_mix = !verdict.next.coverage && SetupNotes(verdict.base, verdict.next).empty() &&
@@ -129,7 +131,7 @@ void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const s
   for (CaseVerdict& row : verdict.cases) {
     // Saving it under its likely new name would compare nothing.
     if (CanBeAccepted(row) && row.acceptance.successor.empty())
-      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed);
+      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed, verdict);
   }
   if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted) > 1)
     verdict.notes.emplace_back("To accept every case at once, save with --filter all.");
@@ -144,7 +146,7 @@ void AdviseToRunTheSuite(Verdict& verdict) {
 
     for (const std::string& file : verdict.next.workloads) words.push_back("--workload=" + file);
     words.push_back("--benchmark_filter=^" + Pattern::Literal(row.name) + "(/|$)");
-    row.rerun = CommandText({verdict.next.executable}, words);
+    row.rerun = CommandText({verdict.next.executable}, words, verdict);
   }
 }
 

@@ -93,7 +93,7 @@ BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) 
     throw UsageError("--changed-only needs the baseline's code, which --stored leaves aside");
   Verdict verdict{};
   bool is_first = false;
-  outputs.ExplainFailureOf([&] { verdict = Judge(typed, is_first); });
+  outputs.ExplainFailureOf({suite.name}, [&] { verdict = Judge(typed, is_first); });
   if (!is_first) return {verdict, outputs.Publish(verdict)};
   outputs.Write(verdict);
   return {verdict, ExitCode::kPass};

@@ -56,8 +56,9 @@ class GateCommand {
     options_.parts = shard_.count;
     options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
     GateOutcome outcome{};
-    outputs_.ExplainFailureOf(
-        [&] { outcome = is_of_revision ? JudgeWorkingTree() : JudgeNamedSides(); });
+    outputs_.ExplainFailureOf({base_.program, next_.program, suite_}, [&] {
+      outcome = is_of_revision ? JudgeWorkingTree() : JudgeNamedSides();
+    });
     return Publish(outcome);
   }
 

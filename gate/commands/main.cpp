@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "gate/commands/commands.hpp"
@@ -63,6 +66,8 @@ ExitCode RunCommand(const Invocation& invocation) {
 }  // namespace clgate
 
 int main(int argc, char** argv) {
+  // Otherwise the first file that clgate opens would become a closed standard input.
+  if (fcntl(STDIN_FILENO, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
   const clgate::Invocation invocation{{argv, dashes}, {dashes == end ? end : dashes + 1, end}};

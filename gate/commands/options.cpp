@@ -254,11 +254,22 @@ void VerdictOutputs::Write(const Verdict& verdict) const {
   if (!html.empty()) WriteFile(html, ReportHtml({verdict}));
 }
 
-void VerdictOutputs::ExplainFailureOf(const std::function<void()>& judge) const {
+void VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
+                                      const std::function<void()>& judge) const {
+  for (const std::string& path : {json, markdown, junit, html}) {
+    for (const std::filesystem::path& suite : suites) {
+      if (std::error_code absent; std::filesystem::equivalent(path, suite, absent))
+        throw UsageError(path + " is the suite itself, and the verdict would replace it");
+    }
+  }
   RequireWritable();
   try {
     judge();
   } catch (const std::exception& error) {
+    // An earlier gate's files must not be taken for this one's.
+    for (const std::string& path : {json, junit, html}) {
+      if (!path.empty() && !IsStream(path)) std::filesystem::remove(path);
+    }
     if (!markdown.empty()) WriteFile(markdown, MarkdownText(error));
     throw;
   }

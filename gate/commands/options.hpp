@@ -114,8 +114,9 @@ struct VerdictOutputs {
   void RequireWritable() const;
 
   void Write(const Verdict& verdict) const;
-  // Runs `judge`. If that throws, the Markdown file says why there is no verdict.
-  void ExplainFailureOf(const std::function<void()>& judge) const;
+  // Runs `judge` on these suites. If that throws, the Markdown file says why there is no verdict.
+  void ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
+                        const std::function<void()>& judge) const;
 
   // Prints and writes the verdict, and gives its exit code.
   ExitCode Publish(Verdict verdict) const;

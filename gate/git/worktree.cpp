@@ -16,6 +16,7 @@
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 
@@ -32,7 +33,8 @@ std::chrono::nanoseconds FileClockNow() {
   return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
 }
 
-std::optional<BuildPeriod> RunBuild(const std::string& command, const fs::path& folder) {
+std::optional<BuildPeriod> RunBuild(const std::string& command, const fs::path& folder,
+                                    const Environment& environment) {
   if (command.empty()) return std::nullopt;
   // The clock moves in ticks, and what was written in this one came before the build.
   for (const auto tick = FileClockNow(); FileClockNow() == tick;)
@@ -40,7 +42,7 @@ std::optional<BuildPeriod> RunBuild(const std::string& command, const fs::path& 
   const std::chrono::nanoseconds start = FileClockNow();
   const std::string place = fs::canonical(folder);
   std::cerr << "Building in " << place << ": " << command << '\n';
-  Child shell({{"sh", "-c", "exec >&2\n" + command}, {}, folder}, Child::Role::kShown);
+  Child shell({{"sh", "-c", "exec >&2\n" + command}, environment, folder}, Child::Role::kShown);
   if (const Ending ending = shell.Wait(); !ending.succeeded()) {
     throw std::runtime_error(fmt::format(
         "{}, at {}, does not build: the command {}", place,
@@ -49,8 +51,8 @@ std::optional<BuildPeriod> RunBuild(const std::string& command, const fs::path& 
   return {{start, std::chrono::system_clock::now().time_since_epoch()}};
 }
 
-Suite Built(const std::string& command, Suite wanted) {
-  wanted.build = RunBuild(command, wanted.folder);
+Suite Built(const std::string& command, Suite wanted, const Environment& for_build = {}) {
+  wanted.build = RunBuild(command, wanted.folder, for_build);
   Suite suite = wanted.Found();
   static const Pattern kMark(R"(\{worktree\})");
   for (auto& [name, value] : suite.environment) {
@@ -137,6 +139,7 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   const bool is_shared = wanted.record && IsInstalled(wanted);
   wanted.program = is_shared ? fs::absolute(wanted.Found().program) : Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
+  if (!wanted.record) wanted.environment[worker::kStoredBaseVariable] = "1";
   const bool needs_no_build = wanted.record || Suite::NamesWorkloads(wanted.program);
   if (command.empty() && !(needs_no_build && fs::exists(wanted.program))) {
     throw UsageError(
@@ -147,7 +150,16 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
                     wanted.record ? "" : ". A program that is no benchmark needs --record"));
   }
   CreateFolder(wanted.folder);  // git has no empty folder, and none that it ignores
-  Suite suite = Recorded(Built(command, wanted));
+  Suite shell{"/bin/sh"};
+  const FileLog build_log(shell);
+  const Suite built = Built(command, wanted, shell.environment);
+  for (const fs::path& file : build_log.Read("").data) {
+    if (IsSourceFile(file) && HasBeenEdited(file))
+      throw UsageError(fmt::format(
+          "the revision's build reads {} from the working tree; name it by a relative path",
+          file.string()));
+  }
+  Suite suite = Recorded(built);
   if (suite.replayed) {
     RequireOwnFiles(suite.replayed->loaded, {}, /*has_failed=*/false);
     for (const auto& [library, path] : OwnLibraries(suite.replayed->program))
@@ -169,6 +181,11 @@ void Worktree::RequireSomethingOfOwn(const Suite& suite, const LoadedFiles& load
       "{} is outside the repository and reads nothing of the revision, so it would be "
       "gated against itself. Give --build the command that makes it inside the checkout",
       (named.workloads.empty() ? named.program : named.workloads.front()).string()));
+}
+
+bool Worktree::HasBeenEdited(const fs::path& file) const {
+  const fs::path own = Counterpart(file);
+  return !IsInside(file, root_) && fs::is_regular_file(own) && ReadFile(own) != ReadFile(file);
 }
 
 // As an interpreter is: on the PATH, or behind a link in a virtual environment.

@@ -48,6 +48,8 @@ class Worktree {
   void MoveTo(const std::string& commit) const;
 
  private:
+  // Whether the file is the working tree's, and differs from this checkout's.
+  bool HasBeenEdited(const std::filesystem::path& file) const;
   bool IsInstalled(const Suite& wanted) const;
   void Leave() const;
   void Apply(const TreeEntry& change) const;

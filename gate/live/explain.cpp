@@ -22,6 +22,14 @@ std::string FolderOfCase(const std::string& name) {
   return fmt::format("{}-{:.6}", Slug(name).substr(0, kLongestFolderName), HashText(name));
 }
 
+// A program makes these from its own arguments and environment.
+void HideValues(Cause& cause) {
+  if (cause.kind != Cause::Kind::kOptions && cause.kind != Cause::Kind::kArguments) return;
+  cause.in_full = PrivateText(std::exchange(cause.text, cause.kind == Cause::Kind::kOptions
+                                                            ? "it is built with other options"
+                                                            : "it takes other values"));
+}
+
 void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, Verdict& verdict) {
   std::set<std::string> spills;
   for (const CaseVerdict& row : verdict.cases) {
@@ -69,6 +77,7 @@ void Explain(const BothSides<Side>& sides, const std::vector<Pairing>& pairings,
       }
     }
     row->why = WhySlower(found, row->metric.name, SetupNotes(sides[0].setup, sides[1].setup));
+    if (sides[1].suite.replayed) std::ranges::for_each(row->why, HideValues);
   }
 }
 

@@ -58,8 +58,8 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
     }
     const Cells cells(*rows[i], verdict);
     std::string reason = Code(Shortened(cells.reason), true);
-    for (const std::string& cause : cells.why)
-      reason += (reason.empty() ? "" : "<br>") + Code(Shortened(cause), true);
+    for (const RedactedText& cause : cells.why)
+      reason += (reason.empty() ? "" : "<br>") + Code(Shortened(cause.published), true);
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
     table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
                          NameOf(rows[i]->status),

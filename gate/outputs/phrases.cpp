@@ -94,7 +94,8 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   interval = IntervalText(row.interval);
   constexpr size_t kCausesShown = 3;
   for (const Cause& cause : row.why) {
-    if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown) why.push_back(cause.text);
+    if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown)
+      why.push_back({cause.text, cause.in_full});
   }
   if (row.is_identical) interval = "identical";
 }

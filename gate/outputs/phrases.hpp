@@ -25,7 +25,7 @@ struct Cells {
   std::string name, base, next, change, interval, share;
   std::string reason;  // with its former name, and a threshold other than the verdict's
 
-  std::vector<std::string> why;  // its first few entries
+  std::vector<RedactedText> why;  // its first few entries
 
   Cells(const CaseVerdict& row, const Verdict& verdict);
 };

@@ -54,7 +54,8 @@ std::string TerminalText(const Verdict& verdict, bool color) {
                                   Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);
     text += Paragraph(cells.reason + row.log.ForTerminal(), kStatusWidth + 2);
-    for (const std::string& cause : cells.why) text += Paragraph("- " + cause, kStatusWidth + 2);
+    for (const RedactedText& cause : cells.why)
+      text += Paragraph("- " + cause.ForTerminal(), kStatusWidth + 2);
   }
   text += '\n';
   for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);

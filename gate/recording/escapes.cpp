@@ -35,7 +35,11 @@ bool IsHiddenFromUs(pid_t process) {
 
 EscapeWatch::EscapeWatch(const Suite& program, const std::filesystem::path& folder)
     : folder_(folder),
-      drivers_(InstalledDrivers([&](const char* name) { return program.Variable(name); })) {}
+      drivers_(InstalledDrivers([&](const char* name) { return program.Variable(name); })) {
+  if (!std::filesystem::exists("/proc/thread-self/children"))
+    throw std::runtime_error(
+        "this kernel cannot list a program's processes: it lacks CONFIG_PROC_CHILDREN");
+}
 
 std::optional<std::string> EscapeWatch::LookAt(const std::vector<pid_t>& processes) {
   const auto now = std::chrono::steady_clock::now();

@@ -25,9 +25,9 @@ class EscapeWatch {
   // The same for the whole run, once it has ended.
   std::optional<std::string> Conclude() const;
 
- private:
   bool HasLedger(pid_t process) const;
 
+ private:
   std::filesystem::path folder_;
   std::set<std::string> drivers_;
   std::set<pid_t> recorded_;

@@ -54,8 +54,11 @@ PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder) 
     RequireRoomToRecord(folder, options.most_bytes);
     if (ending && !ending->succeeded()) fail(ending->Text());
     const std::vector<pid_t> processes = child.Processes();
-    if (const std::optional<Ending>& crash = child.orphan_crash())
-      fail("left a process behind that " + crash->Text());
+    for (const auto& [orphan, fate] : child.failed_orphans()) {
+      // A helper in the background may well end with another code than 0.
+      if (fate.signal != 0 || escapes.HasLedger(orphan))
+        fail("left a process behind that " + fate.Text());
+    }
     if (const auto escape = processes.empty() ? escapes.Conclude() : escapes.LookAt(processes))
       fail("escapes the recorder: its process " + *escape);
     if (processes.empty()) return last_output();

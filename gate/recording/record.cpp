@@ -101,9 +101,12 @@ Suite Recorded(const Suite& found) {
                                   std::chrono::milliseconds(20));
     const TemporaryFolder second;
     NoteWhatVaries(recording, RunOnce(found, second.path()));
-    for (int run = 2; run < kRunsForUnsteadyCounts && HasUnsteadyCounts(recording); ++run)
-      WidenCounts(recording, RunOnce(found, TemporaryFolder().path()));
   }
+  for (int run = found.record->runs_twice ? 2 : 1;
+       run < kRunsForUnsteadyCounts && !found.record->shares_streams &&
+       HasUnsteadyCounts(recording);
+       ++run)
+    WidenCounts(recording, RunOnce(found, TemporaryFolder().path()));
   return SuiteOver(replayed, Samples::kThinned);
 }
 

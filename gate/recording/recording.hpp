@@ -22,8 +22,8 @@ using Counts = std::array<uint64_t, recorder::kKindsOfCount>;
 
 // By recorder::Count. The first four are cases, as "total/builds".
 inline constexpr std::array<const char*, recorder::kKindsOfCount> kCountNames = {
-    "bytes_to_device", "bytes_from_device", "builds",      "peak_memory", "launches",
-    "waits",           "allocations",       "thread_peaks"};
+    "bytes_to_device", "bytes_from_device", "builds",       "peak_memory",        "launches",
+    "waits",           "allocations",       "thread_peaks", "largest_thread_peak"};
 
 // Where a recording's data/ and programs/ are.
 struct BlobFolders {

@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kRecordingSchema = 1;
+constexpr const char* kChecksum = "checksum";  // of the rest of the index
 
 std::map<std::string, std::string> WorkloadFiles(const Recording& recording) {
   std::map<std::string, std::string> files;
@@ -143,6 +144,9 @@ bool IsAsRecorded(const recorder::ProgramRecord& program, const fs::path& input)
 // One of the entries that is not as it was written, so that replacing it would lose an edit. Data
 // and programs are named for their content.
 std::optional<fs::path> FirstEditedEntry(const Recording& recording, const fs::path& folder) {
+  nlohmann::json index = ParseJson(ReadText(folder / kRecordingIndex), folder / kRecordingIndex);
+  const std::string checksum = index.value(kChecksum, "");
+  if (index.erase(kChecksum) > 0 && checksum != BlobName(JsonLine(index))) return kRecordingIndex;
   for (const auto& [name, text] : WorkloadFiles(recording)) {
     if (fs::exists(folder / name) && WithoutCarriageReturns(ReadFile(folder / name)) != text)
       return name;
@@ -176,16 +180,17 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
     }
   }
   for (const auto& [name, text] : WorkloadFiles(recording)) WriteFile(folder / name, text);
-  const nlohmann::json index = {{"schema", kRecordingSchema},
-                                {"uses", recording.uses},
-                                {"counts", CountsJson(recording.counts)},
-                                {"second_counts", CountsJson(recording.second_counts)},
+  nlohmann::json index = {{"schema", kRecordingSchema},
+                          {"uses", recording.uses},
+                          {"counts", CountsJson(recording.counts)},
+                          {"second_counts", CountsJson(recording.second_counts)},
 
-                                {"arguments", recording.arguments},
-                                {"code", recording.code},
-                                {"downloads", recording.downloads},
-                                {"has_steady_result", recording.has_steady_result}};
+                          {"arguments", recording.arguments},
+                          {"code", recording.code},
+                          {"downloads", recording.downloads},
+                          {"has_steady_result", recording.has_steady_result}};
 
+  index[kChecksum] = BlobName(JsonLine(index));
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');
 }
 

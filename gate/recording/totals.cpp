@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gate/recording/variation.hpp"
 #include "gate/results/results.hpp"
 #include "io/file.hpp"
 #include "protocol/case_name.hpp"
@@ -82,11 +83,10 @@ std::map<std::string, Observation> CountsOf(const Recording& recording) {
     count.figures[i == recorder::kBuilds ? counters::kTotalCount : counters::kTotalBytes] =
         static_cast<double>(first);
     if (first != second) count.figures[counters::kSecondRun] = static_cast<double>(second);
-    if (i != recorder::kPeakMemory) continue;
-    const uint64_t thread_peaks = std::max(recording.counts[recorder::kThreadPeaks],
-                                           recording.second_counts[recorder::kThreadPeaks]);
-    if (thread_peaks > std::max(first, second))
-      count.figures[counters::kThreadPeaks] = static_cast<double>(thread_peaks);
+    if (i != recorder::kPeakMemory || !AllocatesInSeveralThreads(recording)) continue;
+    const auto [low, high] = std::minmax(recording.counts[recorder::kThreadPeaks],
+                                         recording.second_counts[recorder::kThreadPeaks]);
+    count.figures[counters::kThreadPeaks] = static_cast<double>(high + (high - low));
   }
   return counts;
 }

@@ -5,6 +5,8 @@
 namespace clgate {
 namespace {
 
+constexpr uint64_t kSteadyParts = 100;  // a difference of one part in this many does not count
+
 // With no `other`, nothing is known to stay the same.
 void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
   const bool is_alike = other != nullptr && other->arguments.size() == sample.arguments.size() &&
@@ -33,9 +35,14 @@ void WidenCounts(Recording& recording, const Recording& other_run) {
   }
 }
 
+bool AllocatesInSeveralThreads(const Recording& recording) {
+  const uint64_t all = recording.counts[recorder::kThreadPeaks];
+  return kSteadyParts * (all - recording.counts[recorder::kLargestThreadPeak]) > all;
+}
+
 bool HasUnsteadyCounts(const Recording& recording) {
-  constexpr uint64_t kSteadyParts = 100;
-  return std::ranges::any_of(std::array{recorder::kBytesToDevice, recorder::kBytesFromDevice,
+  return AllocatesInSeveralThreads(recording) ||
+         std::ranges::any_of(std::array{recorder::kBytesToDevice, recorder::kBytesFromDevice,
                                         recorder::kBuilds, recorder::kPeakMemory},
                              [&](size_t i) {
                                const uint64_t highest = recording.counts.at(i);

@@ -10,7 +10,10 @@ void NoteWhatVaries(Recording& first, const Recording& second);
 // Makes `counts` the highest and `second_counts` the lowest, with those of one more run.
 void WidenCounts(Recording& recording, const Recording& other_run);
 
-// Whether a count that is judged has varied by more than 1%.
+// Whether the order of its threads could change the peak of memory by more than 1%.
+bool AllocatesInSeveralThreads(const Recording& recording);
+
+// Whether a count that is judged has varied by more than 1%, or may do so.
 bool HasUnsteadyCounts(const Recording& recording);
 
 }  // namespace clgate

@@ -57,6 +57,7 @@ struct Setup {
   std::string DriverText() const;
   // The device and the driver, or "".
   std::string Description() const;
+  bool is_of_clgate_suite() const { return !clock.empty(); }
   bool is_cpu() const { return device_type == "cpu"; }
   bool is_pocl() const { return platform == "Portable Computing Language"; }
   bool is_gpu() const { return device_type == "gpu"; }

@@ -157,7 +157,9 @@ std::vector<pid_t> Child::LivingOrphans() {
     int status = 0;
     if (waitpid(process, &status, WNOHANG) == 0) return false;
     if (WIFSIGNALED(status) && IsCrash(WTERMSIG(status)))
-      orphan_crash_ = {.signal = WTERMSIG(status)};
+      failed_orphans_[process] = {.signal = WTERMSIG(status)};
+    if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
+      failed_orphans_[process] = {.exit_code = WEXITSTATUS(status)};
     return true;
   });
   return orphans;

@@ -71,8 +71,8 @@ class Child {
   // The process and all that it has started, as far as they still run. Call it often while the
   // child is the only one: a process that detaches itself is known only from here.
   std::vector<pid_t> Processes();
-  // How one of those ended, if it crashed after its parent had left it.
-  const std::optional<Ending>& orphan_crash() const { return orphan_crash_; }
+  // How those ended that their parents had left, and that then failed by themselves.
+  const std::map<pid_t, Ending>& failed_orphans() const { return failed_orphans_; }
 
   const CapturedOutput& output() const { return output_; }
   const CapturedOutput& errors() const { return errors_; }
@@ -88,7 +88,8 @@ class Child {
   Role role_;
   bool has_group_;
   pid_t id_ = 0;
-  std::optional<Ending> ending_, orphan_crash_;
+  std::optional<Ending> ending_;
+  std::map<pid_t, Ending> failed_orphans_;
   CapturedOutput output_, errors_;
   Descriptor socket_;
   std::optional<RepeatedInput> input_;

@@ -17,9 +17,11 @@ volatile std::sig_atomic_t caught_signal = 0;
 void DeferInterrupts() {
   static bool are_deferred = false;
   if (std::exchange(are_deferred, true)) return;
-  // All that end a process by default and can be caught, but for those of a crash.
-  std::vector<int> numbers = {SIGHUP,  SIGINT,  SIGQUIT,   SIGPIPE, SIGALRM, SIGTERM, SIGUSR1,
-                              SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSTKFLT};
+  // All that end a process by default and can be caught, but for those of a faulty instruction. A
+  // real abort() ends the process all the same.
+  std::vector<int> numbers = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE,   SIGALRM,
+                              SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU,   SIGVTALRM,
+                              SIGPROF, SIGIO,   SIGPWR,  SIGSTKFLT, SIGABRT};
   for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) numbers.push_back(number);
   for (const int number : numbers) {
     struct sigaction action {};

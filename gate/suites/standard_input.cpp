@@ -8,10 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
 #include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace clgate {
 namespace {
@@ -19,10 +21,12 @@ namespace {
 // The size of the program's pipe. A pipe of one page has room only when it is empty.
 constexpr int kPageBytes = 4096;
 
-// What programs have read so far of a pipe or a socket.
+off_t furthest_in_file = 0;  // that a program has read, where the input is a file
+Descriptor spool_file;       // what programs have read, where it is a pipe or a socket
+
 int Spool() {
-  static const Descriptor kFile = Descriptor::OfUnnamedFile();
-  return kFile.number();
+  if (spool_file.number() < 0) spool_file = Descriptor::OfUnnamedFile();
+  return spool_file.number();
 }
 
 // Two programs may run at once, so their feeders take turns at the spool and the input.
@@ -81,9 +85,7 @@ bool Feed(int pipe, int spool, bool is_socket) {
 
 RepeatedInput::RepeatedInput() {
   struct stat input {};
-  // Where the input was closed, one of clgate's own files may have its number.
-  const bool is_given = fcntl(STDIN_FILENO, F_GETFD) == 0 && fstat(STDIN_FILENO, &input) == 0 &&
-                        isatty(STDIN_FILENO) == 0;
+  const bool is_given = fstat(STDIN_FILENO, &input) == 0 && isatty(STDIN_FILENO) == 0;
   if (!is_given || !(S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode))) {
     input_ = {open(is_given ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC),
               "cannot open the standard input again"};
@@ -106,6 +108,8 @@ RepeatedInput::RepeatedInput() {
 }
 
 RepeatedInput::~RepeatedInput() {
+  if (input_.number() >= 0)
+    furthest_in_file = std::max(furthest_in_file, lseek(input_.number(), 0, SEEK_CUR));
   if (feeder_ == 0) return;
   LockSpool(Spool(), F_WRLCK);  // so that the feeder holds no page that the spool lacks
   kill(feeder_, SIGKILL);
@@ -120,6 +124,34 @@ void RepeatedInput::RequireWhole() {
   if (status != 0)
     throw UsageError(
         "cannot keep the standard input for the program's next run. Is the temporary folder full?");
+}
+
+std::string InputReadSoFar() {
+  constexpr off_t kMostBytes = off_t{1} << 20U;
+  const bool is_spooled = spool_file.number() >= 0;
+  const off_t start = is_spooled ? 0 : lseek(STDIN_FILENO, 0, SEEK_CUR);
+  const off_t length =
+      is_spooled ? lseek(Spool(), 0, SEEK_END) : furthest_in_file - std::max(start, off_t{0});
+  std::string text(static_cast<size_t>(std::clamp(length, off_t{0}, kMostBytes)), '\0');
+  if (text.empty() ||
+      pread(is_spooled ? Spool() : STDIN_FILENO, text.data(), text.size(), start) < 0)
+    return "";
+  return text;
+}
+
+void RequireRepeatable(const std::vector<std::string>& arguments) {
+  for (const std::string& word : arguments) {
+    const std::filesystem::path path = word.substr(word.starts_with('-') ? word.find('=') + 1 : 0);
+    std::error_code absent;
+    if (!std::filesystem::is_fifo(path, absent) || path.string().starts_with("/dev/std")) continue;
+    // The link to an open descriptor has the permissions that it was opened with.
+    const auto mode = std::filesystem::symlink_status(path, absent).permissions();
+    if ((mode & std::filesystem::perms::owner_read) == std::filesystem::perms::none) continue;
+    throw UsageError(
+        "an argument names a pipe, which only the program's first run could read. Put its content "
+        "in a file, or give it as the standard input",
+        PrivateText(": " + Printable(word)));
+  }
 }
 
 }  // namespace clgate

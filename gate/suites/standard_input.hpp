@@ -2,6 +2,9 @@
 
 #include <sys/types.h>
 
+#include <string>
+#include <vector>
+
 #include "io/descriptor.hpp"
 
 namespace clgate {
@@ -28,5 +31,12 @@ class RepeatedInput {
   Descriptor input_;
   pid_t feeder_ = 0;
 };
+
+// The start of all that programs have read so far of clgate's standard input. "" if they read none.
+std::string InputReadSoFar();
+
+// Throws UsageError for an argument that names a pipe to read, as `<(cat file)` does. Only the
+// first run of the program would get its content.
+void RequireRepeatable(const std::vector<std::string>& arguments);
 
 }  // namespace clgate

@@ -56,6 +56,7 @@ Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
 }
 
 Suite Suite::Found() const {
+  if (!(record && record->shares_streams)) RequireRepeatable(arguments);
   Suite found = Find(program, arguments);
   found.environment = environment;
   found.folder = folder;

@@ -99,7 +99,8 @@ std::optional<Supervisor::ProcessRun> Supervisor::Start(const std::string& filte
   std::error_code absent;
   uintmax_t size = std::filesystem::file_size(file, absent);
   auto grew = std::chrono::steady_clock::now();
-  while ((options_.case_timeout || options_.time_left) && !child.WaitFor(kGlanceAtProgress)) {
+  while (!child.WaitFor(kGlanceAtProgress)) {
+    child.Processes();  // so that a detached one dies with clgate
     const auto now = std::chrono::steady_clock::now();
     if (options_.time_left && now - start_ > *options_.time_left) return std::nullopt;
     if (std::exchange(size, std::filesystem::file_size(file, absent)) != size) grew = now;

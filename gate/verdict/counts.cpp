@@ -28,29 +28,25 @@ bool IsWithinChance(double first, double second, double now) {
 
 CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next) {
   const Metric metric = Metric::DefaultOf(next.figures);
-  const double first = base.Figure(metric.name).value_or(0);
-  const double second = base.Figure(counters::kSecondRun).value_or(first);
-  const auto [low, high] = std::minmax(first, second);
-  const double now = next.Figure(metric.name).value_or(0);
-  CaseVerdict row{pairing.name, metric, Status::kSame, "", /*checked=*/true, high, now};
-
-  const double threshold = pairing.policy.limits().threshold - 1e-12;
+  const auto range_of = [&](const Observation& side) -> std::pair<double, double> {
+    const double first = side.Figure(metric.name).value_or(0);
+    return std::minmax({first, side.Figure(counters::kSecondRun).value_or(first)});
+  };
+  const auto [low, high] = range_of(base);
+  const auto [new_low, new_high] = range_of(next);
   const double spread = high - low;
+  const double threshold = pairing.policy.limits().threshold - 1e-12;
+  const bool is_beyond_any_order =
+      Growth(base.Figure(counters::kThreadPeaks).value_or(INFINITY), new_high) >= threshold;
+  const double now = is_beyond_any_order ? new_high : new_low;
+
   Decision decision = Decision::kSame;
-  if (Growth(std::max(low - spread, 0.0), now) <= -threshold) decision = Decision::kFaster;
-  if (Growth(high + spread, now) >= threshold) decision = Decision::kSlower;
-  const bool is_by_order_of_threads =
-      decision == Decision::kSlower &&
-      Growth(base.Figure(counters::kThreadPeaks).value_or(high),
-             next.Figure(counters::kThreadPeaks).value_or(now)) < threshold;
-  Conclude(is_by_order_of_threads ? Decision::kSame : decision, Growth(high, now), std::nullopt,
-           pairing.policy, row);
-  if (!row.reason.empty()) return row;
-  if (is_by_order_of_threads) {
-    row.reason = "the threads' own peaks have not grown, so their order explains it";
-  } else if (spread > 0) {
+  if (Growth(std::max(low - spread, 0.0), new_high) <= -threshold) decision = Decision::kFaster;
+  if (is_beyond_any_order || Growth(high + spread, now) >= threshold) decision = Decision::kSlower;
+  CaseVerdict row{pairing.name, metric, Status::kSame, "", /*checked=*/true, high, now};
+  Conclude(decision, Growth(high, now), std::nullopt, pairing.policy, row);
+  if (row.reason.empty() && spread > 0)
     row.reason = fmt::format("the base's runs gave {:.0f} to {:.0f}", low, high);
-  }
   return row;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/private_text.hpp"
 #include "protocol/kernel_facts.hpp"
 
 namespace clgate {
@@ -34,6 +35,7 @@ struct Cause {
 
   Kind kind;
   std::string text;
+  PrivateText in_full = {};  // where the text leaves out a program's own values
 };
 
 std::string_view NameOf(Cause::Kind kind);

@@ -30,6 +30,22 @@ TEST_F(Privacy, ValuesAndArgumentsReachOnlyTheTerminal) {
                                       HasSubstr("-- '<fill in the arguments>'")));
 }
 
+TEST_F(Privacy, ABuildCommandAndAKernelsOptionsReachOnlyTheTerminal) {
+  Write(".gitignore", "out\n");
+  WriteProgram("plan", kPlan);
+  Shell("git init -q; git add -A; git commit -qm first");
+  WriteProgram("plan", Edited(kPlan, {"build", "build -DKEY=s3cret1"}),
+               kKernels + std::string("// SLOW"));
+  EXPECT_THAT(Run("clgate gate --base-rev HEAD --suite pipeline --record --filter scale --build "
+                  "'true s3cret2'" +
+                  kOutputs),
+              AllOf(Exits(1, "-DKEY=s3cret1"), Says("true s3cret2")));
+  EXPECT_EQ(Leaks(), "");
+  EXPECT_THAT(Run("clgate gate --base-rev absent --suite pipeline" + kOutputs + "; ls out").output,
+              "v.md\n");
+  EXPECT_THAT(Run("clgate gate plan plan --json plan"), Exits(2, "is the suite itself"));
+}
+
 TEST_F(Privacy, ABaselineAndAHistoryHoldOnlyDigests) {
   WriteProgram("plan", kPlan);
   const std::string words = " pipeline --record --baselines out/b --processes 1 -- plan s3cret";
@@ -48,15 +64,15 @@ TEST_F(Privacy, ABaselineAndAHistoryHoldOnlyDigests) {
 TEST_F(Privacy, ASuitesOwnArgumentsMustBeGivenAgain) {
   Write("times", "a 100\n");
   Write("suite",
-        "#!/bin/sh\nfor word; do shift; case $word in --token=*) ;; *) set -- \"$@\" \"$word\";; "
+        "#!/bin/sh\nfor word; do shift; case $word in --seed=*) ;; *) set -- \"$@\" \"$word\";; "
         "esac; done\nexec plain-benchmark \"$@\"");
   const std::string words = " ./suite --baselines out/b --processes 2 -- ";
   ASSERT_THAT(
-      Run("chmod +x suite; clgate baseline save" + words + "--token=s3cret --benchmark_filter=a"),
+      Run("chmod +x suite; clgate baseline save" + words + "--seed=s3cret --benchmark_filter=a"),
       Exits(0));
   EXPECT_EQ(Leaks(), "");
   EXPECT_THAT(Run("clgate baseline check" + words), Exits(2, "other arguments"));
-  EXPECT_THAT(Run("clgate baseline check" + words + "--token=s3cret"), Exits(0, "1 same"));
+  EXPECT_THAT(Run("clgate baseline check" + words + "--seed=s3cret"), Exits(0, "1 same"));
 }
 
 TEST_F(Privacy, WhatASuitePrintsReachesOnlyTheTerminal) {

@@ -54,6 +54,17 @@ TEST_F(TrueBase, ARebuiltBaseFarOffItsStoredFiguresDoesNotPass) {
   }
 }
 
+TEST_F(TrueBase, ARebuiltProgramWithOtherCountsDoesNotPass) {
+  WriteProgram("stale", kPlan);
+  InRepository("true");
+  WriteProgram("repo/plan", std::string(kPlan) + "roundtrip t");
+  const std::string words = " pipeline --record --processes 1 --build true";
+  EXPECT_THAT(
+      InRepository("commit; PLAN=../stale clgate baseline save" + words +
+                   " && commit && rm -r results/baselines/.kept && clgate baseline check" + words),
+      Exits(4, "the rebuilt base gives 2 times its stored figure"));
+}
+
 TEST_F(TrueBase, ABuildMayNotReplaceTheOtherSidesFiles) {
   const std::string gate =
       "echo 'a 200' > times; export O=$PWD/../shared; mkdir -p \"$O\"; clgate gate --base-rev "
@@ -69,6 +80,30 @@ TEST_F(TrueBase, ABuildMayNotReplaceTheOtherSidesFiles) {
   EXPECT_THAT(InRepository("export PLAIN_TIMES=$PWD/../shared/times; " + gate +
                            R"(--build true --suite "$O/plain-benchmark")"),
               Exits(2, "reads nothing of the revision"));
+}
+
+TEST_F(TrueBase, EachBinaryIsHeldToTheSourcesThatItNames) {
+  Write("repo/lib.c", "static int n = 1; int N(void) { return n++; }");
+  Write("repo/app.c",
+        "#include <unistd.h>\nint N(void); int main(int c, char** v) { N(); return "
+        "execvp(\"plain-benchmark\", v); }");
+  Write("repo/other.c", "");
+  Write("repo/times", "a 100\n");
+  const std::string save = "clgate baseline save ./suite --processes 1";
+  ASSERT_THAT(InRepository("git init -q; git add -A; cc -shared -fPIC lib.c -o libn.so && cc app.c "
+                           "-o suite ./libn.so && touch -d '1 hour' other.c && " +
+                           save),
+              Exits(0));
+  EXPECT_THAT(InRepository("touch -d '1 min' lib.c; touch -d '2 min' suite; " + save),
+              Exits(2, "libn.so is older than lib.c"));
+}
+
+TEST_F(TrueBase, ABuildMayNotReadTheWorkingTreesEdits) {
+  EXPECT_THAT(
+      InRepository(
+          "echo >> main.cpp; export W=$PWD; clgate gate --base-rev HEAD --suite suite --build "
+          R"('cat "$W/main.cpp"; cp "$DOUBLES/plain-benchmark" suite')"),
+      Exits(2, "main.cpp from the working tree"));
 }
 
 TEST_F(TrueBase, ADeadGpuDoesNotBecomeTheCpu) {

@@ -100,7 +100,7 @@ TEST_F(Tune, HoldsConfigurationsToOneReference) {
               Says("v:c with another output"));
   EXPECT_THAT(RaceOf({{"a", ";"}, {"b", ";"}}, kNoCheck), Exits(3));
   EXPECT_THAT(Shell("clgate-bench --workload w.json --benchmark_min_time=3x"),
-              Says("none, since an output is not written"));
+              Exits(3, "the check proves nothing"));
 }
 
 TEST_F(Tune, SkipsWhatDoesNotDivideOrFit) {

@@ -11,7 +11,8 @@ TEST_F(LostFiles, AnEditToAnyFileOfARecordingIsKept) {
   ASSERT_THAT(Shell(record + " && echo mine > r/notes.txt && cp -r r first"), Exits(0));
   for (const std::string edit :
        {"echo '// mine' | tee -a r/programs/*/kernel.cl", "echo '// mine' >> r/scale.json",
-        "echo mine | tee -a r/data/*", "echo mine > $(ls -d r/programs/*)/more.h"}) {
+        "echo mine | tee -a r/data/*", "sed -i s/weight.:/\\\\01/ r/clgate-recording.json",
+        "echo mine > $(ls -d r/programs/*)/more.h"}) {
     EXPECT_THAT(Shell("rm -r r; cp -r first r; " + edit + "; " + record),
                 Exits(2, "has been edited"))
         << edit;

@@ -32,12 +32,27 @@ TEST_F(RecordedProcesses, APipeKeepsWhatNoProgramReadsAndNeedNotEnd) {
   EXPECT_EQ(Shell("echo kept | { " + Command("pipeline") + " >&2; cat; }").output, "kept\n");
 }
 
+TEST_F(RecordedProcesses, ABaselineKnowsItsInputAndNoArgumentIsAPipe) {
+  Command("cksum; pipeline");
+  const std::string words = " sh --record --processes 1 -- app.sh";
+  ASSERT_THAT(Shell(kScriptedTimes + "seq 4 | clgate baseline save" + words), Exits(0));
+  EXPECT_THAT(Shell(kScriptedTimes + "seq 4 > input; clgate baseline check" + words + " < input"),
+              Exits(0));
+  EXPECT_THAT(Shell(kScriptedTimes + "seq 1 | clgate baseline check" + words),
+              Exits(2, "another standard input"));
+  EXPECT_THAT(Shell("seq 4 | clgate baseline check" + words + " --in=/dev/fd/3 3<&0"),
+              Exits(2, "names a pipe"));
+}
+
 TEST_F(RecordedProcesses, OneThatDetachesItselfIsWaitedFor) {
   Write("late.sh", "while kill -0 $1; do sleep 0.01; done; features twice");
   EXPECT_THAT(Shell(Command("pipeline; setsid sh late.sh $$ &")), Exits(0, "twice"));
   Write("late.sh", "while kill -0 $1; do sleep 0.01; done; ulimit -c 0; kill -SEGV $$");
   EXPECT_THAT(Shell(Command("pipeline; setsid sh late.sh $$ &")),
               Exits(3, "left a process behind"));
+  Write("late.sh", "while kill -0 $1; do sleep 0.01; done; exec features spirv");
+  EXPECT_THAT(Shell(Command("pipeline; setsid sh late.sh $$ &")),
+              Exits(3, "behind that exited with code 1"));
 }
 
 TEST_F(RecordedProcesses, NoneOutlivesClgate) {

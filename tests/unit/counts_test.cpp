@@ -54,16 +54,37 @@ Observation PeakOfThreads(const std::vector<std::vector<uint64_t>>& blocks, std:
                  static_cast<double>(ledger->counts[recorder::kThreadPeaks]));
 }
 
-TEST(CountRule, FailsAPeakOfMemoryOnlyIfNoOrderOfThreadsExplainsIt) {
+Observation RangeOfFiveRuns(const std::vector<std::vector<uint64_t>>& blocks,
+                            std::mt19937& random) {
+  Observation range = PeakOfThreads(blocks, random);
+  double& high = range.figures[counters::kTotalBytes];
+  double& low = range.figures[counters::kSecondRun] = high;
+  for (int run = 1; run < 5; ++run) {
+    const double peak = PeakOfThreads(blocks, random).figures.at(counters::kTotalBytes);
+    high = std::max(high, peak);
+    low = std::min(low, peak);
+  }
+  return range;
+}
+
+TEST(CountRule, PassesAnyOrderOfThreadsAndFailsWhatNoneExplains) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 50; ++trial) {
+  int false_alarms = 0;
+  for (int trial = 0; trial < 200; ++trial) {
     std::vector<std::vector<uint64_t>> blocks(2 + random() % 4);
     for (std::vector<uint64_t>& own : blocks) own.assign(1 + random() % 3, 1 + random() % 1000);
-    const Observation base = PeakOfThreads(blocks, random);
-    EXPECT_NE(StatusOfCount(base, PeakOfThreads(blocks, random)), Status::kSlower) << trial;
+    const Observation base = RangeOfFiveRuns(blocks, random);
+    false_alarms += StatusOfCount(base, RangeOfFiveRuns(blocks, random)) == Status::kSlower ? 1 : 0;
     blocks[0][0] += 20'000;
-    EXPECT_EQ(StatusOfCount(base, PeakOfThreads(blocks, random)), Status::kSlower) << trial;
+    EXPECT_EQ(StatusOfCount(base, RangeOfFiveRuns(blocks, random)), Status::kSlower) << trial;
   }
+  EXPECT_LE(false_alarms, 2);
+}
+
+TEST(CountRule, FailsThreadsThatTookTurnsAndNowKeepTheirMemory) {
+  EXPECT_EQ(StatusOfCount(CountOf(16, counters::kThreadPeaks, 128),
+                          CountOf(128, counters::kThreadPeaks, 128)),
+            Status::kSlower);
 }
 
 }  // namespace

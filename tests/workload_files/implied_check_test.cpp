@@ -32,13 +32,17 @@ TEST_F(ImpliedCheck, PassesRoundingAndWhatBothSidesLeaveUnwritten) {
 }
 
 TEST_F(ImpliedCheck, CoversBuffersThatChangeInPlace) {
-  EXPECT_THAT(GateEdit("if (i < n) in[i] *= 2;", ""), Exits(3, "in[0] is"));
-  EXPECT_THAT(GateEdit("", "if (i < n) in[i] *= 2;"), Exits(3, "which the base leaves alone"));
+  EXPECT_THAT(GateEdit("if (i < n) in[i] *= 2;", "if (i < n) in[i] *= 3;"), Exits(3, "in[0] is"));
+  EXPECT_THAT(GateEdit("out[0] = 1;", "out[0] = 1; if (i < n) in[i] *= 2;"),
+              Exits(3, "which the base leaves alone"));
+  EXPECT_THAT(GateEdit("if (i < 0) out[i] = 1;", "if (i < 0) out[i] = 2;"),
+              Exits(3, "proves nothing"));
 }
 
 TEST_F(ImpliedCheck, CannotBeDroppedInPassingNorStandInForACheck) {
   WriteSide("base", kNoCheck);
-  EXPECT_THAT(GateChange(R"({"check": false})"), Exits(3, "the base checks the buffer 'out', and it does not"));
+  EXPECT_THAT(GateChange(R"({"check": false})"),
+              Exits(3, "the base checks the buffer 'out', and it does not"));
   EXPECT_THAT(GateChange("{}"), Exits(0, "1 same"));
   WriteSide("base");
   EXPECT_THAT(GateChange(kNoCheck), Exits(3, "no longer checked"));
