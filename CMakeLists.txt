@@ -34,6 +34,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_path(CLGATE_XXHASH_FOLDER xxhash.h REQUIRED)
 
 include(cmake/EmbedKernels.cmake)
+include(cmake/Layers.cmake)
 include(cmake/Suites.cmake)
 
 add_subdirectory(io)

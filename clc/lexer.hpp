@@ -30,7 +30,7 @@ struct Directive {
   size_t begin = 0, end = 0;  // from the '#' to just past the line break
   size_t first_line = 0, next_line = 0;
 
-  std::string_view name() const { return tokens.empty() ? "" : std::string_view(tokens[0].text); }
+  std::string_view name() const { return tokens.empty() ? std::string_view() : tokens[0].text; }
   // The name in `include "name"` or `include <name>`, or "".
   std::string Header() const;
 };

@@ -1,141 +1,59 @@
-add_library(clgate_gate STATIC
-  baselines/baseline_file.cpp
-  baselines/bases.cpp
-  baselines/check.cpp
-  baselines/kept_suite.cpp
-  baselines/origin.cpp
-  baselines/project_files.cpp
-  baselines/rebuilt_base.cpp
-  baselines/recovery.cpp
-  baselines/save.cpp
-  commands/advice.cpp
-  commands/baseline.cpp
-  commands/bisect.cpp
-  commands/calibrate.cpp
-  commands/check.cpp
-  commands/command_line.cpp
-  commands/compare.cpp
-  commands/filing.cpp
-  commands/gate.cpp
-  commands/history.cpp
-  commands/merge.cpp
-  commands/options.cpp
-  commands/record.cpp
-  commands/report.cpp
-  commands/run.cpp
-  commands/tune.cpp
-  git/repository.cpp
-  git/separate_builds.cpp
-  git/source_state.cpp
-  git/stale_build.cpp
-  git/submodules.cpp
-  git/worktree.cpp
-  history/action_data.cpp
-  history/action_names.cpp
-  history/changes.cpp
-  history/date.cpp
-  history/history.cpp
-  history/news.cpp
-  history/run.cpp
-  history/run_file.cpp
-  history/unit.cpp
-  live/buffer_names.cpp
-  live/explain.cpp
-  live/forecast.cpp
-  live/identical_cases.cpp
-  live/inspection.cpp
-  live/live_gate.cpp
-  live/pinning.cpp
-  live/process_rounds.cpp
-  live/recorded_sides.cpp
-  live/renamed_cases.cpp
-  live/suite_rounds.cpp
-  live/total_rounds.cpp
-  live/turn_limit.cpp
-  live/turn_rounds.cpp
-  live/turns.cpp
-  live/worker.cpp
-  live/worker_pair.cpp
-  outputs/change_list.cpp
-  outputs/junit.cpp
-  outputs/markdown.cpp
-  outputs/phrases.cpp
-  outputs/table_text.cpp
-  outputs/terminal.cpp
-  outputs/tuning_outputs.cpp
-  outputs/verdict_json.cpp
-  recording/alignment.cpp
-  recording/atomics.cpp
-  recording/collect.cpp
-  recording/counterpart.cpp
-  recording/data.cpp
-  recording/escapes.cpp
-  recording/program_run.cpp
-  recording/rebase.cpp
-  recording/record.cpp
-  recording/recording.cpp
-  recording/recording_folder.cpp
-  recording/replayer.cpp
-  recording/result.cpp
-  recording/sample_pairs.cpp
-  recording/thinning.cpp
-  recording/totals.cpp
-  recording/trial.cpp
-  recording/use_pairs.cpp
-  recording/variation.cpp
-  recording/workload_text.cpp
-  report/csv.cpp
-  report/html.cpp
-  results/result_json.cpp
-  results/results.cpp
-  results/rows.cpp
-  results/setup.cpp
-  statistics/course.cpp
-  statistics/levels.cpp
-  statistics/pooled_interval.cpp
-  statistics/power.cpp
-  statistics/sign_test.cpp
-  statistics/step_places.cpp
-  statistics/transition_fit.cpp
-  statistics/trend.cpp
-  suites/affinity.cpp
-  suites/captured_output.cpp
-  suites/child.cpp
-  suites/descendants.cpp
-  suites/device_lock.cpp
-  suites/first_dialect.cpp
-  suites/interrupt.cpp
-  suites/libraries.cpp
-  suites/listing.cpp
-  suites/loaded_files.cpp
-  suites/measurement.cpp
-  suites/preload.cpp
-  suites/standard_input.cpp
-  suites/suite.cpp
-  suites/supervisor.cpp
-  suites/worker_process.cpp
-  tune/agreement.cpp
-  tune/entrants.cpp
-  tune/race.cpp
-  tune/size_race.cpp
-  tune/sizes.cpp
-  tune/standings.cpp
-  tune/tuning.cpp
-  verdict/case_judge.cpp
-  verdict/case_rules.cpp
-  verdict/config.cpp
-  verdict/counts.cpp
-  verdict/live_judge.cpp
-  verdict/merge.cpp
-  verdict/metric.cpp
-  verdict/pairing.cpp
-  verdict/policy.cpp
-  verdict/source_change.cpp
-  verdict/stored.cpp
-  verdict/ticks.cpp
-  verdict/verdict.cpp
-  verdict/why.cpp
-  verdict/work.cpp)
+add_library(clgate_gate STATIC)
+clgate_add_layer(clgate_gate preload)
+clgate_add_layer(clgate_gate results
+  SOURCES result_json.cpp results.cpp rows.cpp setup.cpp)
+clgate_add_layer(clgate_gate statistics
+  SOURCES course.cpp levels.cpp pooled_interval.cpp power.cpp sign_test.cpp step_places.cpp
+    transition_fit.cpp trend.cpp)
+clgate_add_layer(clgate_gate verdict
+  USES results statistics
+  SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp config.cpp counts.cpp live_judge.cpp
+    merge.cpp metric.cpp pairing.cpp policy.cpp program_rules.cpp source_change.cpp stored.cpp
+    ticks.cpp verdict.cpp why.cpp work.cpp)
+clgate_add_layer(clgate_gate suites
+  USES preload results
+  SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp interrupt.cpp
+    libraries.cpp listing.cpp loaded_files.cpp preload.cpp standard_input.cpp suite.cpp
+    supervisor.cpp worker.cpp)
+clgate_add_layer(clgate_gate recording
+  USES results verdict suites
+  SOURCES alignment.cpp atomics.cpp collect.cpp counterpart.cpp data.cpp escapes.cpp program_run.cpp
+    rebase.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp result.cpp
+    sample_pairs.cpp thinning.cpp totals.cpp trial.cpp use_pairs.cpp variation.cpp workload_text.cpp)
+clgate_add_layer(clgate_gate git
+  USES suites recording
+  SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
+    worktree.cpp)
+clgate_add_layer(clgate_gate runs
+  USES suites recording git
+  SOURCES measurement.cpp)
+clgate_add_layer(clgate_gate live
+  USES statistics verdict suites recording
+  SOURCES buffer_names.cpp explain.cpp forecast.cpp identical_cases.cpp inspection.cpp live_gate.cpp
+    pinning.cpp process_rounds.cpp recorded_sides.cpp renamed_cases.cpp suite_rounds.cpp
+    total_rounds.cpp turn_limit.cpp turn_rounds.cpp turns.cpp worker_pair.cpp)
+clgate_add_layer(clgate_gate tune
+  USES results statistics verdict suites live
+  SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
+clgate_add_layer(clgate_gate history
+  USES results statistics verdict
+  SOURCES action_data.cpp action_names.cpp changes.cpp date.cpp history.cpp news.cpp run.cpp
+    run_file.cpp unit.cpp)
+clgate_add_layer(clgate_gate outputs
+  USES results statistics verdict tune history
+  SOURCES change_list.cpp junit.cpp markdown.cpp phrases.cpp table_text.cpp terminal.cpp
+    tuning_outputs.cpp verdict_json.cpp)
+clgate_add_layer(clgate_gate report
+  USES verdict tune history outputs
+  SOURCES csv.cpp html.cpp)
+clgate_add_layer(clgate_gate baselines
+  USES preload results verdict suites recording git runs live outputs
+  SOURCES baseline_file.cpp bases.cpp check.cpp kept_suite.cpp origin.cpp project_files.cpp
+    rebuilt_base.cpp recovery.cpp save.cpp)
+clgate_add_layer(clgate_gate commands
+  USES statistics verdict suites recording git runs live tune history outputs report baselines
+  SOURCES advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp compare.cpp
+    filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp tune.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
 

@@ -7,6 +7,7 @@ add_library(clgate_protocol STATIC
   installed_drivers.cpp
   kernel_facts.cpp
   messages.cpp
+  problem.cpp
   result_format.cpp
   selection.cpp)
 target_link_libraries(clgate_protocol PUBLIC clgate_clc clgate_io)

@@ -34,7 +34,6 @@ WorkFacts WorkIn(const Json& json) {
 }  // namespace
 
 void CaseFacts::WriteTo(Json& row) const {
-  if (fails_base_check) row["fails_base_check"] = true;
   for (const auto& [key, text] : kTexts) {
     if (!(this->*text).empty()) row[key] = this->*text;
   }
@@ -72,7 +71,7 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   ReadFact(row, "leaves_poison", facts.leaves_poison);
   ReadFact(row, "fingerprint", facts.fingerprint);
   ReadFact(row, "timed_by", facts.timed_by);
-  ReadFact(row, "fails_base_check", facts.fails_base_check);
+
   for (const auto& [key, text] : kTexts) ReadFact(row, key, facts.*text);
   if (row.contains("transfers") && row["transfers"].is_boolean())
     facts.has_transfers = is_true("transfers");

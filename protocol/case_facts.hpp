@@ -7,13 +7,10 @@
 #include <vector>
 
 #include "io/json_text.hpp"
-#include "io/private_text.hpp"
 #include "protocol/kernel_facts.hpp"
+#include "protocol/problem.hpp"
 
 namespace clgate {
-
-// Starts the message of a case that ran and left something wrong.
-inline constexpr const char* kWrongResult = "wrong result: ";
 
 // In the order in which one process's outcome outranks another's.
 enum class Outcome { kMeasured, kSkipped, kFailed };
@@ -59,9 +56,8 @@ struct CaseFacts {
   std::string warning = {};
   bool leaves_poison = false;  // in an output that needs a base; the warning says where
 
-  // These two come only from the new side of a live gate.
-  std::string check_change = {};  // how its check asks less than the base's
-  bool fails_base_check = false;
+  // On the new side of a live gate, how its check asks less than the base's.
+  std::string check_change = {};
 
   std::string throttling = {};            // why the GPU was seen to run slower than it could
   std::vector<KernelFacts> kernels = {};  // that it launches through its queues
@@ -71,7 +67,11 @@ struct CaseFacts {
 
   bool has_implied_check =
       false;             // it has none of its own, so all that it writes is held to the base
-  PrivateText log = {};  // the last output of a suite that died in this case
+  Problem problem = {};  // of a case that has failed; a result file has only its message
+
+  static CaseFacts Failed(const Problem& problem) {
+    return {.outcome = Outcome::kFailed, .message = Worded(problem), .problem = problem};
+  }
 
   bool is_measured() const { return outcome == Outcome::kMeasured; }
 

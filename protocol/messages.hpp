@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,31 +11,40 @@
 #include "io/quantity.hpp"
 #include "protocol/case_facts.hpp"
 
-// What clgate and a worker say to each other; docs/worker-protocol.md shows each message whole. The
-// base of a gate is an older build, so keys and capabilities may be added, but a change of meaning
-// needs a new version beside the old one.
+// What clgate and a worker say to each other. The JSON of each message has its members' names.
 namespace clgate::worker {
 
-inline constexpr int kVersion = 1;
+// A change to any message needs a new version. A suite of another version runs as a plain program.
+inline constexpr int kVersion = 2;
 
-enum class Capability {
-  kSpacer,    // a small fill follows each restoring copy, unless kNoSpacerVariable is set
-  kOwnCheck,  // an Export includes the check, and an Expect applies it
-  kRepeat,    // its cases are worth a Prepare that `is_repeat`
-  kInspect,   // it answers an Inspect
-};
-
-// What clgate tells a suite's process as it starts, in kBriefingVariable. A process that gets one
-// leaves out what other processes of its side see to.
-struct Briefing {
-  // The rest comes from the greeting of the process that has listed the cases.
-  bool is_listed = false;
+// What the first process of a side finds out about its device, for the later ones.
+struct DeviceFindings {
   std::string clock_fault = {};
   std::map<std::string, std::string> driver_hashes = {};  // by the library's size, date and path
-
-  // Of whole runs that make one measurement.
-  size_t earlier_processes = 0, later_processes = 0;
 };
+
+// All that clgate tells a suite's process as it starts, in kStartVariable.
+struct Start {
+  enum class Place {
+    kAlone,  // the process does everything itself
+    kFirst,  // it lists the cases and tests the device, and checks no kernel's arguments
+    kLater,  // it takes `found` as given, and lists no cases
+  };
+
+  Place place = Place::kAlone;
+  DeviceFindings found = {};
+  size_t earlier_processes = 0, later_processes = 0;  // of whole runs that make one measurement
+  // Where a side's processes share built programs and inputs. No driver caches a link, and PoCL
+  // takes 0.1 s to find a source in its cache.
+  std::string program_folder = {};
+  std::string default_device = {};  // that a recorded program has used
+  bool is_stored = false;           // the workload files come from git or from a kept suite
+  bool is_tuning = false;           // the workload files are read for a race
+  bool describes_kernels = false;   // the greeting has their parameters
+};
+
+// That of this process. A suite that the user has started has the defaults.
+const Start& ThisStart();
 
 // Hashes of all that a case depends on, but for its process. An empty one equals no other.
 struct CaseKeys {
@@ -51,13 +59,11 @@ struct ParameterFacts {
   bool is_read_only = false;
 };
 
-// A worker that cannot start sends the cause under this key, in place of its greeting.
-inline constexpr const char* kRefusal = "refusal";
-
 struct Greeting {
-  std::set<Capability> capabilities;
+  int protocol = kVersion;  // of another version, only the document is known
   Seconds case_timeout{0};
-  std::shared_ptr<const Json> document;  // a result file whose rows have only names and presets
+  std::shared_ptr<const Json> document =
+      {};  // a result file whose rows have only names and presets
 
   // From a suite that runs workload files: those, and all the files that they read.
   std::vector<std::filesystem::path> workloads = {};
@@ -65,11 +71,11 @@ struct Greeting {
   std::vector<std::filesystem::path> absent_inputs = {};  // where a header was sought in vain
   std::vector<std::string> left_out = {};                 // of a folder, each with the reason
 
-  // By run name, where kDescribeVariable asks for them.
+  // By run name, where the start asks for them.
   std::map<std::string, std::vector<ParameterFacts>> parameters = {};
 
-  // These answer a briefing that is not yet listed.
-  std::optional<Briefing> briefing = {};      // for the side's later processes
+  // These come from the first process of a side.
+  DeviceFindings found = {};
   std::string runner_key = {};                // of this program, its libraries and its settings
   std::map<std::string, CaseKeys> keys = {};  // by run name, for workload files
 };
@@ -140,30 +146,27 @@ struct CpuUse {
 struct Reply : Observation {
   // In the reply to a Prepare: later processes may prepare and check it beside the other side.
   bool may_overlap = false;
-  // In the reply to a Prepare, from a case that can Export: the buffers that it would Expect.
-  std::optional<std::vector<std::string>> wanted_from_base = {};
+  // In the same reply: whether the case can Export, and the buffers that it would Expect.
+  bool exchanges_buffers = false;
+  std::vector<std::string> wanted_from_base = {};
   // In the same reply: all its buffers, in the order of their first use.
   std::vector<BufferFacts> buffers = {};
   // In the reply to a Slice: how many iterations it timed.
   size_t samples = 1;
-  std::optional<CpuUse> cpu_use = {};
+  CpuUse cpu_use = {};  // all 0 where it was not read
   bool is_throttled = false;
 
   std::string code_key = {};  // in the reply to a Compile
-  // In a failure: it lies in a workload file, or another thing that the user has given.
-  bool is_mistake = false;
-  // In a failure: the case's program does not build, or its work-groups do not divide its range.
-  bool is_unrunnable = false;
 };
 
-Json ToJson(const Briefing& briefing);
+Json ToJson(const Start& start);
 Json ToJson(const Greeting& greeting);
+// What a worker that cannot start sends in place of its greeting.
+Json RefusalFor(const std::exception& cause);
 Json ToJson(const Request& request);
 Json ToJson(const Reply& reply);
 
-// Each throws for a message of another shape. Keys and capabilities that it does not know are
-// passed over.
-Briefing BriefingIn(const Json& message);
+// Each throws for a message of another shape. GreetingIn throws the cause of a refusal.
 Greeting GreetingIn(const Json& message);
 Request RequestIn(const Json& message);
 Reply ReplyIn(const Json& message);

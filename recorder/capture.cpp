@@ -73,12 +73,12 @@ Capture::Capture(LaunchRecord launch, cl_command_queue queue, cl_kernel kernel,
       Obstruct("its work-groups are of unequal sizes");
   }
   DescribeArguments(facts.arguments, objects);
-  if (record_.obstacle.empty() && program_->is_opaque()) {
+  if (record_.not_replayable_reason.empty() && program_->is_opaque()) {
     std::string binary = BinaryOf(kernel, queue);
     if (binary.empty()) Obstruct("the driver gives neither a source nor a binary of it");
     program_ = std::make_shared<ProgramFiles>(ProgramFiles::FromBinary(std::move(binary), ""));
   }
-  if (!record_.obstacle.empty()) regions_.clear();
+  if (!record_.not_replayable_reason.empty()) regions_.clear();
 }
 
 Capture::~Capture() {
@@ -86,8 +86,9 @@ Capture::~Capture() {
   if (was_launched()) DriverOf(launch_).clReleaseEvent(launch_);
 }
 
-void Capture::Obstruct(const char* obstacle) {
-  if (obstacle != nullptr && record_.obstacle.empty()) record_.obstacle = obstacle;
+void Capture::Obstruct(const char* not_replayable_reason) {
+  if (not_replayable_reason != nullptr && record_.not_replayable_reason.empty())
+    record_.not_replayable_reason = not_replayable_reason;
 }
 
 void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
@@ -96,8 +97,8 @@ void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
   for (const KernelArgument& argument : arguments) {
     const size_t index = record_.arguments.size();
     ArgumentRecord& record = record_.arguments.emplace_back(ArgumentRecord{argument.kind});
-    Obstruct(argument.obstacle);
-    if (!record_.obstacle.empty()) return;
+    Obstruct(argument.not_replayable_reason);
+    if (!record_.not_replayable_reason.empty()) return;
     if (argument.kind == ArgumentKind::kUnset) {
       Obstruct("an extension has set one of its arguments");
     } else if (argument.kind == ArgumentKind::kLocal) {
@@ -117,12 +118,12 @@ void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
     } else if (argument.kind == ArgumentKind::kMemory) {
       const Region& region =
           regions.emplace_back(index, Region::Of(HandleIn<cl_mem>(argument.bytes))).second;
-      Obstruct(region.obstacle);
+      Obstruct(region.not_replayable_reason);
       record.offset = region.offset;
       record.size = region.record.bytes;
     }
   }
-  if (record_.obstacle.empty()) JoinRegions(regions);
+  if (record_.not_replayable_reason.empty()) JoinRegions(regions);
 }
 
 // Arguments that overlap must still overlap in a replay.
@@ -190,11 +191,12 @@ LaunchRecord Capture::Keep(Store& store, const Objects& objects) {
   };
   if (has_failed(launch_) || std::ranges::any_of(reads_, has_failed))
     Obstruct("it failed in the program");
-  for (size_t i = 0; i < regions_.size() && record_.obstacle.empty(); ++i) {
+  for (size_t i = 0; i < regions_.size() && record_.not_replayable_reason.empty(); ++i) {
     if (HoldsSvmPointer(before_[i], objects) || HoldsSvmPointer(after_[i], objects))
       Obstruct("its memory holds pointers into SVM");
   }
-  if (!record_.obstacle.empty()) return {.ordinal = record_.ordinal, .obstacle = record_.obstacle};
+  if (!record_.not_replayable_reason.empty())
+    return {.ordinal = record_.ordinal, .not_replayable_reason = record_.not_replayable_reason};
   store.AddProgram(*program_);
   record_.program = program_->record;
   for (size_t i = 0; i < regions_.size(); ++i) {

@@ -69,10 +69,10 @@ class Launching {
                 std::make_unique<Capture>(launch, queue_, kernel, *facts, recorder.objects()));
   }
 
-  void CountOther(Recorder& recorder, const std::string& name, const char* obstacle) {
+  void CountOther(Recorder& recorder, const std::string& name, const char* not_replayable_reason) {
     Count(recorder, recorder.UseOf(name, "", 0, queue_));
     if (ordinal_ == 0 && recorder.CanSample(*use_))
-      recorder.AddSample(*use_, {.obstacle = obstacle});
+      recorder.AddSample(*use_, {.not_replayable_reason = not_replayable_reason});
   }
 
   // `enqueue` takes a wait list and a place for the event.

@@ -63,8 +63,8 @@ struct QueueFacts {
 };
 
 struct MemoryFacts {
-  Allocation allocation = {};      // that of its buffer, for one that lies within another
-  const char* obstacle = nullptr;  // to replaying a launch that takes it
+  Allocation allocation = {};  // that of its buffer, for one that lies within another
+  const char* not_replayable_reason = nullptr;  // to replaying a launch that takes it
 };
 
 struct ProgramFacts {
@@ -78,7 +78,7 @@ struct KernelArgument {
   size_t size = 0;
   std::string bytes = {};  // a value, or else the handle or pointer
   bool is_svm = false;
-  const char* obstacle = nullptr;
+  const char* not_replayable_reason = nullptr;
 };
 
 struct KernelFacts {

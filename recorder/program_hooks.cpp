@@ -57,11 +57,11 @@ KernelArgument ArgumentFrom(Objects& objects, size_t size, const void* value) {
   std::memcpy(&handle, value, size);
   if (const MemoryFacts* const memory = objects.memories.Find(static_cast<cl_mem>(handle))) {
     argument.kind = ArgumentKind::kMemory;
-    argument.obstacle = memory->obstacle;
+    argument.not_replayable_reason = memory->not_replayable_reason;
   } else if (objects.samplers.Find(static_cast<cl_sampler>(handle)) != nullptr) {
     argument.kind = ArgumentKind::kSampler;
   } else if (objects.queues.Find(static_cast<cl_command_queue>(handle)) != nullptr) {
-    argument.obstacle = "it enqueues kernels itself";
+    argument.not_replayable_reason = "it enqueues kernels itself";
   }
   return argument;
 }

@@ -85,7 +85,7 @@ struct LaunchRecord {
   std::vector<uint64_t> global = {}, local = {}, offset = {};
   std::vector<ArgumentRecord> arguments = {};
   std::vector<MemoryRecord> memories = {};
-  std::string obstacle = {};  // why it cannot be replayed
+  std::string not_replayable_reason = {};  // why it cannot be replayed
 
   // clgate's.
   double weight = 0;  // how many launches it stands for
@@ -93,7 +93,7 @@ struct LaunchRecord {
   bool ignores_order = false;
   double tolerance = 0;          // relative; 0 for the default
   std::string check_fault = {};  // why its replay goes unchecked
-  bool is_replay_wrong = false;  // the obstacle is a wrong output, such as a write out of bounds
+  bool is_replay_wrong = false;  // the reason is a wrong output, such as a write out of bounds
   bool shape_varies = false;
   bool uses_atomics = false;  // somewhere in its program, so its output may vary by chance
   bool is_only_new = false;   // a base's case has its name, and is not the same launch

@@ -29,7 +29,7 @@ Region RegionOfImage(cl_mem image, const image_names::Kind& kind) {
   const auto* const order = EntryFor(format.image_channel_order, image_names::kOrders);
   const auto* const channel = EntryFor(format.image_channel_data_type, image_names::kChannels);
   if (order == nullptr || channel == nullptr)
-    return {.obstacle = "it takes an image of a packed, depth or sRGB format"};
+    return {.not_replayable_reason = "it takes an image of a packed, depth or sRGB format"};
   Region region{.object = image, .pixels = {1, 1, 1}};
   std::array<cl_image_info, 3> sizes = {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
   if (std::string_view(kind.name).ends_with("array_t"))

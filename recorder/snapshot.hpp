@@ -22,7 +22,7 @@ struct Region {
   size_t offset = 0;
   std::array<size_t, 3> pixels = {};  // of an image
   MemoryRecord record = {};
-  const char* obstacle = nullptr;
+  const char* not_replayable_reason = nullptr;
 
   static Region Of(cl_mem object);
 

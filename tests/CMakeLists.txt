@@ -49,7 +49,10 @@ add_executable(clgate_tests
   recording/processes_test.cpp
   recording/record_test.cpp
   support/sandbox.cpp
+  unit/advised_commands_test.cpp
   unit/affinity_test.cpp
+  unit/alignment_test.cpp
+  unit/baseline_rules_test.cpp
   unit/case_name_test.cpp
   unit/counts_test.cpp
   unit/date_test.cpp
@@ -57,6 +60,7 @@ add_executable(clgate_tests
   unit/hash_test.cpp
   unit/java_random_test.cpp
   unit/lexer_test.cpp
+  unit/merge_test.cpp
   unit/numpy_array_test.cpp
   unit/promise_test.cpp
   unit/properties_test.cpp

@@ -10,7 +10,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [test, sanitize]
+        script: [test, dev/test-package, dev/sanitize]
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:

@@ -8,7 +8,7 @@
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/results/results.hpp"
-#include "gate/suites/measurement.hpp"
+#include "gate/runs/measurement.hpp"
 #include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"

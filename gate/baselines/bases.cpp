@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gate/suites/listing.hpp"
+
 namespace clgate {
 namespace {
 
@@ -23,6 +25,12 @@ std::vector<Base> KeptBases(const std::filesystem::path& baseline, const Suite& 
   return bases;
 }
 
+// Whether a kept build speaks another protocol, and this clgate has not yet built its code again.
+bool IsWorthRebuilding(const Base& base) {
+  return base.kept->kept_for_protocol != worker::kVersion &&
+         Listing::Of(base.suite).protocol != worker::kVersion;
+}
+
 }  // namespace
 
 std::vector<Base> FindBases(const std::filesystem::path& baseline,
@@ -34,21 +42,27 @@ std::vector<Base> FindBases(const std::filesystem::path& baseline,
   std::set<const Base*> taken;
   for (const Origin& origin : origins) {
     const std::string id = origin.Id();
-    bool is_kept = false;
-    for (const Base& base : kept) {
-      if (base.origin != id) continue;
-      is_kept = true;
-      // One Id may have several builds: a binary can change while its sources stay.
-      if (taken.insert(&base).second) bases.push_back({base.suite, base.cases, id, base.kept});
+    const auto is_its_build = [&](const Base& base) { return base.origin == id; };
+    const auto is_current = [&](const Base& base) {
+      return is_its_build(base) && !IsWorthRebuilding(base);
+    };
+    if (std::ranges::none_of(kept, is_current)) {
+      try {
+        RecoveredCode code = RecoverCode(origin, baseline, current, build);
+        bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
+        continue;
+      } catch (const NotRecovered& error) {
+        if (std::ranges::none_of(kept, is_its_build)) {
+          throw NotRecovered(fmt::format(
+              "{}, and git cannot give its code, so this check is not live. The cause: {}.",
+              trouble, error.what()));
+        }
+      }
     }
-    if (is_kept) continue;
-    try {
-      RecoveredCode code = RecoverCode(origin, baseline, current, build);
-      bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
-    } catch (const NotRecovered& error) {
-      throw NotRecovered(
-          fmt::format("{}, and git cannot give its code, so this check is not live. The cause: {}.",
-                      trouble, error.what()));
+    // One Id may have several builds: a binary can change while its sources stay.
+    for (const Base& base : kept) {
+      if (is_its_build(base) && taken.insert(&base).second)
+        bases.push_back({base.suite, base.cases, id, base.kept});
     }
   }
   return bases;

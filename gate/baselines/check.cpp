@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "gate/baselines/baseline_file.hpp"
 #include "gate/baselines/bases.hpp"
@@ -13,21 +12,18 @@
 #include "gate/git/stale_build.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
+#include "gate/runs/measurement.hpp"
 #include "gate/suites/libraries.hpp"
-#include "gate/suites/measurement.hpp"
+#include "gate/verdict/baseline_rules.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/merge.hpp"
 #include "gate/verdict/stored.hpp"
 #include "io/arguments.hpp"
 #include "io/text.hpp"
-#include "protocol/counters.hpp"
 #include "store/redaction.hpp"
 
 namespace clgate {
 namespace {
-
-// In turns, a shorter launch is slower than in a run of its own, since each slice wakes the driver.
-constexpr double kLongEnoughNs = 100'000;
 
 std::vector<Origin> OriginsOf(const Json& baseline, const std::string& source) {
   try {
@@ -53,7 +49,7 @@ class BaselineCheck {
 
   Verdict Run() {
     Verdict verdict = Judge();
-    PassOverKnownBreakage(verdict);
+    SkipKnownBreakage(stored_, verdict);
     verdict.notes.push_back(Provenance());
     return verdict;
   }
@@ -73,37 +69,11 @@ class BaselineCheck {
       return verdict;
     }
     Verdict verdict = Live(bases);
-    NoteDrift(verdict);
-    ConsultStoredFigures(verdict);
+    NoteDrift(stored_, verdict);
+    if (NeedsStoredFigures(stored_, doubts_, verdict))
+      AddSecondOpinion(stored_, doubts_, ByStoredFigures(), verdict);
     verdict.RequireSomethingCompared();
     return verdict;
-  }
-
-  // Such a case has no standard to be held to, whatever it does today.
-  void PassOverKnownBreakage(Verdict& verdict) const {
-    std::set<std::string> names;
-    for (CaseVerdict& row : verdict.cases) {
-      const CaseResult* saved = stored_.Find(row.name);
-      if (saved == nullptr || BreakageOf(*saved).empty()) continue;
-      names.insert(row.name);
-      const bool is_mended = row.next && CountsAs(row.status) != ExitCode::kBroken;
-      row = {.name = row.name,
-             .metric = row.metric,
-             .status = Status::kSkipped,
-             .reason = is_mended
-                           ? "it was broken when the baseline was saved, and runs now: "
-                             "`baseline save --filter` brings it back into the checks"
-                           : "it was broken when the baseline was saved: " + BreakageOf(*saved),
-             .threshold = row.threshold};
-    }
-    if (names.empty()) return;
-    verdict.notes.push_back("Warning: not judged until they are saved again: " +
-                            FirstFew({names.begin(), names.end()}) + '.');
-    const auto is_broken = [](const CaseVerdict& row) {
-      return CountsAs(row.status) == ExitCode::kBroken;
-    };
-    if (verdict.faults.empty() && std::ranges::none_of(verdict.cases, is_broken))
-      verdict.RequireSomethingCompared();
   }
 
   std::string Provenance() const {
@@ -146,14 +116,14 @@ class BaselineCheck {
       loaded[i] = outcome.loaded[0];
       NoteWhatBothSidesLoad(bases[i], outcome, total.verdict);
       // With another driver, the stored figures judge for themselves.
-      if (bases[i].recovered && shared_change_.empty())
+      if (bases[i].recovered && doubts_.shared_change.empty())
         are_genuine &= HoldToStoredFigures(bases[i].suite, stored_, outcome.verdict);
       total.Add(outcome);
     }
     if (are_genuine) KeepRecovered(bases, loaded, path_);
     const bool is_kept =
         std::ranges::all_of(bases, [](const Base& base) { return base.kept.has_value(); });
-    total.is_same_code &= shared_change_.empty();
+    total.is_same_code &= doubts_.shared_change.empty();
     Verdict verdict = total.Described();
     verdict.method =
         (is_kept ? "Against the kept suite. " : "Against the baseline's code from git. ") +
@@ -169,14 +139,14 @@ class BaselineCheck {
     const std::vector<std::string> libraries = ChangedLibraries(stored_.setup(), base_today);
     if (DriversDiffer(today_.base, today_.next) ||
         today_.base.environment != today_.next.environment) {
-      shared_change_ = "A driver slows both builds alike";
+      doubts_.shared_change = "A driver slows both builds alike";
     } else if (!libraries.empty()) {
-      shared_change_ = fmt::format(
+      doubts_.shared_change = fmt::format(
           "Both builds load {}, which changed since the baseline was saved", FirstFew(libraries));
     }
     if (base.recovered) {
       base.recovered->worktree->RequireOwnFiles(loaded, outcome.loaded[1], outcome.HasBaseFailed());
-      is_base_doubtful_ |= !base.recovered->is_confirmed;
+      doubts_.is_base_doubtful |= !base.recovered->is_confirmed;
       verdict.notes.push_back(fmt::format(
           "Its code was recovered from commit {:.10}{}{}.", base.recovered->commit,
           base.recovered->has_later_edits ? " with the edits that it was saved with" : "",
@@ -189,59 +159,9 @@ class BaselineCheck {
     }
     for (const std::filesystem::path& file : loaded.data) {
       if (!base.kept->Covers(file))
-        shared_change_ = fmt::format(
+        doubts_.shared_change = fmt::format(
             "The kept build reads {} as it is today, having no copy of its own", file.string());
     }
-  }
-
-  void NoteDrift(Verdict& verdict) const {
-    double sum = 0;
-    double count = 0;
-    for (const CaseVerdict& row : verdict.cases) {
-      const CaseResult* saved = stored_.Find(row.was.empty() ? row.name : row.was);
-      const double then = saved == nullptr ? 0 : saved->Figure(row.metric.name).value_or(0);
-      if (!row.change || !row.base || then <= 0 || verdict.IsTotal(row)) continue;
-      if (saved->Figure(counters::kMedian).value_or(kLongEnoughNs) < kLongEnoughNs) continue;
-      sum += row.metric.Sign() * std::log(*row.base / then);
-      ++count;
-    }
-    if (count == 0 || sum / count <= std::log1p(policy_.threshold)) return;
-    verdict.notes.push_back(
-        fmt::format("The kept build is itself {:.0f}% slower today than its stored figures. A live "
-                    "gate cannot see what slows both builds alike.",
-                    100 * std::expm1(sum / count)));
-  }
-
-  // A case that the baseline measured, and that its code cannot run today.
-  bool HasLostItsBase(const CaseVerdict& row) const {
-    const CaseResult* saved = stored_.Find(row.name);
-    const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.lacks_base);
-    return ran_without_base && !row.share && saved != nullptr && saved->Figure(row.metric.name);
-  }
-
-  void ConsultStoredFigures(Verdict& verdict) const {
-    const auto needs_them = [&](const CaseVerdict& row) {
-      return !shared_change_.empty() || is_base_doubtful_ || HasLostItsBase(row);
-    };
-    if (std::ranges::none_of(verdict.cases, needs_them)) return;
-    const Verdict stored = ByStoredFigures();
-    for (CaseVerdict& row : verdict.cases) {
-      const auto second = std::ranges::find_if(stored.cases, [&](const CaseVerdict& other) {
-        return other.name == row.name && other.metric.name == row.metric.name;
-      });
-      if (second == stored.cases.end() || !needs_them(row)) continue;
-      const bool counts = second->status == Status::kSlower ||
-                          (!shared_change_.empty() && CountsAs(second->status) != ExitCode::kPass);
-      if (!(counts && second->status < row.status) && !HasLostItsBase(row)) continue;
-      const std::string why =
-          fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
-      row = *second;
-      row.reason += (row.reason.empty() ? "" : "; ") + why;
-    }
-    if (!shared_change_.empty())
-      verdict.notes.push_back(
-          shared_change_ +
-          ", so the stored figures count too. Saving the baseline again ends that.");
   }
 
   std::filesystem::path path_;
@@ -252,8 +172,7 @@ class BaselineCheck {
   const Policy& policy_;
   const CheckOptions& options_;
   Verdict today_;  // the two setups, with no cases
-  std::string shared_change_;
-  bool is_base_doubtful_ = false;
+  LiveDoubts doubts_;
 };
 
 }  // namespace

@@ -149,6 +149,7 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
         "its files are not those that were kept, or one outside the project has changed");
   }
   if (IndexOf(current)) return current;
+  current.start.is_stored = true;
   current.environment[worker::kFileRootVariable] = folder / kFileRoot;
   if (!ran_in.empty()) {
     PreloadFileLog(current);
@@ -188,6 +189,7 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
     kept.cases = build.at("cases").get<std::set<std::string>>();
     kept.origin = build.value("origin", "");
     kept.ran_in = build.value("ran_in", "");
+    kept.kept_for_protocol = build.value("protocol", 1);
   }
   return builds;
 }
@@ -221,7 +223,10 @@ void KeptSuiteDraft::Commit(const std::string& baseline_text, const std::functio
   const fs::path folder = KeptFolder(baseline_);
   Json builds = Json::array();
   for (const KeptBuild& build : builds_) {
-    Json entry = {{"cases", build.cases}, {"origin", build.origin}, {"ran_in", build.ran_in}};
+    Json entry = {{"cases", build.cases},
+                  {"origin", build.origin},
+                  {"ran_in", build.ran_in},
+                  {"protocol", build.kept_for_protocol}};
     if (!build.program.empty())
       entry["program"] = build.program.lexically_relative(folder).string();
     for (const fs::path& workload : build.workloads)

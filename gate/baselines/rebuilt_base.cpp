@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "gate/suites/measurement.hpp"
+#include "gate/runs/measurement.hpp"
+#include "gate/verdict/case_rules.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -48,12 +49,9 @@ bool HoldToStoredFigures(const Suite& base, const Results& stored, Verdict& verd
     if (!AreFarApart(now, then, factor)) continue;
     is_genuine = false;
     if (CountsAs(row.status) != ExitCode::kPass) continue;
-    row.status = Status::kUndecided;
-    row.lacks_base = true;
-    row.reason = fmt::format(
-        "the rebuilt base gives {:.3g} times its stored figure, so it is not the code that was "
-        "saved, or is built in another way. Save the baseline again, with --build",
-        now.front() / then.front());
+    row.reason = fmt::format("the rebuilt base gives {:.3g} times its stored figure",
+                             now.front() / then.front());
+    WithholdPass(NotCompared::kDoubtfulBase, row);
   }
   return is_genuine;
 }

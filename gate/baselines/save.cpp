@@ -12,8 +12,9 @@
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
+#include "gate/runs/measurement.hpp"
 #include "gate/suites/listing.hpp"
-#include "gate/suites/measurement.hpp"
+#include "gate/verdict/baseline_rules.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
 #include "protocol/result_format.hpp"
@@ -163,11 +164,6 @@ class Saving {
 };
 
 }  // namespace
-
-std::string BreakageOf(const CaseResult& saved) {
-  if (saved.outcome == Outcome::kFailed) return saved.message.empty() ? "it failed" : saved.message;
-  return saved.needs_base ? saved.warning : "";
-}
 
 void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options) {
   const Saving saving(path, options);

@@ -16,9 +16,6 @@ struct SaveOptions {
   bool allows_broken = false;        // cases, which checks then pass over
 };
 
-// Why no later check could pass the case, or "".
-std::string BreakageOf(const CaseResult& saved);
-
 // Measures the suite, writes the baseline and keeps the suite beside it. Throws when a case fails,
 // unless the options allow that.
 void SaveBaseline(Suite suite, const std::filesystem::path& path, const SaveOptions& options);

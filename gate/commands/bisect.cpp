@@ -47,7 +47,7 @@ constexpr double kAnyTime = 100;
 
 // The base has a figure only if its own output is right.
 bool HasWrongOutput(const CaseVerdict& row) {
-  return row.status == Status::kBroken && row.base && row.reason.starts_with(kWrongResult);
+  return row.status == Status::kBroken && row.base && row.problem && row.problem->is_wrong_result();
 }
 
 // Every commit is gated against GOOD, so that slowdowns too small to show one by one still add up.

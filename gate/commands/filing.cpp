@@ -8,8 +8,8 @@
 #include "gate/git/repository.hpp"
 #include "gate/git/stale_build.hpp"
 #include "gate/history/run_file.hpp"
+#include "gate/runs/measurement.hpp"
 #include "gate/suites/interrupt.hpp"
-#include "gate/suites/measurement.hpp"
 #include "io/arguments.hpp"
 
 namespace clgate {

@@ -21,7 +21,7 @@ std::string LaunchTable(const Recording& recording) {
   std::multimap<double, std::string, std::greater<>> by_time;
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
-      if (!sample.obstacle.empty()) continue;
+      if (!sample.not_replayable_reason.empty()) continue;
       const bool is_first = sample.ordinal == 0;
       const double mean = use.device_ns / static_cast<double>(use.launches);
       by_time.emplace(

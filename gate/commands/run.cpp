@@ -3,7 +3,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
 #include "gate/outputs/outputs.hpp"
-#include "gate/suites/measurement.hpp"
+#include "gate/runs/measurement.hpp"
 #include "io/file.hpp"
 
 namespace clgate::commands {

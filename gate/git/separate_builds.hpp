@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "gate/suites/loaded_files.hpp"
 #include "gate/suites/suite.hpp"
 

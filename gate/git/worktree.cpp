@@ -139,7 +139,7 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   const bool is_shared = wanted.record && IsInstalled(wanted);
   wanted.program = is_shared ? fs::absolute(wanted.Found().program) : Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
-  if (!wanted.record) wanted.environment[worker::kStoredBaseVariable] = "1";
+  wanted.start.is_stored = true;
   const bool needs_no_build = wanted.record || Suite::NamesWorkloads(wanted.program);
   if (command.empty() && !(needs_no_build && fs::exists(wanted.program))) {
     throw UsageError(
@@ -206,8 +206,8 @@ void Worktree::RequireOwnInputs(const Suite& suite) const {
   try {
     listing = Listing::Of(suite);
   } catch (const UsageError& error) {
-    if (std::string_view(error.what()).find("there is no file") == std::string_view::npos) throw;
-    throw UsageError(fmt::format("{}\n{}", error.what(), kOnlyWhatGitHas));
+    throw UsageError(fmt::format("in the revision: {}\n{}", error.what(), kOnlyWhatGitHas),
+                     error.detail());
   }
   for (const fs::path& input : listing.inputs) RequireNotOfWorkingTree(fs::canonical(input));
   for (const fs::path& absent : listing.absent_inputs) {

@@ -47,7 +47,7 @@ void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, Verdict&
 
 }  // namespace
 
-void Explain(const BothSides<Side>& sides, const std::vector<Pairing>& pairings,
+void Explain(const BothSides<Side>& sides, bool are_workers, const std::vector<Pairing>& pairings,
              std::map<std::string, CaseEvidence> evidence, const std::filesystem::path& keep,
              Verdict& verdict) {
   NoteNewSpills(evidence, verdict);
@@ -63,7 +63,7 @@ void Explain(const BothSides<Side>& sides, const std::vector<Pairing>& pairings,
   for (CaseVerdict* row : slower) {
     const Pairing& pairing = *std::ranges::find(pairings, row->name, &Pairing::name);
     CaseEvidence& found = evidence[row->name];
-    if (inspected.size() < kMostInspected && inspected.insert(row->name).second) {
+    if (are_workers && inspected.size() < kMostInspected && inspected.insert(row->name).second) {
       progress.Say("Looking at the code of " + row->name);
       const std::filesystem::path folder =
           (keep.empty() ? scratch.path() : keep) / FolderOfCase(row->name);

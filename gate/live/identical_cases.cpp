@@ -15,7 +15,7 @@ constexpr Seconds kSingleRunsCheckTime{0.25};
 
 }  // namespace
 
-std::string ObstacleToProof(const BothSides<Side>& sides, const BothSides<Listing>& listings) {
+std::string WhyNoneIsIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings) {
   for (const size_t side : {0U, 1U}) {
     if (listings.at(side).keys.empty() || IsScript(sides.at(side).suite.program))
       return "only workload files and recordings tell all that they depend on";
@@ -36,7 +36,7 @@ void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listi
   std::optional<WorkerPair> workers;
   Progress progress;
   for (Pairing& pairing : pairings) {
-    if (pairing.base == nullptr || pairing.next == nullptr || pairing.needs_rounds) continue;
+    if (!pairing.base || !pairing.next || pairing.needs_rounds) continue;
     const worker::CaseKeys& base = listings[0].keys.at(pairing.base->run_name);
     const worker::CaseKeys& next = listings[1].keys.at(pairing.next->run_name);
     if (!are_equal(base.launches, next.launches)) continue;
@@ -55,7 +55,7 @@ void MarkIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listi
 SingleRuns RunOnce(Side next, const std::vector<Pairing>& pairings,
                    const std::vector<Metric>& metrics) {
   // No later process will want its programs or inputs.
-  next.suite.environment.erase(worker::kProgramFolderVariable);
+  next.suite.start.program_folder.clear();
   const auto count =
       static_cast<size_t>(std::ranges::count(pairings, true, &Pairing::is_identical));
   worker::Finish finish{.metrics = {},

@@ -6,7 +6,7 @@
 namespace clgate {
 
 // Why no case of these two suites can be shown to be identical, or "".
-std::string ObstacleToProof(const BothSides<Side>& sides, const BothSides<Listing>& listings);
+std::string WhyNoneIsIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings);
 
 // Marks the pairings whose two sides do the very same. Where only their sources differ, it builds
 // both, and compares the code that they would run, unless the build is among the `metrics`.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "gate/live/worker.hpp"
 #include "gate/suites/libraries.hpp"
+#include "gate/suites/worker.hpp"
 #include "io/file.hpp"
 #include "protocol/variables.hpp"
 
@@ -44,11 +44,10 @@ void TakeMachineCode(const fs::path& cache, const fs::path& folder,
 
 void Inspect(Side side, const std::string& run_name, const fs::path& folder,
              SideEvidence& evidence) {
-  if (!side.capabilities.contains(worker::Capability::kInspect)) return;
   CreateFolder(folder);
   // A compiler says nothing of what it finds in a cache.
   const TemporaryFolder cache;
-  side.suite.environment.erase(worker::kProgramFolderVariable);
+  side.suite.start.program_folder.clear();
   if (side.setup.is_pocl()) {
     side.suite.environment["POCL_CACHE_DIR"] = cache.path();
     side.suite.environment["POCL_VECTORIZER_REMARKS"] = "1";
@@ -66,7 +65,7 @@ void Inspect(Side side, const std::string& run_name, const fs::path& folder,
       evidence.sources[kernel.name] = ReadFile(folder / (kernel.program + ".cl"));
   }
   if (!side.setup.is_pocl()) return;
-  const std::string remarks = worker.Printed();
+  const std::string remarks = worker.child().output().Rest() + worker.child().errors().Rest();
   WriteFile(folder / "remarks.log", remarks);
   ReadVectorizerRemarks(remarks, evidence);
   TakeMachineCode(cache.path(), folder, evidence.kernels);

@@ -6,7 +6,7 @@
 namespace clgate {
 
 // Prepares a case once more in a process of its own, and adds what that shows of its code. The
-// sources, logs and binaries go into `folder`. A side that cannot tell adds nothing.
+// sources, logs and binaries go into `folder`.
 void Inspect(Side side, const std::string& run_name, const std::filesystem::path& folder,
              SideEvidence& evidence);
 

@@ -12,6 +12,7 @@
 #include "gate/live/process_rounds.hpp"
 #include "gate/live/recorded_sides.hpp"
 #include "gate/live/renamed_cases.hpp"
+#include "gate/live/total_rounds.hpp"
 #include "gate/live/turn_rounds.hpp"
 #include "gate/statistics/sign_test.hpp"
 #include "gate/suites/device_lock.hpp"
@@ -59,24 +60,32 @@ SingleRuns SettleIdentical(const BothSides<Side>& sides, const BothSides<Listing
                            Verdict& verdict) {
   if (options.identical_cases == IdenticalCases::kTimed) return {};
   const bool runs_them = options.identical_cases == IdenticalCases::kRunOnce;
-  if (const std::string obstacle = ObstacleToProof(sides, listings); !obstacle.empty()) {
-    if (!runs_them)
-      verdict.notes.push_back(fmt::format("Every case is timed, since {}.", obstacle));
+  if (const std::string reason = WhyNoneIsIdentical(sides, listings); !reason.empty()) {
+    if (!runs_them) verdict.notes.push_back(fmt::format("Every case is timed, since {}.", reason));
     return {};
   }
   MarkIdentical(sides, listings, verdict.metrics, cases);
   return runs_them ? RunOnce(sides[1], cases, verdict.metrics) : SingleRuns();
 }
 
-// A spacer costs a little time, so a side keeps its own only if the other has one too.
-void AgreeOnSpacer(BothSides<Side>& sides) {
-  const auto has_spacer = [](const Side& side) {
-    return side.capabilities.contains(worker::Capability::kSpacer);
-  };
-  if (has_spacer(sides[0]) == has_spacer(sides[1])) return;
+// The spacer adds to a short kernel's time, so a gate uses it on both sides or on neither.
+void EqualizeSpacer(BothSides<Side>& sides) {
+  if (sides[0].setup.has_spacer == sides[1].setup.has_spacer) return;
   for (Side& side : sides) {
     side.suite.environment[worker::kNoSpacerVariable] = "1";
     side.setup.has_spacer = false;
+  }
+}
+
+void NoteOtherProtocols(const BothSides<Listing>& listings, Verdict& verdict) {
+  for (const size_t side : {0U, 1U}) {
+    if (listings.at(side).protocol == worker::kVersion) continue;
+    verdict.notes.push_back(
+        fmt::format("The {} was built with another version of clgate, so both sides ran as plain "
+                    "Google Benchmark programs. "
+                    "Build it with this version to have them take turns and compare their outputs "
+                    "within a tolerance.",
+                    side == 0 ? "base" : "new side"));
   }
 }
 
@@ -84,6 +93,44 @@ void AgreeOnSpacer(BothSides<Side>& sides) {
 std::string SelectionText(Selection selection, const Policy& policy) {
   selection.shard = {};
   return HashText(JsonLine(selection.ToJson()) + policy.filter.text());
+}
+
+struct Planned {
+  GatePlan plan;
+  SingleRuns single_runs = {};  // of the identical cases
+  Seconds proof_time{0};        // spent on those. It has an end of its own, so the budget is spared
+};
+
+Planned PlanGate(Verdict heading, const BothSides<Side>& sides, BothSides<Listing>& listings,
+                 const std::optional<RecordedSides>& recorded, const Policy& policy,
+                 const GateOptions& options) {
+  Planned planned{{.heading = std::move(heading), .fails_fast = options.fails_fast}};
+  GatePlan& plan = planned.plan;
+  const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
+  const auto judges = [&](const std::string& name) {
+    return is_admitted(name) && options.holds(name);
+  };
+  const auto keep_own_cases = [&](bool has_other_match) {
+    if (plan.cases.empty() && !has_other_match) plan.heading.FaultUnmatched(policy.filter.text());
+    std::erase_if(plan.cases, [&](const Pairing& pairing) { return !options.holds(pairing.name); });
+  };
+  const auto settle_identical = [&] {
+    const Clock::time_point start = Clock::now();
+    planned.single_runs = SettleIdentical(sides, listings, options, plan.cases, plan.heading);
+    planned.proof_time = Clock::now() - start;
+  };
+  if (recorded) {
+    plan.cases = recorded->PairLaunches(listings, policy);
+    settle_identical();
+    recorded->PlanProgram(listings, policy, judges, plan);
+    keep_own_cases(recorded->HasCount(is_admitted));
+  } else {
+    plan.cases = PairListedCases(sides, listings, policy);
+    keep_own_cases(/*has_other_match=*/false);
+    settle_identical();
+  }
+  plan.tests = CountTests(plan.cases, policy) * options.parts * plan.heading.shard.count;
+  return planned;
 }
 
 bool IsSameCode(const GateOutcome& outcome) {
@@ -168,57 +215,44 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
   std::optional<RecordedSides> recorded = RecordedSides::Of(base, next, policy);
   BothSides<Listing> listings = {Listing::Of(base), Listing::Of(next)};
   const BothSides<TemporaryFolder> program_folders;
-  base.environment[worker::kProgramFolderVariable] = program_folders[0].path();
-  next.environment[worker::kProgramFolderVariable] = program_folders[1].path();
+  base.start.program_folder = program_folders[0].path();
+  next.start.program_folder = program_folders[1].path();
   const BothSides<FileLog> logs = {FileLog(base), FileLog(next)};
   for (const size_t side : {0U, 1U}) {
     Suite& suite = side == 0 ? base : next;
-    listings.at(side).Brief(suite);
+    listings.at(side).ShareFindings(suite);
     FileLog::NoteLibraries(listings.at(side).libraries, suite);
   }
-  BothSides<Side> sides = {Side{base, listings[0].setup(), listings[0].capabilities},
-                           Side{next, listings[1].setup(), listings[1].capabilities}};
-  AgreeOnSpacer(sides);
+  BothSides<Side> sides = {Side{base, listings[0].setup()}, Side{next, listings[1].setup()}};
+
+  EqualizeSpacer(sides);
   if (recorded) recorded->Describe(sides);
-  GateOutcome outcome{
-      StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device)};
-  Verdict& verdict = outcome.verdict;
-  verdict.comparison = {.base_code = CodeHash(base, listings[0].inputs),
+  Verdict heading =
+      StartVerdict(sides[0].setup, sides[1].setup, policy, options.allow_other_device);
+  heading.comparison = {.base_code = CodeHash(base, listings[0].inputs),
                         .new_code = CodeHash(next, listings[1].inputs),
                         .selection = SelectionText(listings[1].cases.selections().at(0), policy),
                         .config = policy.config_hash};
-  if (recorded) recorded->Describe(verdict.comparison);
+  if (recorded) recorded->Describe(heading.comparison);
   const std::vector<size_t> cpus =
       options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
 
+  NoteOtherProtocols(listings, heading);
   if (!listings[1].left_out.empty())
-    verdict.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
+    heading.notes.push_back("Left out: " + FirstFew(listings[1].left_out) + '.');
 
-  const DeviceLock lock({verdict.base, verdict.next});
-  const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
-  const auto is_of_others = [&](const Pairing& pairing) { return !options.holds(pairing.name); };
-  SingleRuns single_runs;
-  Seconds proof_time{0};  // the budget is for the rounds, since this part has an end of its own
-  const auto settle_identical = [&](std::vector<Pairing>& cases) {
-    const Clock::time_point proof_start = Clock::now();
-    single_runs = SettleIdentical(sides, listings, options, cases, verdict);
-    proof_time = Clock::now() - proof_start;
-  };
-  std::vector<Pairing> pairings = recorded ? recorded->PairCases(listings, policy, settle_identical)
-                                           : PairListedCases(sides, listings, policy);
-  const bool has_match = !pairings.empty() || (recorded && recorded->HasCount(is_admitted));
-  std::erase_if(pairings, is_of_others);
-  if (!recorded) settle_identical(pairings);
-  if (!has_match) verdict.FaultUnmatched(policy.filter.text());
   // A suite that shards itself is a part too.
-  verdict.shard = listings[1].cases.selections().at(0).shard;
-  outcome.tests = CountTests(pairings, policy) * options.parts * verdict.shard.count;
+  heading.shard = listings[1].cases.selections().at(0).shard;
+
+  const DeviceLock lock({heading.base, heading.next});
+  Planned planned = PlanGate(std::move(heading), sides, listings, recorded, policy, options);
+  const GatePlan plan = std::move(planned.plan);
 
   const auto spent = [&] { return Clock::now() - start - lock.waited(); };
-  const Seconds time_before = spent() - proof_time;
-  outcome.in_turns = listings[0].is_worker && listings[1].is_worker;
+  const Seconds time_before = spent() - planned.proof_time;
+  const bool in_turns = listings[0].is_worker && listings[1].is_worker;
   std::unique_ptr<SuiteRounds> rounds;
-  if (outcome.in_turns) {
+  if (in_turns) {
     rounds =
         std::make_unique<TurnRounds>(sides, options.budget - time_before, policy.metrics, cpus);
   } else {
@@ -226,17 +260,12 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
         sides, BothSides<const Results*>{&listings[0].cases, &listings[1].cases},
         options.budget - time_before);
   }
-  IdenticalRounds all_rounds(*rounds, std::move(single_runs));
-  const std::unique_ptr<RoundSource> with_total =
-      recorded ? recorded->WithTotal(all_rounds) : nullptr;
-  outcome.record = JudgeLive(with_total ? *with_total : all_rounds, pairings, outcome.tests,
-                             verdict, options.fails_fast);
-  if (recorded) {
-    recorded->Conclude(
-        policy, [&](const std::string& name) { return is_admitted(name) && options.holds(name); },
-        verdict);
-  }
-  outcome.time = spent();
+  IdenticalRounds all_rounds(*rounds, std::move(planned.single_runs));
+  TotalRounds with_total(all_rounds, plan.program.summands);
+  Judgement judged = JudgeLive(plan, with_total);
+  GateOutcome outcome{std::move(judged.verdict), plan.tests, std::move(judged.record), spent(),
+                      in_turns};
+  Verdict& verdict = outcome.verdict;
   outcome.has_run_out_of_time = rounds->has_run_out();
   if (const auto more = outcome.record.rounds_still_needed; more && rounds->RoundTime()) {
     outcome.enough_time =
@@ -248,7 +277,8 @@ GateOutcome GateLive(Suite base, Suite next, const Policy& policy, const GateOpt
     // out.
     if (!listings.at(side).workloads.empty()) outcome.loaded.at(side).data.clear();
   }
-  if (options.explains) Explain(sides, pairings, outcome.record.evidence, options.keep, verdict);
+  if (options.explains)
+    Explain(sides, in_turns, plan.cases, outcome.record.evidence, options.keep, verdict);
   outcome.is_same_code = !IsScript(next.program) && IsSameCode(outcome);
   // Otherwise --undecided warn would turn a gate that cannot fail into one that always passes.
   const size_t needed = FewestRoundsToFail(outcome.tests);

@@ -21,13 +21,12 @@ constexpr Seconds kShortestHang{5};
 // longer than the cases do.
 constexpr size_t kManyNames = 200;
 
-std::optional<Observation> ObservationOf(const CaseResult* listed, const Results& results,
-                                         const Supervisor::Logs& logs) {
-  const CaseResult* found =
-      listed == nullptr ? nullptr : results.FindRun(listed->run_name, listed->ordinal);
+std::optional<Observation> ObservationOf(const std::optional<ListedCase>& listed,
+                                         const Results& results, const Supervisor::Logs& logs) {
+  const CaseResult* found = ResultOf(listed, results);
   if (found == nullptr) return std::nullopt;
   Observation observation = found->Summary();
-  if (logs.contains(found->run_name)) observation.log = logs.at(found->run_name);
+  if (logs.contains(found->run_name)) observation.problem.log = logs.at(found->run_name);
   return observation;
 }
 
@@ -54,7 +53,8 @@ void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<siz
 std::optional<Results> ProcessRounds::RunSide(size_t index, std::span<const Pairing* const> cases) {
   // A hung case is known by its place, so the names go in the suite's own order.
   std::set<const CaseResult*> listed;
-  for (const Pairing* pairing : cases) listed.insert(index == 0 ? pairing->base : pairing->next);
+  for (const Pairing* pairing : cases)
+    listed.insert(ResultOf(index == 0 ? pairing->base : pairing->next, *listed_.at(index)));
   listed.erase(nullptr);
   if (listed.empty()) return Results();
   const std::vector<CaseResult>& all = listed_.at(index)->cases();

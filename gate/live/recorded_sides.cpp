@@ -5,10 +5,9 @@
 
 #include <algorithm>
 
-#include "gate/live/total_rounds.hpp"
 #include "gate/recording/record.hpp"
+#include "gate/recording/replayer.hpp"
 #include "gate/recording/totals.hpp"
-#include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/counts.hpp"
 #include "protocol/case_name.hpp"
 
@@ -22,7 +21,9 @@ std::optional<StoredRecording> RecordingOf(const Suite& suite) {
 // Only for a program that was recorded just now: a folder's sources may have been edited.
 bool RunAlike(const Suite& base, const Suite& next) {
   if (!next.replayed) return false;
-  if (base.environment == next.environment) return true;
+  if (base.environment == next.environment &&
+      base.start.default_device == next.start.default_device)
+    return true;
   for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD", "OPENCL_LAYERS"}) {
     if (base.Variable(name) != next.Variable(name)) return false;
   }
@@ -40,27 +41,6 @@ bool ListsAll(const Listing& listing, const Recording& recording) {
          });
 }
 
-// The replay's own advice is for a workload file, which the user does not have.
-void AdviseOnWrongOutput(CaseVerdict& row) {
-  static const Pattern kStart(R"(A "tolerance" of \{"rel": )");
-  static const Pattern kOther(
-      R"( A "tolerance" of \{"abs".*| If no step is meant.*|\}(?= would pass))");
-  row.reason = kOther.RemovedFrom(kStart.ReplacedIn(row.reason, "--tolerance "));
-  row.acceptance.changed = true;
-}
-
-void Apply(const Finding& finding, CaseVerdict& row) {
-  row.checked |= finding.is_identical;
-  if (finding.reason.empty()) return;
-  if (row.reason.ends_with('.')) row.reason.pop_back();
-  if (finding.status < Status::kSlower) {
-    row.reason.clear();
-    row.acceptance.changed = finding.status == Status::kChanged;
-  }
-  row.status = std::min(row.status, finding.status);
-  row.reason += (row.reason.empty() ? "" : "; ") + finding.reason;
-}
-
 }  // namespace
 
 std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const Policy& policy) {
@@ -69,9 +49,12 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
   if (!before || !after) return std::nullopt;
   if (before->is_edited || after->is_edited)
     return RecordedSides({before->recording, after->recording}, /*are_aligned=*/false);
-  RecordedSides sides(Align(WithCurrentNames(before->recording), WithCurrentNames(after->recording),
-                            policy, next, RunAlike(base, next)),
-                      /*are_aligned=*/true);
+  RecordedSides sides(
+      Align(
+          WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
+          [&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
+          RunAlike(base, next)),
+      /*are_aligned=*/true);
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty())
     throw std::runtime_error("the two recordings have no launch that both can replay");
@@ -92,40 +75,34 @@ void RecordedSides::Describe(Comparison& comparison) const {
   comparison.new_code = alignment_.next.code;
 }
 
-std::vector<Pairing> RecordedSides::PairCases(
-    const BothSides<Listing>& listings, const Policy& policy,
-    const std::function<void(std::vector<Pairing>&)>& mark_identical) {
+std::vector<Pairing> RecordedSides::PairLaunches(const BothSides<Listing>& listings,
+                                                 const Policy& policy) const {
   Policy by_name = policy;
   by_name.filter = {};
   if (are_aligned_) {
     by_name.renames.clear();
     by_name.case_renames.clear();
   }
-  launches_ = clgate::PairCases(listings[0].cases, listings[1].cases, by_name);
+  std::vector<Pairing> launches = PairCases(listings[0].cases, listings[1].cases, by_name);
   std::map<std::string, double> before = alignment_.base.Weights();
   std::map<std::string, double> after = alignment_.next.Weights();
-  for (Pairing& launch : launches_) {
-    const auto finding = alignment_.findings.find(launch.name);
-    launch.needs_rounds =
-        (launch.base != nullptr && before[launch.base->name] != after[launch.name]) ||
-        (finding != alignment_.findings.end() && finding->second.status != Status::kSkipped);
+  const std::map<std::string, double> shares = Shares();
+  for (Pairing& launch : launches) {
+    launch.is_aligned = are_aligned_;
+    launch.is_summed = !launch.policy.is_ignored;
+    if (shares.contains(launch.name)) launch.share = shares.at(launch.name);
+    if (alignment_.findings.contains(launch.name))
+      launch.finding = alignment_.findings.at(launch.name);
+    launch.needs_rounds = (launch.base && before[launch.base->name] != after[launch.name]) ||
+                          launch.finding.status != Status::kSkipped;
   }
-  mark_identical(launches_);
-
-  std::vector<Pairing> pairings = launches_;
-  if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
-    static const CaseResult kTotal{{}, kDeviceTime, 1, kDeviceTime};
-    // The total judges the time of a kernel that is gone.
-    for (Pairing& pairing : pairings) pairing.policy.may_be_removed |= are_aligned_;
-    pairings.push_back({kDeviceTime, policy.For(kDeviceTime), &kTotal, &kTotal});
-    pairings.back().is_identical = std::ranges::all_of(launches_, &Pairing::is_identical);
-  }
-  std::erase_if(pairings,
-                [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
-  return pairings;
+  return launches;
 }
 
-std::unique_ptr<RoundSource> RecordedSides::WithTotal(RoundSource& source) const {
+void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
+                                const std::function<bool(const std::string&)>& judges,
+                                GatePlan& plan) const {
+  ProgramPlan& program = plan.program;
   std::map<std::string, double> recorded_ns;
   for (const UseRecord& use : alignment_.next.uses) {
     for (const LaunchRecord& sample : use.samples)
@@ -133,13 +110,35 @@ std::unique_ptr<RoundSource> RecordedSides::WithTotal(RoundSource& source) const
   }
   std::map<std::string, double> before = alignment_.base.Weights();
   std::map<std::string, double> after = alignment_.next.Weights();
-  std::vector<TotalRounds::Launch> launches;
-  launches.reserve(launches_.size());
-  for (const Pairing& pairing : launches_) {
-    launches.push_back({pairing, pairing.base != nullptr ? before[pairing.base->name] : 0,
-                        after[pairing.name], recorded_ns[pairing.name]});
+  for (const Pairing& launch : plan.cases)
+    program.summands.push_back({launch, launch.base ? before[launch.base->name] : 0,
+                                after[launch.name], recorded_ns[launch.name]});
+  if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
+    for (Pairing& launch : plan.cases) launch.is_judged_by_total = are_aligned_ && !launch.next;
+    const ListedCase total{kDeviceTime, kDeviceTime};
+    plan.cases.push_back({.name = kDeviceTime,
+                          .policy = policy.For(kDeviceTime),
+                          .base = total,
+                          .next = total,
+                          .is_identical = std::ranges::all_of(plan.cases, &Pairing::is_identical)});
   }
-  return std::make_unique<TotalRounds>(source, std::move(launches), are_aligned_);
+  std::erase_if(plan.cases,
+                [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
+
+  for (const auto& [name, finding] : alignment_.findings) {
+    if (finding.status <= Status::kMissing && program.lost_launch.empty())
+      program.lost_launch = name;
+  }
+  const std::map<std::string, Observation> base_counts = CountsOf(alignment_.base);
+  for (const auto& [name, count] : CountsOf(alignment_.next)) {
+    if (judges(name))
+      program.counts.push_back({{name, policy.For(name)}, base_counts.at(name), count});
+  }
+  program.has_other_result = judges(kProgramResult) && HasOtherResult(policy.For(kProgramResult));
+  if (policy.tolerance > 0 && are_aligned_)
+    plan.heading.notes.push_back(
+        fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
+  NoteCauses(plan.heading);
 }
 
 bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judges) const {
@@ -148,65 +147,17 @@ bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judg
                              [&](const auto& count) { return judges(count.first); });
 }
 
-void RecordedSides::Conclude(const Policy& policy,
-                             const std::function<bool(const std::string&)>& judges,
-                             Verdict& verdict) const {
-  bool is_a_launch_broken = false;
-  for (CaseVerdict& row : verdict.cases) {
-    if (row.name == kDeviceTime) continue;
-    if (are_aligned_ && row.reason.starts_with(kWrongResult)) AdviseOnWrongOutput(row);
-    if (alignment_.findings.contains(row.name)) Apply(alignment_.findings.at(row.name), row);
-    is_a_launch_broken |= row.status <= Status::kMissing;
-  }
-  for (CaseVerdict& row : verdict.cases) {
-    if (row.name != kDeviceTime) continue;
-    // The launch has the blame, and a sum without it means nothing.
-    const auto lost = std::ranges::find_if(alignment_.findings, [](const auto& entry) {
-      return entry.second.status <= Status::kMissing;
-    });
-    if (lost != alignment_.findings.end())
-      row = {row.name, row.metric, Status::kBroken, "it cannot be summed without " + lost->first,
-             true};
-    if (row.status == Status::kBroken && is_a_launch_broken) row.status = Status::kSkipped;
-    row.threshold = policy.For(row.name).threshold;
-  }
-  const std::map<std::string, Observation> before = CountsOf(alignment_.base);
-  for (const auto& [name, count] : CountsOf(alignment_.next)) {
-    const Pairing pairing{name, policy.For(name)};
-    if (judges(name)) AddCase(pairing, {JudgeCount(pairing, before.at(name), count)}, verdict);
-  }
-  if (judges(kProgramResult)) JudgeResult(policy.For(kProgramResult), verdict);
-  if (policy.tolerance > 0 && are_aligned_)
-    verdict.notes.push_back(
-        fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
-  NoteShares(verdict);
-  NoteCauses(verdict);
-}
-
-// It gets a row only where the verdict would otherwise pass. A failing one has a likelier cause.
-void RecordedSides::JudgeResult(const CasePolicy& policy, Verdict& verdict) const {
-  constexpr const char* kOther = "the program's last download is not the base's";
+bool RecordedSides::HasOtherResult(const CasePolicy& policy) const {
   const bool is_accepted = std::ranges::any_of(alignment_.findings, [](const auto& entry) {
     return entry.second.status == Status::kAccepted;
   });
-  if (alignment_.result != Result::kOther || is_accepted || policy.may_be_changed ||
-      policy.is_ignored)
-    return;
-  if (verdict.Code() == ExitCode::kRegression || verdict.Code() == ExitCode::kBroken)
-    return verdict.notes.push_back(fmt::format("Also, {}.", kOther));
-  verdict.cases.push_back(
-      {.name = kProgramResult,
-       .metric = Metric::Named(counters::kTotalBytes),
-       .status = Status::kChanged,
-       .reason =
-           fmt::format("{}, though every kept launch is right. Look at the host code", kOther),
-       .threshold = verdict.threshold,
-       .acceptance = {.changed = true}});
+  return alignment_.result == Result::kOther && !is_accepted && !policy.may_be_changed &&
+         !policy.is_ignored;
 }
 
-// Of the new side's time, or for a kernel that is gone, of the base's. They come from the times
-// inside the program, which every launch has, however its case has ended.
-void RecordedSides::NoteShares(Verdict& verdict) const {
+// Each launch's share of the new side's time, or for a kernel that is gone, of the base's. They
+// come from the times inside the program, which every launch has, however its case has ended.
+std::map<std::string, double> RecordedSides::Shares() const {
   std::map<std::string, double> shares;
   for (const Recording* side : {&alignment_.base, &alignment_.next}) {
     double whole = 0;
@@ -221,9 +172,7 @@ void RecordedSides::NoteShares(Verdict& verdict) const {
       }
     }
   }
-  for (CaseVerdict& row : verdict.cases) {
-    if (shares.contains(row.name)) row.share = shares[row.name];
-  }
+  return shares;
 }
 
 void RecordedSides::NoteCauses(Verdict& verdict) const {

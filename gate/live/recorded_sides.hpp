@@ -10,7 +10,7 @@
 
 namespace clgate {
 
-// What a live gate does besides, when both of its sides are recordings.
+// Makes the plan of a live gate whose two sides are recordings.
 class RecordedSides {
  public:
   // Nothing for other suites. Unless someone has edited them, it aligns the two, and replaces the
@@ -21,31 +21,28 @@ class RecordedSides {
   void Describe(BothSides<Side>& sides) const;
   void Describe(Comparison& comparison) const;
 
-  // The cases to judge: the total, and the launches. `mark_identical` gets all the launches,
-  // whatever the filter, since the total needs them.
-  std::vector<Pairing> PairCases(const BothSides<Listing>& listings, const Policy& policy,
-                                 const std::function<void(std::vector<Pairing>&)>& mark_identical);
-  std::unique_ptr<RoundSource> WithTotal(RoundSource& source) const;
+  // Every launch, whatever the filter admits, since the total needs them all.
+  std::vector<Pairing> PairLaunches(const BothSides<Listing>& listings, const Policy& policy) const;
 
-  // Adds the counts that `judges` admits, the findings, and each launch's share.
-  void Conclude(const Policy& policy, const std::function<bool(const std::string&)>& judges,
-                Verdict& verdict) const;
+  // Adds the total, the counts and the result to a plan whose cases are those launches. Of the
+  // counts and the result, it adds those that it `judges`.
+  void PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
+                   const std::function<bool(const std::string&)>& judges, GatePlan& plan) const;
 
-  // Whether one of those needs no round.
+  // Whether it `judges` a count or the result.
   bool HasCount(const std::function<bool(const std::string&)>& judges) const;
 
  private:
   RecordedSides(Alignment alignment, bool are_aligned)
       : alignment_(std::move(alignment)), are_aligned_(are_aligned) {}
 
-  void JudgeResult(const CasePolicy& policy, Verdict& verdict) const;
-  void NoteShares(Verdict& verdict) const;
+  bool HasOtherResult(const CasePolicy& policy) const;
+  std::map<std::string, double> Shares() const;
   void NoteCauses(Verdict& verdict) const;
 
   Alignment alignment_;
   bool are_aligned_;
   BothSides<Suite> sources_;  // which own the recordings' files
-  std::vector<Pairing> launches_;
 };
 
 }  // namespace clgate

@@ -27,19 +27,20 @@ std::vector<Pairing> PairListedCases(const BothSides<Side>& sides, BothSides<Lis
   RenameSingleFile(sides[1].suite, listings, policy);
   const Filter filter = std::exchange(policy.filter, {});  // it may admit only a case's new name
   std::vector<Pairing> lone = PairCases(listings[0].cases, listings[1].cases, policy);
-  std::erase_if(lone, [](const Pairing& pairing) {
-    return pairing.base != nullptr && pairing.next != nullptr;
-  });
-  const bool may_be_renamed = std::ranges::count(lone, nullptr, &Pairing::base) > 0 &&
-                              std::ranges::count(lone, nullptr, &Pairing::next) > 0;
+  std::erase_if(lone, [](const Pairing& pairing) { return pairing.base && pairing.next; });
+  const bool may_be_renamed =
+      std::ranges::any_of(lone, [](const Pairing& one) { return !one.base; }) &&
+      std::ranges::any_of(lone, [](const Pairing& one) { return !one.next; });
   if (may_be_renamed && listings[0].is_worker && listings[1].is_worker) {
     WorkerPair workers(sides, {0, 1});
     for (const Pairing& pairing : lone) {
       workers.Prepare(pairing, {}, /*at_once=*/false);
-      if (pairing.base != nullptr)
-        listings[0].cases.SetFacts(*pairing.base, workers.base().prepared());
-      if (pairing.next != nullptr)
-        listings[1].cases.SetFacts(*pairing.next, workers.next().prepared());
+      if (pairing.base)
+        listings[0].cases.SetFacts(*ResultOf(pairing.base, listings[0].cases),
+                                   workers.base().prepared());
+      if (pairing.next)
+        listings[1].cases.SetFacts(*ResultOf(pairing.next, listings[1].cases),
+                                   workers.next().prepared());
     }
   }
   policy.filter = filter;

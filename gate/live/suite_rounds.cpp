@@ -8,11 +8,6 @@
 
 namespace clgate {
 
-void Side::RequireSameSetup(const Setup& found) const {
-  const std::string change = SetupChange(setup, found);
-  if (!change.empty()) throw std::runtime_error("between two processes, " + change);
-}
-
 bool SuiteRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) {
   open_ = cases;
   has_run_out_ = rounds_ > 0 && (BudgetLeft() <= Seconds::zero() || IsHopeless());

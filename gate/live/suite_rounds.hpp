@@ -8,6 +8,7 @@
 
 #include "gate/live/forecast.hpp"
 #include "gate/suites/suite.hpp"
+#include "gate/suites/worker.hpp"
 #include "gate/verdict/round_source.hpp"
 #include "io/progress.hpp"
 #include "protocol/messages.hpp"
@@ -18,16 +19,6 @@ namespace clgate {
 struct LiveOptions {
   Seconds budget = std::chrono::minutes(5);
   bool leaves_threads_free = false;
-};
-
-// One side of a live gate.
-struct Side {
-  Suite suite;
-  Setup setup;
-  std::set<worker::Capability> capabilities = {};
-
-  // When a GPU dies during a gate, later processes find the CPU in its place.
-  void RequireSameSetup(const Setup& found) const;
 };
 
 // The base, then the new side.

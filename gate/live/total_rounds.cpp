@@ -24,31 +24,22 @@ void Add(const std::string& name, const std::optional<Observation>& part, double
 
 }  // namespace
 
-TotalRounds::TotalRounds(RoundSource& source, std::vector<Launch> launches, bool are_aligned)
-    : source_(&source), launches_(std::move(launches)), are_aligned_(are_aligned) {
-  for (Launch& launch : launches_) {
-    launch.pairing.is_summed = !launch.pairing.policy.is_ignored;
-    // The new side's files hold the base's outputs already, so the workers need not swap them.
-    launch.pairing.policy.may_be_changed |= are_aligned;
-  }
-}
-
 bool TotalRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) {
+  if (summands_.empty()) return source_->MeasureRound(std::move(cases), receive);
   std::map<std::string, const Pairing*> open;
   for (const Pairing* pairing : cases) open[pairing->name] = pairing;
   const bool sums = open.contains(kDeviceTime);
   std::vector<const Pairing*> measured;
-  for (const Launch& launch : launches_) {
+  for (const Summand& launch : summands_) {
     if (sums || open.contains(launch.pairing.name)) measured.push_back(&launch.pairing);
   }
   std::map<const Pairing*, CaseRound> rounds;
   const bool has_time_left =
       source_->MeasureRound(measured, [&](const Pairing& pairing, CaseRound round) {
-        if (are_aligned_ && round.next) round.next->fingerprint.clear();
         if (open.contains(pairing.name)) receive(*open[pairing.name], round);
         rounds[&pairing] = std::move(round);
       });
-  if (sums && rounds.size() == launches_.size()) receive(*open[kDeviceTime], Sum(rounds));
+  if (sums && rounds.size() == summands_.size()) receive(*open[kDeviceTime], Sum(rounds));
   return has_time_left;
 }
 
@@ -58,7 +49,7 @@ CaseRound TotalRounds::Sum(const std::map<const Pairing*, CaseRound>& rounds) co
   bool is_cut_short = false;
   bool is_by_cpu_time = false;
   double unrun_base_ns = 0, unrun_new_ns = 0;
-  for (const auto& [pairing, base_weight, new_weight, recorded_ns] : launches_) {
+  for (const auto& [pairing, base_weight, new_weight, recorded_ns] : summands_) {
     if (!pairing.is_summed) continue;
     CaseRound round = rounds.at(&pairing);
     if (pairing.is_identical && !round.next) {

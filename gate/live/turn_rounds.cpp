@@ -74,13 +74,13 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   const bool may_overlap = notes.may_overlap;
   const bool is_repeat = notes.checked_base.has_value();
   PrepareAlike(pairing, notes);
-  if (!pairing.policy.may_be_changed && !is_repeat) ExportFromBase(notes);
+  if (!pairing.policy.may_be_changed && !pairing.is_aligned && !is_repeat) ExportFromBase(notes);
   if (notes.exported)
     next.Ask(worker::Expect{notes.exported->path(), pairing.policy.may_be_loosened});
 
   const Clock::time_point turns_start = Clock::now();
   CaseRound round;
-  const bool is_alone = pairing.base == nullptr || pairing.next == nullptr;
+  const bool is_alone = !pairing.base || !pairing.next;
   if (is_alone ? pairing.is_summed : workers_->are_both_running() && !pairing.policy.is_ignored) {
     // The first round's preparing holds the builds.
     const Seconds preparing = notes.rounds > 0 ? turns_start - start : Seconds::zero();
@@ -92,7 +92,7 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
   const Seconds check_time = kCheckTimePerOtherTime * (Clock::now() - start + share_of_start);
   // A workload's own counter may be timed on the host, at the finish.
   Finish(notes, std::max(check_time, least_check_time), may_overlap && AreTimedBySlices(round));
-  if (next.observation() && next.observation()->fails_base_check) {
+  if (next.observation() && next.observation()->problem.is_against_base) {
     notes.checked_base.reset();
     RecheckBase(pairing);
   }
@@ -133,24 +133,19 @@ void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
 void TurnRounds::ExportFromBase(CaseNotes& notes) {
   Worker& base = workers_->base();
   const Worker& next = workers_->next();
-  if (!workers_->are_both_running() || !base.prepared().wanted_from_base ||
-      !next.prepared().wanted_from_base || !HasSameInputs(base.prepared(), next.prepared())) {
+  if (!workers_->are_both_running() || !base.prepared().exchanges_buffers ||
+      !next.prepared().exchanges_buffers || !HasSameInputs(base.prepared(), next.prepared())) {
     return;
   }
   std::vector<std::string> buffers;
-  for (const std::string& buffer : *next.prepared().wanted_from_base)
+  for (const std::string& buffer : next.prepared().wanted_from_base)
     buffers.push_back(worker::BaseNameOf(buffer, notes.base_names));
-  const auto exchanges_checks = [&](size_t index) {
-    return side(index).capabilities.contains(worker::Capability::kOwnCheck);
-  };
-  if (buffers.empty() && !(exchanges_checks(0) && exchanges_checks(1))) return;
-
   notes.exported = std::make_unique<TemporaryFolder>();
   base.Ask(worker::Export{notes.exported->path(), buffers});
   // A base that fails costs only the round, and this must not go unchecked so quietly.
   if (!base.is_running())
     throw Error("the base could not give its output: " + base.observation()->message,
-                base.observation()->log);
+                base.observation()->problem.log);
 }
 
 bool TurnRounds::AreTimedBySlices(const CaseRound& round) const {
@@ -171,10 +166,9 @@ void TurnRounds::NoteChecks(CaseRound& round, CaseNotes& notes) {
     return;
   }
   // A side that still checks would start its turns with other data in the caches.
-  const auto repeats = [](const Side& side) {
-    return side.capabilities.contains(worker::Capability::kRepeat);
-  };
-  const bool may_repeat = workers_->are_both_running() && std::ranges::all_of(sides(), repeats);
+  const bool may_repeat = workers_->are_both_running() &&
+                          workers_->base().prepared().exchanges_buffers &&
+                          workers_->next().prepared().exchanges_buffers;
   if (may_repeat && notes.exported) {
     const std::vector<uint64_t>& outputs = round.base->work.outputs;
     // An output that was changed in place is among the inputs.

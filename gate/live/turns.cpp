@@ -23,8 +23,7 @@ void Turns::Add(const worker::Reply& base, const worker::Reply& next) {
     const double ratio = next.Figure(metric).value_or(0) / figure;
     if (ratio > 0 && std::isfinite(ratio)) by_metric_[metric].push_back(std::log(ratio));
   }
-  const std::array uses = {base.cpu_use.value_or(worker::CpuUse()),
-                           next.cpu_use.value_or(worker::CpuUse())};
+  const std::array uses = {base.cpu_use, next.cpu_use};
   if (uses[0].busy_ns <= 0 || uses[1].busy_ns <= 0) return;
   by_cpu_time_.push_back(std::log(uses[1].busy_ns / uses[0].busy_ns));
   for (const size_t side : {0U, 1U}) {

@@ -8,9 +8,9 @@ WorkerPair::WorkerPair(const BothSides<Side>& sides, BothSides<size_t> order)
 }
 
 void WorkerPair::Prepare(const Pairing& pairing, const worker::Prepare& wanted, bool at_once) {
-  Begin({pairing.base != nullptr, pairing.next != nullptr});
-  const auto name_of = [](const CaseResult* listed) {
-    return listed != nullptr ? listed->run_name : "";
+  Begin({pairing.base.has_value(), pairing.next.has_value()});
+  const auto name_of = [](const std::optional<ListedCase>& listed) {
+    return listed ? listed->run_name : "";
   };
   Ask({worker::Prepare{name_of(pairing.base), {}, wanted.is_repeat},
        worker::Prepare{name_of(pairing.next), wanted.base_names, wanted.is_repeat}},

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gate/live/worker.hpp"
+#include "gate/live/suite_rounds.hpp"
+#include "gate/suites/worker.hpp"
 
 namespace clgate {
 

@@ -53,7 +53,8 @@ std::string TerminalText(const Verdict& verdict, bool color) {
                               share(cells.share) +
                                   Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);
-    text += Paragraph(cells.reason + row.log.ForTerminal(), kStatusWidth + 2);
+    text += Paragraph(cells.reason + row.problem.value_or(Problem()).log.ForTerminal(),
+                      kStatusWidth + 2);
     for (const RedactedText& cause : cells.why)
       text += Paragraph("- " + cause.ForTerminal(), kStatusWidth + 2);
   }

@@ -6,7 +6,7 @@
 
 #include "gate/recording/counterpart.hpp"
 #include "gate/recording/rebase.hpp"
-#include "gate/recording/replayer.hpp"
+#include "gate/recording/replays.hpp"
 #include "gate/recording/sample_pairs.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/workload_text.hpp"
@@ -44,12 +44,12 @@ bool DifferInUnkeptLaunches(const UseRecord& base, const UseRecord& next) {
 
 class Aligner {
  public:
-  Aligner(const Recording& base, const Recording& next, const Policy& policy, const Suite& suite,
-          bool run_alike)
+  Aligner(const Recording& base, const Recording& next, const Policy& policy,
+          const StartReplays& start_replays, bool run_alike)
       : base_(base),
         next_(next),
         policy_(policy),
-        suite_(suite),
+        start_replays_(start_replays),
         run_alike_(run_alike),
         result_{base, next} {
     result_.new_data = std::make_shared<TemporaryFolder>();
@@ -62,8 +62,8 @@ class Aligner {
 
   Alignment Run() {
     result_.result = CompareResults(base_, result_.next, policy_.tolerance);
-    fed_ = Rebase(result_.next, base_, PairUses(base_, result_.next, data_), data_, suite_,
-                  result_.new_data->path());
+    uses_with_replayed_inputs_ = Rebase(result_.next, base_, PairUses(base_, result_.next, data_),
+                                        data_, start_replays_, result_.new_data->path());
     pairs_ = PairUses(base_, result_.next, data_);
     for (const UsePairs::Pair& pair : pairs_.pairs) AlignUses(pair);
     KeepWrongSamples();
@@ -88,7 +88,7 @@ class Aligner {
     own.number = old.number;
     if (old.samples.empty() || own.samples.empty()) {
       if (!old.samples.empty())
-        Note(old, old.samples[0], {FirstOf(own).obstacle, Status::kMissing});
+        Note(old, old.samples[0], {FirstOf(own).not_replayable_reason, Status::kMissing});
       own.samples.clear();
       return;
     }
@@ -146,17 +146,19 @@ class Aligner {
   Holding HeldToBase(const UsePairs::Pair& pair, LaunchRecord& old, LaunchRecord own) {
     const UseRecord& use = result_.base.uses[pair.base];
     own.ordinal = old.ordinal;
-    if (!old.obstacle.empty())
-      own.obstacle = old.obstacle;  // or the totals would sum different kernels
+    if (!old.not_replayable_reason.empty())
+      own.not_replayable_reason =
+          old.not_replayable_reason;  // or the totals would sum different kernels
     const Counterparts launches(old, own, data_);
     if (const std::optional<Finding> finding = WhyNotHeld(pair, old, own, launches)) {
       Note(use, old, *finding);
       return {own};
     }
     // Its inputs may then be laid out in another way, and it is right all the same.
-    const bool is_fed = fed_.contains(pair.next);
-    const bool is_confirmed = launches.HaveSameOutputs() && (is_fed || !HasChance(old));
-    const bool keeps_own = is_confirmed || (is_fed && old.ordinal > 0);
+    const bool has_replayed_inputs = uses_with_replayed_inputs_.contains(pair.next);
+    const bool is_confirmed =
+        launches.HaveSameOutputs() && (has_replayed_inputs || !HasChance(old));
+    const bool keeps_own = is_confirmed || (has_replayed_inputs && old.ordinal > 0);
     Holding holding{keeps_own ? own : launches.OnBaseData(has_wrong_kernel_), !keeps_own};
     const bool may_vary = old.uses_atomics || !old.check_fault.empty();
     if (may_vary && run_alike_ && ReplayKey(launches.OnBaseData(false)) == ReplayKey(old)) {
@@ -175,9 +177,9 @@ class Aligner {
   std::optional<Finding> WhyNotHeld(const UsePairs::Pair& pair, const LaunchRecord& old,
                                     const LaunchRecord& own, const Counterparts& launches) const {
     const UseRecord& use = result_.base.uses[pair.base];
-    if (own.is_replay_wrong) return {{own.obstacle, Status::kBroken}};
-    if (!own.obstacle.empty())
-      return {{"it cannot be replayed now: " + own.obstacle, Status::kMissing}};
+    if (own.is_replay_wrong) return {{own.not_replayable_reason, Status::kBroken}};
+    if (!own.not_replayable_reason.empty())
+      return {{"it cannot be replayed now: " + own.not_replayable_reason, Status::kMissing}};
     if (MayBeChanged(use, old) || MayBeChanged(use, use.samples[0]))
       return {{"its output is not held to the base's, since it is accepted as changed",
                Status::kAccepted}};
@@ -194,11 +196,11 @@ class Aligner {
     if (unconfirmed_.empty()) return;
     Recording all{result_.next.blobs};
     for (const PairedSamples& paired : unconfirmed_) all.uses.push_back(paired.next);
-    Replayer replayer(all, suite_);
+    const std::unique_ptr<Replays> replays = start_replays_(all);
     for (const auto& [pair, base, next] : unconfirmed_) {
       for (size_t i = 0; i < next.samples.size(); ++i) {
-        if (!next.samples[i].obstacle.empty() ||
-            replayer.Check(CaseNameOf(next, next.samples[i])).empty())
+        if (!next.samples[i].not_replayable_reason.empty() ||
+            replays->IsRight(CaseNameOf(next, next.samples[i])))
           continue;
         PutIn(result_.base.uses[pair.base], base.samples[i]);
         PutIn(result_.next.uses[pair.next], next.samples[i]);
@@ -237,26 +239,26 @@ class Aligner {
     }
   }
 
-  // A kernel that is gone needs an heir that leaves its result, the same result of the whole
+  // A kernel that is gone needs a replacement that leaves its result, the same result of the whole
   // program, or an acceptance.
   void AccountFor(const UsePairs::LostResult& lost) {
     const UseRecord& old = result_.base.uses[lost.base];
     const LaunchRecord& gone = old.samples[0];
-    if (!lost.heir && result_.result == Result::kSame) return;
+    if (!lost.replacement && result_.result == Result::kSame) return;
     if (MayBeChanged(old, gone) || policy_.For(CaseNameOf(old, gone)).may_be_removed)
       return Note(old, gone, {"that it is gone is accepted", Status::kAccepted});
-    if (!lost.heir) {
+    if (!lost.replacement) {
       return Note(
           old, gone,
           {fmt::format("it is gone, and nothing shows that the program still computes its '{}'",
                        lost.memory->name),
            Status::kChanged});
     }
-    UseRecord& own = result_.next.uses[lost.heir->first];
+    UseRecord& own = result_.next.uses[lost.replacement->first];
     LaunchRecord& first = own.samples[0];
     if (MayBeChanged(own, first))
       return Note(own, first, {"it is accepted as changed", Status::kAccepted});
-    MemoryRecord& output = first.memories[lost.heir->second];
+    MemoryRecord& output = first.memories[lost.replacement->second];
     output.after = lost.memory->after;
     output.type = lost.memory->type;
     first.check_fault.clear();
@@ -266,12 +268,12 @@ class Aligner {
   const Recording& base_;
   const Recording& next_;
   const Policy& policy_;
-  const Suite& suite_;
+  const StartReplays& start_replays_;
   bool run_alike_;
   Alignment result_;
   DataComparer data_{result_.next, policy_.tolerance};
   UsePairs pairs_;
-  std::set<size_t> fed_;
+  std::set<size_t> uses_with_replayed_inputs_;
   std::vector<PairedSamples> unconfirmed_;
   bool has_wrong_kernel_ = false;  // so far, in the order of the base's launches
 };
@@ -279,8 +281,8 @@ class Aligner {
 }  // namespace
 
 Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
-                const Suite& next_suite, bool run_alike) {
-  return Aligner(base, next, policy, next_suite, run_alike).Run();
+                const StartReplays& start_replays, bool run_alike) {
+  return Aligner(base, next, policy, start_replays, run_alike).Run();
 }
 
 }  // namespace clgate

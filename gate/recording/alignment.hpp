@@ -4,19 +4,12 @@
 #include <memory>
 #include <string>
 
+#include "gate/recording/replays.hpp"
 #include "gate/recording/result.hpp"
-#include "gate/suites/suite.hpp"
-#include "gate/verdict/policy.hpp"
+#include "gate/verdict/plan.hpp"
 #include "io/file.hpp"
 
 namespace clgate {
-
-// What two recordings show of a case, before any round.
-struct Finding {
-  std::string reason;
-  Status status = Status::kSkipped;  // the case can do no better
-  bool is_identical = false;         // on both sides, so it needs no check
-};
 
 // Two recordings, rewritten so that cases of one name do the same work, and the new side's are held
 // to the base's outputs.
@@ -27,9 +20,9 @@ struct Alignment {
   std::shared_ptr<const TemporaryFolder> new_data = {};
 };
 
-// It may replay launches, as `next_suite` would. Where the two sides `run_alike`, the same launch
+// It may replay launches, as the new side would. Where the two sides `run_alike`, the same launch
 // of the same code cannot be wrong on one alone.
 Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
-                const Suite& next_suite, bool run_alike);
+                const StartReplays& start_replays, bool run_alike);
 
 }  // namespace clgate

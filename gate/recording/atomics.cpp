@@ -48,7 +48,7 @@ void NoteAtomics(Recording& recording) {
   std::map<std::string, std::vector<clc::Token>> programs;
   for (UseRecord& use : recording.uses) {
     for (LaunchRecord& sample : use.samples) {
-      if (!sample.obstacle.empty()) continue;
+      if (!sample.not_replayable_reason.empty()) continue;
       const auto [entry, is_new] = programs.try_emplace(sample.program.id);
       std::vector<clc::Token>& tokens = entry->second;
       if (is_new) tokens = TokensOf(sample.program, recording);

@@ -78,7 +78,8 @@ bool Counterparts::HaveSameInputs() const {
 }
 
 bool Counterparts::HaveSameOutputs() const {
-  return base_.obstacle.empty() && next_.obstacle.empty() && OtherOutputs().empty();
+  return base_.not_replayable_reason.empty() && next_.not_replayable_reason.empty() &&
+         OtherOutputs().empty();
 }
 
 bool Counterparts::HaveSameValues() const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gate/recording/counterpart.hpp"
-#include "gate/recording/replayer.hpp"
+#include "gate/recording/replays.hpp"
 #include "gate/verdict/matching.hpp"
 
 namespace clgate {
@@ -12,8 +12,13 @@ namespace {
 class Rebaser {
  public:
   Rebaser(Recording& next, const Recording& base, const UsePairs& pairs, const DataComparer& data,
-          const Suite& program, const std::filesystem::path& folder)
-      : next_(next), base_(base), pairs_(pairs), data_(data), program_(program), folder_(folder) {
+          const StartReplays& start_replays, const std::filesystem::path& folder)
+      : next_(next),
+        base_(base),
+        pairs_(pairs),
+        data_(data),
+        start_replays_(start_replays),
+        folder_(folder) {
     std::set<std::string> seen;
     for (const size_t gone : pairs.gone) {
       const LaunchRecord& launch = FirstOf(base.uses[gone]);
@@ -31,7 +36,7 @@ class Rebaser {
 
   std::set<size_t> Run() {
     for (size_t use = 0; use < next_.uses.size(); ++use) {
-      if (!FirstOf(next_.uses[use]).obstacle.empty()) continue;
+      if (!FirstOf(next_.uses[use]).not_replayable_reason.empty()) continue;
       LaunchRecord& own = next_.uses[use].samples.front();
       const auto pair = std::ranges::find(pairs_.pairs, use, &UsePairs::Pair::next);
       if (pair == pairs_.pairs.end()) {
@@ -40,11 +45,11 @@ class Rebaser {
         RebasePaired(use, FirstOf(base_.uses[pair->base]), own);
       }
     }
-    return std::move(fed_);
+    return std::move(uses_with_replayed_inputs_);
   }
 
  private:
-  bool IsFed(const LaunchRecord& own) const {
+  bool TakesReplayedOutput(const LaunchRecord& own) const {
     return std::ranges::any_of(own.memories, [&](const MemoryRecord& memory) {
       return replaced_.contains(memory.before);
     });
@@ -53,8 +58,8 @@ class Rebaser {
   void RebasePaired(size_t use, const LaunchRecord& old, LaunchRecord& own) {
     const Counterparts launches(old, own, data_);
     const bool is_retuned = !launches.HaveSameShape() || !launches.LostOutput().empty();
-    if (!old.obstacle.empty() ||
-        !(IsFed(own) || (HasChance(old) && !old.shape_varies && is_retuned)))
+    if (!old.not_replayable_reason.empty() ||
+        !(TakesReplayedOutput(own) || (HasChance(old) && !old.shape_varies && is_retuned)))
       return;
     const std::vector<MemoryRecord> recorded = own.memories;
     if (!Replay(use, launches.OnBaseData(/*follows_wrong_kernel=*/false))) return;
@@ -87,7 +92,7 @@ class Rebaser {
         argument.value = found->second;
     }
     const std::vector<MemoryRecord> recorded = own.memories;
-    if ((IsFed(own) || launch.arguments != own.arguments) && Replay(use, launch))
+    if ((TakesReplayedOutput(own) || launch.arguments != own.arguments) && Replay(use, launch))
       PassOn(recorded, own);
   }
 
@@ -108,13 +113,13 @@ class Rebaser {
       if (const auto found = replaced_.find(own.memories[i].before); found != replaced_.end()) {
         memory = own.memories[i];
         memory.before = found->second;
-        fed_.insert(use);
+        uses_with_replayed_inputs_.insert(use);
       }
       memory.starts_poisoned = memory.is_checked = false;
       names.push_back(memory.name);
     }
     const Recording single{next_.blobs, {{.kernel = next_.uses[use].kernel, .samples = {launch}}}};
-    const auto contents = Replayer(single, program_).Outputs(next_.uses[use].kernel, names);
+    const auto contents = start_replays_(single)->Outputs(next_.uses[use].kernel, names);
     if (!contents) return false;
     for (size_t i = 0; i < names.size(); ++i) {
       MemoryRecord& memory = launch.memories[i];
@@ -140,20 +145,20 @@ class Rebaser {
   const Recording& base_;
   const UsePairs& pairs_;
   const DataComparer& data_;
-  const Suite& program_;
+  const StartReplays& start_replays_;
   const std::filesystem::path& folder_;
   std::vector<MemoryRecord> loose_inputs_;           // the random ones of the kernels that are gone
   std::map<std::string, std::string> loose_values_;  // the same, by parameter
   std::map<std::string, std::string> replaced_;      // by data that the new program had
-  std::set<size_t> fed_;
+  std::set<size_t> uses_with_replayed_inputs_;
 };
 
 }  // namespace
 
 std::set<size_t> Rebase(Recording& next, const Recording& base, const UsePairs& pairs,
-                        const DataComparer& data, const Suite& program,
+                        const DataComparer& data, const StartReplays& start_replays,
                         const std::filesystem::path& folder) {
-  return Rebaser(next, base, pairs, data, program, folder).Run();
+  return Rebaser(next, base, pairs, data, start_replays, folder).Run();
 }
 
 }  // namespace clgate

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "gate/recording/replays.hpp"
 #include "gate/recording/use_pairs.hpp"
-#include "gate/suites/suite.hpp"
 
 namespace clgate {
 
@@ -12,9 +12,9 @@ namespace clgate {
 // their outputs, and notes in `next` what they leave. New data goes into `folder`, which `next`
 // must search.
 //
-// Returns the uses that were fed such outputs. Their inputs have no counterparts in the base.
+// Returns the uses that took such outputs. Their inputs have no counterparts in the base.
 std::set<size_t> Rebase(Recording& next, const Recording& base, const UsePairs& pairs,
-                        const DataComparer& data, const Suite& program,
+                        const DataComparer& data, const StartReplays& start_replays,
                         const std::filesystem::path& folder);
 
 }  // namespace clgate

@@ -60,8 +60,7 @@ Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
   suite.environment = replayed->program.environment;
   if (!replayed->program.record) suite.arguments = replayed->program.arguments;
   suite.folder = replayed->program.folder;
-  if (replayed->program.record)
-    suite.environment[worker::kDefaultDeviceVariable] = written.Device();
+  if (replayed->program.record) suite.start.default_device = written.Device();
   suite.replayed = std::move(replayed);
   return suite;
 }

@@ -21,7 +21,8 @@ std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<Use
     const double share = use.device_ns / whole;
     if (use.samples.empty()) gaps[{use.kernel, kNotCaptured}] += share;
     for (const LaunchRecord& sample : use.samples) {
-      const std::string& cause = sample.obstacle.empty() ? sample.check_fault : sample.obstacle;
+      const std::string& cause =
+          sample.not_replayable_reason.empty() ? sample.check_fault : sample.not_replayable_reason;
       if (!cause.empty())
         gaps[{use.kernel, cause}] += share * sample.weight / static_cast<double>(use.launches);
     }
@@ -60,7 +61,7 @@ std::map<std::string, double> Recording::Weights() const {
   std::map<std::string, double> weights;
   for (const UseRecord& use : uses) {
     for (const LaunchRecord& sample : use.samples) {
-      if (sample.obstacle.empty()) weights[CaseNameOf(use, sample)] = sample.weight;
+      if (sample.not_replayable_reason.empty()) weights[CaseNameOf(use, sample)] = sample.weight;
     }
   }
   return weights;
@@ -76,7 +77,7 @@ std::filesystem::path Recording::PathOf(const std::filesystem::path& blob) const
 }
 
 const LaunchRecord& FirstOf(const UseRecord& use) {
-  static const LaunchRecord kNone{.obstacle = kNotCaptured};
+  static const LaunchRecord kNone{.not_replayable_reason = kNotCaptured};
   return use.samples.empty() ? kNone : use.samples.front();
 }
 

@@ -61,7 +61,7 @@ struct Recording {
   std::filesystem::path PathOf(const std::filesystem::path& blob) const;
 };
 
-// A record with an obstacle where the use has no sample.
+// A record with the reason where the use has no sample.
 const LaunchRecord& FirstOf(const UseRecord& use);
 
 // Whether some of its inputs or sizes differed between two runs.

@@ -25,7 +25,8 @@ std::map<std::string, std::string> WorkloadFiles(const Recording& recording) {
   std::map<std::string, std::string> files;
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
-      if (sample.obstacle.empty()) files[WorkloadFileName(use, sample)] = WorkloadText(use, sample);
+      if (sample.not_replayable_reason.empty())
+        files[WorkloadFileName(use, sample)] = WorkloadText(use, sample);
     }
   }
   return files;
@@ -42,7 +43,7 @@ std::set<fs::path> InputsOf(const Recording& recording) {
   };
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
-      if (!sample.obstacle.empty()) continue;
+      if (!sample.not_replayable_reason.empty()) continue;
       add(recorder::kProgramsFolder, sample.program.id);
       for (const MemoryRecord& memory : sample.memories) {
         add(recorder::kDataFolder, memory.before);
@@ -226,7 +227,7 @@ Recording WithCurrentNames(Recording recording) {
   };
   for (UseRecord& use : recording.uses) {
     for (LaunchRecord& sample : use.samples) {
-      if (!sample.obstacle.empty()) continue;
+      if (!sample.not_replayable_reason.empty()) continue;
       rename(recorder::kProgramsFolder, sample.program.id, [&](const fs::path& folder) {
         return recorder::IdOfProgram(sample.program, ContentsOf(folder));
       });

@@ -26,71 +26,58 @@ void PinPoclThreads(Suite& suite) {
     suite.environment["POCL_AFFINITY"] = "1";
 }
 
-}  // namespace
-
-Replayer::Replayer(const Recording& recording, const Suite& program)
-    : suite_(ReplayOf(recording, program, Samples::kAll)) {
+Suite SuiteOfReplays(const Recording& recording, const Suite& program, bool describes_kernels) {
+  Suite suite = ReplayOf(recording, program, Samples::kAll);
+  suite.start.describes_kernels = describes_kernels;
   // The clock's test would take longer than most replays, and every case must be there.
-  suite_.arguments.insert(suite_.arguments.end(),
-                          {"--clock=events", "--benchmark_filter=all", "--shard=1/1"});
-  PinPoclThreads(suite_);
+  suite.arguments.insert(suite.arguments.end(),
+                         {"--clock=events", "--benchmark_filter=all", "--shard=1/1"});
+  PinPoclThreads(suite);
   // Each check copies its buffers, and fresh pages for that would take most of the time.
-  suite_.PrependToList(
+  suite.PrependToList(
       "GLIBC_TUNABLES",
       "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x10000000000");
+  return suite;
 }
 
-worker::Greeting Replayer::Describe() {
-  suite_.environment[worker::kDescribeVariable] = "1";
-  worker::Greeting greeting = Start();
-  suite_.environment.erase(worker::kDescribeVariable);
-  return greeting;
+}  // namespace
+
+Replayer::Replayer(const Recording& recording, const Suite& program, bool describes_kernels)
+    : side_{SuiteOfReplays(recording, program, describes_kernels)},
+      lock_({Setup::FromContext(worker_.Greeting().value().document->at("context"))}) {
+  side_.suite.start.describes_kernels = false;  // for a worker that replaces this one
 }
 
-worker::Greeting Replayer::Start() {
-  worker_ = std::make_unique<WorkerProcess>(suite_);
-  worker::Greeting greeting = worker_->AwaitGreeting().value();
-  if (!lock_) lock_.emplace(std::vector{Setup::FromContext(greeting.document->at("context"))});
-  return greeting;
+bool Replayer::IsRight(const std::string& name) {
+  worker_.Begin(/*has_case=*/true);
+  worker_.Ask(worker::Prepare{name + std::string(kManualTimeSuffix)});
+  return worker_.is_running();
 }
 
-void Replayer::Prepare(const std::string& name) {
-  // After any other failure, the driver may be in any state.
-  if (!worker_ || (!reply_.is_measured() && !reply_.message.starts_with(kWrongResult))) Start();
-  reply_ = {};
-  Ask(worker::Prepare{name + std::string(kManualTimeSuffix)});
-}
-
-void Replayer::Ask(const worker::Request& request) {
-  if (!reply_.is_measured()) return;
-  worker_->Send(request);
-  reply_ = worker_->Receive();
-}
-
-std::string Replayer::Check(const std::string& name) {
-  Prepare(name);
-  return reply_.message;
-}
-
-std::string Replayer::CheckAndTime(const std::string& name, Seconds check_time, double& least_ns) {
-  Prepare(name);
+std::optional<Problem> Replayer::CheckAndTime(const std::string& name, Seconds check_time,
+                                              double& least_ns) {
+  IsRight(name);
   least_ns = INFINITY;
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0;
        i == 0 || (i < kMostSlices && std::chrono::steady_clock::now() - start < kEnoughTime); ++i) {
-    Ask(worker::Slice{kTrialSliceTime});
-    least_ns = std::min(least_ns, reply_.Figure(counters::kMedian).value_or(0));
+    worker_.Ask(worker::Slice{kTrialSliceTime});
+    least_ns = std::min(least_ns, worker_.is_running()
+                                      ? worker_.last_slice().Figure(counters::kMedian).value_or(0)
+                                      : 0);
   }
-  Ask(worker::Finish{{}, check_time});
-  return reply_.message;
+  worker_.Ask(worker::Finish{{}, check_time});
+  const Observation& last = worker_.observation().value();
+  if (last.is_measured()) return std::nullopt;
+  return last.outcome == Outcome::kFailed ? last.problem : Problem{.detail = last.message};
 }
 
 std::optional<std::vector<std::string>> Replayer::Outputs(const std::string& name,
                                                           const std::vector<std::string>& buffers) {
   const TemporaryFolder folder;
-  Prepare(name);
-  Ask(worker::Export{folder.path(), buffers});
-  if (!reply_.is_measured()) return std::nullopt;
+  IsRight(name);
+  worker_.Ask(worker::Export{folder.path(), buffers});
+  if (!worker_.is_running()) return std::nullopt;
   std::vector<std::string> contents;
   contents.reserve(buffers.size());
   for (const std::string& buffer : buffers)

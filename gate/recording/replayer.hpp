@@ -4,37 +4,32 @@
 #include <optional>
 
 #include "gate/recording/recording.hpp"
+#include "gate/recording/replays.hpp"
 #include "gate/suites/device_lock.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/suites/worker.hpp"
 
 namespace clgate {
 
 // Replays single cases of a recording, outside any gate.
-class Replayer {
+class Replayer : public Replays {
  public:
-  // In the environment of `program`.
-  Replayer(const Recording& recording, const Suite& program);
+  // Starts a worker in the environment of `program`, and waits for the device.
+  Replayer(const Recording& recording, const Suite& program, bool describes_kernels = false);
 
-  // With the kernels' parameters. Call it first, if at all.
-  worker::Greeting Describe();
+  const worker::Greeting& greeting() { return worker_.Greeting().value(); }
 
-  // Each returns why the case has failed, or "".
-  std::string Check(const std::string& name);
-  std::string CheckAndTime(const std::string& name, Seconds check_time, double& least_ns);
-
-  // What the launch leaves in these buffers. Nothing if it fails.
+  bool IsRight(const std::string& name) override;
   std::optional<std::vector<std::string>> Outputs(const std::string& name,
-                                                  const std::vector<std::string>& buffers);
+                                                  const std::vector<std::string>& buffers) override;
+
+  // Returns why the case has failed, if it has.
+  std::optional<Problem> CheckAndTime(const std::string& name, Seconds check_time,
+                                      double& least_ns);
 
  private:
-  worker::Greeting Start();
-  void Prepare(const std::string& name);
-  void Ask(const worker::Request& request);
-
-  Suite suite_;
-  std::optional<DeviceLock> lock_;
-  std::unique_ptr<WorkerProcess> worker_;
-  worker::Reply reply_;
+  Side side_;
+  Worker worker_{side_};
+  DeviceLock lock_;
 };
 
 }  // namespace clgate

@@ -22,8 +22,10 @@ bool Writes(const LaunchRecord& sample) {
 }
 
 bool StandsFor(const LaunchRecord& earlier, const LaunchRecord& later) {
-  if (earlier.obstacle != later.obstacle || earlier.check_fault != later.check_fault) return false;
-  return !earlier.obstacle.empty() ||
+  if (earlier.not_replayable_reason != later.not_replayable_reason ||
+      earlier.check_fault != later.check_fault)
+    return false;
+  return !earlier.not_replayable_reason.empty() ||
          (earlier.program.id == later.program.id && (Writes(earlier) || !Writes(later)) &&
           AreAlike(earlier.replayed_ns, later.replayed_ns, kAlikeInCost));
 }

@@ -47,7 +47,7 @@ void DescribeCases(const Recording& recording, Json& rows) {
   std::map<std::string, Json> facts;
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
-      if (!sample.obstacle.empty()) continue;
+      if (!sample.not_replayable_reason.empty()) continue;
       std::string work = CaseNameOf(use, sample);
       std::string output;
       for (const MemoryRecord& memory : sample.memories) {

@@ -22,10 +22,10 @@ constexpr size_t kLongestCause = 400;
 struct Candidate {
   const UseRecord* use;
   LaunchRecord* sample;
-  std::string failure = {};  // of its last replay
+  std::optional<Problem> failure = {};  // of its last replay
 
   std::string Name() const { return CaseNameOf(*use, *sample); }
-  bool is_wrong() const { return failure.starts_with(kWrongResult); }
+  bool is_wrong() const { return failure && failure->is_wrong_result(); }
 };
 
 // Until the driver has told their types, they are checked byte for byte.
@@ -79,7 +79,7 @@ class Trial {
   Trial(Recording& recording, const Suite& program) : recording_(recording), program_(program) {
     for (UseRecord& use : recording.uses) {
       for (LaunchRecord& sample : use.samples) {
-        if (!sample.obstacle.empty()) continue;
+        if (!sample.not_replayable_reason.empty()) continue;
         NameByPosition(sample);
         candidates_.push_back({&use, &sample});
       }
@@ -93,7 +93,9 @@ class Trial {
     LoosenChecks();
     CheckIdleLaunches();
     for (const Candidate& candidate : candidates_) {
-      candidate.sample->obstacle = OnOneLine(candidate.failure);
+      candidate.sample->not_replayable_reason =
+          candidate.failure ? OnOneLine(Worded(*candidate.failure, Audience::kUserOfRecording))
+                            : "";
       candidate.sample->is_replay_wrong = candidate.is_wrong();
     }
   }
@@ -119,7 +121,7 @@ class Trial {
     std::vector<std::pair<Candidate*, MemoryRecord*>> poisoned;
     Retry([&](Candidate& candidate) {
       std::vector<MemoryRecord>& memories = candidate.sample->memories;
-      if (!candidate.failure.empty() || std::ranges::any_of(memories, &MemoryRecord::is_written))
+      if (candidate.failure || std::ranges::any_of(memories, &MemoryRecord::is_written))
         return false;
       MemoryRecord* output = nullptr;
       for (MemoryRecord& memory : memories) {
@@ -136,7 +138,7 @@ class Trial {
       return output->starts_poisoned;
     });
     for (const auto& [candidate, output] : poisoned)
-      output->starts_poisoned = std::exchange(candidate->failure, "").empty();
+      output->starts_poisoned = !std::exchange(candidate->failure, std::nullopt);
   }
 
   // Replays the candidates for which `amend` returns true.
@@ -145,18 +147,18 @@ class Trial {
     for (Candidate& candidate : candidates_) {
       if (!amend(candidate)) continue;
       const LaunchRecord& first = candidate.use->samples.front();
-      const bool repeats = first.obstacle.empty() && Repeats(*candidate.sample, first);
+      const bool repeats = first.not_replayable_reason.empty() && Repeats(*candidate.sample, first);
       alike[candidate.use->kernel + ReplayKey(repeats ? first : *candidate.sample)].push_back(
           &candidate);
     }
     if (alike.empty()) return;
-    Replayer replayer(recording_, program_);
+    Replayer replayer(recording_, program_, /*describes_kernels=*/!parameters_);
     if (!parameters_) Describe(replayer);
     for (const auto& [key, group] : alike) {
       const Candidate& first = *group.front();
       const bool is_doubtful = first.sample->ordinal == 0 || first.sample->uses_atomics;
       double least_ns = 0;
-      const std::string failure =
+      const std::optional<Problem> failure =
           replayer.CheckAndTime(first.Name(), is_doubtful ? kCheckTime : Seconds::zero(), least_ns);
       for (Candidate* candidate : group) {
         candidate->failure = failure;
@@ -166,7 +168,7 @@ class Trial {
   }
 
   void Describe(Replayer& replayer) {
-    const worker::Greeting greeting = replayer.Describe();
+    const worker::Greeting& greeting = replayer.greeting();
     const std::string device = Setup::FromContext(greeting.document->at("context")).device;
     if (device != recording_.Device()) {
       throw std::runtime_error(

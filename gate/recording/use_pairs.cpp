@@ -156,13 +156,13 @@ class Pairer {
           std::ranges::any_of(next_, [&](const UseRecord& own) { return Reproduces(own, old); }))
         continue;
       const MemoryRecord* const output = OutputsOf(old).front();
-      result_.lost.push_back({gone, output, HeirOf(old, *output)});
+      result_.lost.push_back({gone, output, FindReplacement(old, *output)});
     }
   }
 
   // The last added kernel that runs as often, and writes a buffer of that size with something else.
-  std::optional<std::pair<size_t, size_t>> HeirOf(const UseRecord& old,
-                                                  const MemoryRecord& output) const {
+  std::optional<std::pair<size_t, size_t>> FindReplacement(const UseRecord& old,
+                                                           const MemoryRecord& output) const {
     if (!AddedKernelsStartFromBaseData() || !FirstOf(old).check_fault.empty()) return std::nullopt;
     for (size_t i = result_.added.size(); i-- > 0;) {
       const size_t added = result_.added[i];

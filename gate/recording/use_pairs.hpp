@@ -20,7 +20,7 @@ struct UsePairs {
     size_t base;
     const MemoryRecord* memory;
     // The new kernel, and the place of its buffer, that seems to be meant to leave it now.
-    std::optional<std::pair<size_t, size_t>> heir = {};
+    std::optional<std::pair<size_t, size_t>> replacement = {};
   };
 
   std::vector<Pair> pairs;

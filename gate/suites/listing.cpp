@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/suites/loaded_files.hpp"
-#include "gate/suites/worker_process.hpp"
+#include "gate/suites/worker.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -29,8 +29,10 @@ std::vector<std::string> LinesOf(const std::string& output) {
 // is cut off by its length.
 std::vector<std::string> PlainCaseNames(Suite suite, const std::string& output) {
   suite.arguments.emplace_back("--benchmark_filter=^$");
-  WorkerProcess unmatched(suite);
-  unmatched.AwaitGreeting();
+  const Side side{suite};
+  Worker worker(side);
+  worker.Greeting();
+  const Child& unmatched = worker.child();
   std::vector<std::string> banner = LinesOf(unmatched.output().Whole());
   std::vector<std::string> lines = LinesOf(output);
   const auto is_no_match = [](const std::string& text) {
@@ -64,15 +66,16 @@ Json PlainDocument(const Suite& suite, const std::string& output) {
 }
 
 Listing ListingOf(const Suite& suite) {
-  Suite briefed = suite;
-  briefed.environment[worker::kBriefingVariable] = JsonLine(ToJson(worker::Briefing()));
-  WorkerProcess process(briefed);
-  const std::optional<worker::Greeting> greeting = process.AwaitGreeting();
+  Side side{suite};
+  side.suite.start.place = worker::Start::Place::kFirst;
+  Worker worker(side);
+  const std::optional<worker::Greeting> greeting = worker.Greeting();
   Listing listing{greeting.value_or(worker::Greeting())};
-  listing.is_worker = greeting.has_value();
-  if (greeting) listing.libraries = LibrariesOf(process.id());
+  listing.is_worker = greeting && greeting->protocol == worker::kVersion;
+  if (greeting) listing.libraries = LibrariesOf(worker.process_id());
   if (!greeting)
-    listing.document = std::make_shared<Json>(PlainDocument(suite, process.output().Whole()));
+    listing.document =
+        std::make_shared<Json>(PlainDocument(suite, worker.child().output().Whole()));
   listing.cases = Results::FromJson(*listing.document, suite.program);
   return listing;
 }
@@ -88,12 +91,9 @@ Listing Listing::Of(const Suite& suite) {
   return *known;
 }
 
-void Listing::Brief(Suite& suite, size_t earlier_processes, size_t later_processes) const {
-  if (!briefing) return;
-  worker::Briefing told = *briefing;
-  told.earlier_processes = earlier_processes;
-  told.later_processes = later_processes;
-  suite.environment[worker::kBriefingVariable] = JsonLine(ToJson(told));
+void Listing::ShareFindings(Suite& suite) const {
+  suite.start.place = worker::Start::Place::kLater;
+  suite.start.found = found;
 }
 
 std::string Listing::FilterArgument(const Filter& filter) const {

@@ -50,9 +50,9 @@ std::vector<fs::path> ForeignFolders(const fs::path& driver_library) {
 // Where it finds what an earlier process has made.
 std::vector<fs::path> CacheFolders(const Suite& suite) {
   std::vector<fs::path> folders;
-  for (const char* name :
-       {worker::kProgramFolderVariable, "CLGATE_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR",
-        "POCL_CACHE_DIR", "XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"}) {
+  if (!suite.start.program_folder.empty()) folders.emplace_back(suite.start.program_folder);
+  for (const char* name : {"CLGATE_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "POCL_CACHE_DIR",
+                           "XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"}) {
     if (!suite.Variable(name).empty()) folders.push_back(suite.folder / suite.Variable(name));
   }
   for (const char* name : {".cache", ".nv"})

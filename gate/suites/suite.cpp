@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "io/arguments.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {
@@ -57,12 +59,12 @@ Suite Suite::Find(const std::string& name, std::vector<std::string> arguments) {
 
 Suite Suite::Found() const {
   if (!(record && record->shares_streams)) RequireRepeatable(arguments);
-  Suite found = Find(program, arguments);
-  found.environment = environment;
-  found.folder = folder;
-  found.record = record;
-  found.build = build;
-  found.samples_briefly = samples_briefly;
+  const Suite named = Find(program, {});
+  Suite found = *this;
+  found.program = named.program;
+  found.workloads = named.workloads;
+  found.replayed = nullptr;
+  found.listings = named.listings;
   if (record && !found.workloads.empty())
     throw UsageError(
         fmt::format("only a program can be recorded, and {} is none", program.string()));
@@ -87,7 +89,9 @@ ChildCommand Suite::With(std::vector<std::string> defaults,
   for (const fs::path& workload : workloads) words.push_back("--workload=" + workload.string());
   words.insert(words.end(), arguments.begin(), arguments.end());
   words.insert(words.end(), overrides.begin(), overrides.end());
-  return {words, environment, folder, /*takes_input=*/workloads.empty()};
+  ChildCommand command{words, environment, folder, /*takes_input=*/workloads.empty()};
+  if (!record) command.environment[worker::kStartVariable] = JsonLine(ToJson(start));
+  return command;
 }
 
 void Suite::Fail(const Ending& ending, const PrivateText& log) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gate/suites/child.hpp"
+#include "protocol/messages.hpp"
 
 namespace clgate {
 
@@ -38,6 +39,7 @@ struct Suite {
   std::optional<RecordOptions> record = {};
   std::shared_ptr<const Replayed> replayed = {};
   bool samples_briefly = true;            // in whole runs; not beside a baseline that did not
+  worker::Start start = {};               // for its processes, unless it is to be recorded
   std::optional<BuildPeriod> build = {};  // where clgate has built it
 
   // What it and its copies have answered since it was found, by the command that asked.

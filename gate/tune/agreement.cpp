@@ -15,12 +15,10 @@ using Party = std::vector<Entrant*>;
 // For each party, how its output differs from the model's by more than the tolerance, or "".
 std::vector<std::string> DifferencesFrom(const Party& model, const std::vector<Party>& parties,
                                          Worker& worker) {
-  static const Pattern kOfBase(" The expected values are the base's\\.");
   const TemporaryFolder exported;
   worker.Begin(/*has_case=*/true);
   worker.Ask(worker::Prepare{model.front()->run_name});
-  worker.Ask(worker::Export{
-      exported.path(), worker.prepared().wanted_from_base.value_or(std::vector<std::string>())});
+  worker.Ask(worker::Export{exported.path(), worker.prepared().wanted_from_base});
   if (!worker.is_running())
     throw std::runtime_error(model.front()->name + ": " + worker.observation()->message);
 
@@ -31,8 +29,9 @@ std::vector<std::string> DifferencesFrom(const Party& model, const std::vector<P
     worker.Begin(/*has_case=*/true);
     worker.Ask(worker::Prepare{party.front()->run_name});
     worker.Ask(worker::Expect{exported.path()});
-    const Observation& found = *worker.observation();
-    difference = worker.is_running() ? found.check_change : kOfBase.RemovedFrom(found.message);
+    Observation found = *worker.observation();
+    found.problem.is_against_base = false;  // the model is no base to the user
+    difference = worker.is_running() ? found.check_change : Worded(found.problem);
   }
   return differences;
 }

@@ -19,7 +19,8 @@ constexpr Seconds kTrialTime{0.002};
 bool Entrant::Follow(const Worker& worker) {
   if (worker.is_running()) return true;
   const Observation& last = *worker.observation();
-  const bool cannot_run = last.outcome == Outcome::kSkipped || worker.prepared().is_unrunnable;
+  const bool cannot_run =
+      last.outcome == Outcome::kSkipped || last.problem.kind == Problem::Kind::kUnrunnable;
   placing = cannot_run ? Placing::kSkipped : Placing::kBroken;
   reason = last.message;
   return false;

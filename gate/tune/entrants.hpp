@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gate/live/worker.hpp"
+#include "gate/results/results.hpp"
+#include "gate/suites/worker.hpp"
 #include "gate/tune/tuning.hpp"
 
 // Which configurations may race, and against which.

@@ -45,13 +45,13 @@ void RequireRivals(const std::vector<Field>& fields) {
 
 Tuning Race(Suite suite, const RaceOptions& options) {
   const Clock::time_point start = Clock::now();
-  suite.environment[worker::kTuningVariable] = "1";
+  suite.start.is_tuning = true;
   const Listing listing = Listing::Of(suite);
   const std::vector<CaseResult> cases = CasesToRace(suite, listing, options.filter);
   const TemporaryFolder programs;
-  suite.environment[worker::kProgramFolderVariable] = programs.path();
-  listing.Brief(suite);
-  const Side side{suite, listing.setup(), listing.capabilities};
+  suite.start.program_folder = programs.path();
+  listing.ShareFindings(suite);
+  const Side side{suite, listing.setup()};
   BothSides<Side> sides = {side, side};
   RoundTerms terms{options.threshold,
                    options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides)};

@@ -62,8 +62,7 @@ void CaseJudge::Add(const CaseRound& round) {
     return;
   }
   if (std::optional<CaseVerdict> finding = rules_->JudgeFacts(*pairing_, round.base, round.next)) {
-    const bool base_dropped_out = pairing_->base != nullptr &&
-                                  CountsAs(finding->status) == ExitCode::kPass &&
+    const bool base_dropped_out = pairing_->base && CountsAs(finding->status) == ExitCode::kPass &&
                                   !(round.base && round.base->is_measured());
     if (base_dropped_out && (++base_failures_ < kRoundsWithoutComparison || !metrics_.empty())) {
       base_failure_ = round.base ? round.base->message : "";

@@ -18,10 +18,10 @@ void AddReason(const std::string& reason, CaseVerdict& row) {
   if (!reason.empty()) row.reason += (row.reason.empty() ? "" : "; ") + reason;
 }
 
-void WithholdPassForWantOfBase(const std::string& reason, CaseVerdict& row) {
-  row.status = std::min(row.status, Status::kUndecided);
-  row.lacks_base = row.acceptance.changed = true;
-  AddReason(reason, row);
+// For a case whose output could serve as no right answer.
+CaseVerdict UnreliableRow(const Pairing& pairing, const Metric& metric, const CaseFacts& facts) {
+  const Problem problem{Problem::Kind::kWrongOutput, facts.warning};
+  return {.name = pairing.name, .metric = metric, .reason = Worded(problem), .problem = problem};
 }
 
 // For a case that a side has not measured.
@@ -34,7 +34,7 @@ std::pair<Status, std::string> StatusOfUnpaired(const CaseRules::Observed& base,
   }
   if (next->outcome == Outcome::kFailed) {
     const bool blames_base =
-        next->fails_base_check && base && base->needs_base && !base->warning.empty();
+        next->problem.is_against_base && base && base->needs_base && !base->warning.empty();
     if (blames_base)
       return {Status::kBroken,
               next->message + "\nThe base cannot pass this check either, as " + base->warning};
@@ -55,7 +55,33 @@ std::optional<double> FigureOf(const CaseRules::Observed& side, const Metric& me
   return figure && std::isfinite(*figure) ? figure : std::nullopt;
 }
 
+// Adds what the two recordings have shown of a launch.
+void ApplyAlignment(const Pairing& pairing, CaseVerdict& row) {
+  const Finding& finding = pairing.finding;
+  row.share = pairing.share;
+  row.checked |= finding.is_identical;
+  if (pairing.is_aligned && row.problem && row.problem->is_wrong_result()) {
+    row.reason = Worded(*row.problem, Audience::kUserOfRecording);
+    row.acceptance.changed = true;
+  }
+  if (finding.reason.empty()) return;
+  if (row.reason.ends_with('.')) row.reason.pop_back();
+  if (finding.status < Status::kSlower) {
+    row.reason.clear();
+    row.acceptance.changed = finding.status == Status::kChanged;
+  }
+  row.status = std::min(row.status, finding.status);
+  AddReason(finding.reason, row);
+}
+
 }  // namespace
+
+void WithholdPass(NotCompared cause, CaseVerdict& row) {
+  row.status = std::min(row.status, Status::kUndecided);
+  row.lacks_base = true;
+  row.acceptance.changed = cause != NotCompared::kDoubtfulBase;
+  AddReason(Worded(cause), row);
+}
 
 Verdict StartVerdict(const Setup& base, const Setup& next, const Policy& policy,
                      bool allow_other_device) {
@@ -81,19 +107,20 @@ CaseRules::CaseRules(const Verdict& verdict, bool demands_base)
       metrics_(verdict.metrics),
       demands_base_(demands_base) {}
 
-std::string CaseRules::ChangeBetween(const CaseFacts& base, const CaseFacts& next) const {
-  return method_difference_.empty() ? ChangeOfWork(base, next) : method_difference_;
+std::string CaseRules::ChangeBetween(const Pairing& pairing, const CaseFacts& base,
+                                     const CaseFacts& next) const {
+  return method_difference_.empty() && !pairing.is_aligned ? ChangeOfWork(base, next)
+                                                           : method_difference_;
 }
 
 std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const Observed& base,
                                                  const Observed& next) const {
   // No base could make that right, so it needs none.
   if (next && next->is_measured() && next->leaves_poison) {
-    return {{pairing.name, MetricsOf(base, next).front(), Status::kBroken,
-             kWrongResult + next->warning}};
+    return UnreliableRow(pairing, MetricsOf(base, next).front(), *next);
   }
   const bool is_paired = base && next && base->is_measured() && next->is_measured();
-  const std::string change = is_paired ? ChangeBetween(*base, *next) : "";
+  const std::string change = is_paired ? ChangeBetween(pairing, *base, *next) : "";
   if (is_paired && change.empty()) return std::nullopt;
   const Metric metric = MetricsOf(base, next).front();
   CaseVerdict row{.name = pairing.name,
@@ -104,10 +131,11 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
   if (!is_paired) {
     std::tie(row.status, row.reason) = StatusOfUnpaired(base, next);
     const Observed& dead = next && next->outcome == Outcome::kFailed ? next : base;
-    if (dead) row.log = dead->log;
+    if (dead && dead->outcome == Outcome::kFailed) row.problem = dead->problem;
     if (row.status == Status::kMissing && pairing.policy.may_be_removed)
       row.status = Status::kAccepted;
-    if (next && next->fails_base_check) {
+    if (row.status == Status::kMissing && pairing.is_judged_by_total) row.status = Status::kSkipped;
+    if (next && next->problem.is_against_base) {
       // The narrower acceptance first: it keeps the base's output as the right answer.
       row.acceptance.loosened = !next->check_change.empty() && !pairing.policy.may_be_loosened;
       row.acceptance.changed = !row.acceptance.loosened;
@@ -133,7 +161,7 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
 
 void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
                             const Observation& next, CaseVerdict& row) const {
-  const std::string change = ChangeBetween(base, next);
+  const std::string change = ChangeBetween(pairing, base, next);
   if (!change.empty() && CountsAs(row.status) == ExitCode::kPass) row.status = Status::kAccepted;
   AddReason(change, row);
   if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
@@ -149,15 +177,10 @@ void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
     row.status = std::min(row.status, Status::kAccepted);
     AddReason("its output is not checked, since it is accepted as changed", row);
   } else if (has_hashes || replays_other_output) {
-    WithholdPassForWantOfBase(
-        next.has_implied_check
-            ? "its output is not the base's to the last bit, and it has no check that says how far "
-              "off it may be"
-            : "its output is not the base's to the last bit, and only a live gate can tell how far "
-              "off it is",
-        row);
+    WithholdPass(
+        next.has_implied_check ? NotCompared::kOtherBitsUnchecked : NotCompared::kOtherBits, row);
   } else if (demands_base_) {
-    WithholdPassForWantOfBase("there is no base to check its output against", row);
+    WithholdPass(NotCompared::kNoBase, row);
   }
 }
 
@@ -167,8 +190,7 @@ std::vector<CaseVerdict> CaseRules::JudgeIdentical(const Pairing& pairing,
     if (std::optional<CaseVerdict> finding = JudgeFacts(pairing, run, run)) return {*finding};
     // It would not pass against a run of the base either.
     if (run->needs_base && !run->warning.empty() && !pairing.policy.may_be_changed)
-      return {{pairing.name, MetricsOf(run, run).front(), Status::kBroken,
-               kWrongResult + run->warning}};
+      return {UnreliableRow(pairing, MetricsOf(run, run).front(), *run)};
   }
   std::vector<CaseVerdict> rows;
   for (const Metric& metric : MetricsOf(run, run)) {
@@ -245,20 +267,20 @@ void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Verdict& ver
   for (CaseVerdict& row : rows) {
     if (pairing.policy.is_ignored && row.status != Status::kBroken) continue;
     row.threshold = pairing.policy.threshold;
-    if (pairing.base != nullptr && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
+    if (pairing.base && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
       row.was = pairing.base->name;
     if (row.status == Status::kFixed && !row.checked) {
       if (pairing.policy.may_be_changed) {
         row.status = Status::kAccepted;
       } else {
-        WithholdPassForWantOfBase("it runs now, but nothing has checked its output", row);
+        WithholdPass(NotCompared::kRepairedUnchecked, row);
       }
     }
-    if (const CaseResult* successor = pairing.likely_successor;
-        row.status == Status::kMissing && successor != nullptr) {
-      row.acceptance = {!ChangeOfWork(*pairing.base, *successor).empty(), successor->name};
-      AddReason(fmt::format("it may be {} now", successor->name), row);
+    if (row.status == Status::kMissing && !pairing.likely_rename.successor.empty()) {
+      row.acceptance = pairing.likely_rename;
+      AddReason(fmt::format("it may be {} now", row.acceptance.successor), row);
     }
+    ApplyAlignment(pairing, row);
     verdict.cases.push_back(std::move(row));
   }
 }

@@ -37,12 +37,16 @@ class CaseRules {
   std::vector<Metric> MetricsOf(const Observed& base, const Observed& next) const;
 
  private:
-  std::string ChangeBetween(const CaseFacts& base, const CaseFacts& next) const;
+  std::string ChangeBetween(const Pairing& pairing, const CaseFacts& base,
+                            const CaseFacts& next) const;
 
   std::string method_difference_;
   std::vector<Metric> metrics_;
   bool demands_base_;
 };
+
+// Makes a case that was not compared undecided at best. --undecided warn does not excuse that.
+void WithholdPass(NotCompared cause, CaseVerdict& row);
 
 // Fills in the status and returns true when a side's figures are absent, not finite or not above 0.
 bool JudgeWithoutRatio(const std::vector<double>& base, const std::vector<double>& next,

@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include "gate/verdict/case_judge.hpp"
+#include "gate/verdict/program_rules.hpp"
 
 namespace clgate {
 
-RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings, size_t tests,
-                      Verdict& verdict, bool fails_fast) {
+Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
+  Verdict verdict = plan.heading;
   const CaseRules rules(verdict, /*demands_base=*/true);
   std::map<const Pairing*, CaseJudge> judges;
-  for (const Pairing& pairing : pairings) judges.try_emplace(&pairing, pairing, rules, tests);
+  for (const Pairing& pairing : plan.cases)
+    judges.try_emplace(&pairing, pairing, rules, plan.tests);
   RoundRecord record;
   const auto receive = [&](const Pairing& pairing, const CaseRound& round) {
     judges.at(&pairing).Add(round);
@@ -21,8 +23,8 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
       std::vector<const Pairing*> open, failing;
       for (const auto& [pairing, judge] : judges) {
         if (judge.is_open()) open.push_back(pairing);
-        if (fails_fast && judge.is_failing()) failing.push_back(pairing);
-        record.has_stopped_at_failure |= fails_fast && judge.has_failed();
+        if (plan.fails_fast && judge.is_failing()) failing.push_back(pairing);
+        record.has_stopped_at_failure |= plan.fails_fast && judge.has_failed();
       }
       if (open.empty() || record.has_stopped_at_failure ||
           !source.MeasureRound(failing.empty() ? open : failing, receive))
@@ -45,7 +47,8 @@ RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings,
                                      ? std::max(needed, record.rounds_still_needed)
                                      : std::nullopt;
   }
-  return record;
+  JudgeProgram(plan.program, verdict);
+  return {std::move(verdict), std::move(record)};
 }
 
 }  // namespace clgate

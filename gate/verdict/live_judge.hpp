@@ -19,10 +19,12 @@ struct RoundRecord {
   std::optional<size_t> rounds_still_needed = 0;
 };
 
-// Asks `source` for rounds until every case is decided or the budget ends, and adds the cases to
-// `verdict`. `tests` counts the cases and metrics of the whole suite, of which these may be a part.
-// Where it `fails_fast`, the cases that look worst go first, and the first to fail ends it.
-RoundRecord JudgeLive(RoundSource& source, const std::vector<Pairing>& pairings, size_t tests,
-                      Verdict& verdict, bool fails_fast = false);
+struct Judgement {
+  Verdict verdict;
+  RoundRecord record = {};
+};
+
+// Asks `source` for rounds until every case of the plan is decided or the budget ends.
+Judgement JudgeLive(const GatePlan& plan, RoundSource& source);
 
 }  // namespace clgate

@@ -37,15 +37,28 @@ size_t Distance(const std::string& before, const std::string& after) {
   return renamed + 2 * retuned + 3 * (gone.size() + come.size());
 }
 
+// Two results that go together. Either may be null.
+struct Match {
+  std::string name;
+  const CaseResult* base = nullptr;
+  const CaseResult* next = nullptr;
+  const CaseResult* likely_successor = nullptr;  // of a case that the new side lacks
+};
+
+std::optional<ListedCase> Listed(const CaseResult* result) {
+  if (result == nullptr) return std::nullopt;
+  return ListedCase{result->name, result->run_name, result->ordinal};
+}
+
 // Finds the new names of the cases that pairing by name has left over.
 class Leftovers {
  public:
-  Leftovers(std::vector<Pairing>& pairings, const Results& next) {
+  Leftovers(std::vector<Match>& matches, const Results& next) {
     std::set<const CaseResult*> paired;
-    for (Pairing& pairing : pairings) {
-      paired.insert(pairing.next);
-      if (pairing.next == nullptr && pairing.base->outcome != Outcome::kSkipped)
-        gone_.push_back(&pairing);
+    for (Match& match : matches) {
+      paired.insert(match.next);
+      if (match.next == nullptr && match.base->outcome != Outcome::kSkipped)
+        gone_.push_back(&match);
     }
     for (const CaseResult& result : next.cases()) {
       if (!paired.contains(&result)) added_.push_back(&result);
@@ -56,13 +69,13 @@ class Leftovers {
 
   void PairAsConfigured(const Policy& policy) {
     for (const auto& [now, was] : policy.case_renames) {
-      for (Pairing* pairing : std::vector(gone_)) {
-        if (!was.MatchesWhole(pairing->base->name)) continue;
+      for (Match* match : std::vector(gone_)) {
+        if (!was.MatchesWhole(match->base->name)) continue;
         const auto found =
             std::ranges::find_if(added_, [&, &wanted = now](const CaseResult* result) {
               return wanted.MatchesWhole(result->name);
             });
-        if (found != added_.end()) Pair(*pairing, **found);
+        if (found != added_.end()) Pair(*match, **found);
       }
     }
   }
@@ -101,7 +114,7 @@ class Leftovers {
     bool has_other_work;
     bool has_other_family;
     size_t distance;
-    Pairing* gone;
+    Match* gone;
     const CaseResult* added;
 
     std::array<const void*, 2> Ends() const { return {gone, added}; }
@@ -111,7 +124,7 @@ class Leftovers {
   std::vector<Candidate> Candidates() const {
     std::vector<Candidate> candidates;
     if (gone_.size() * added_.size() > kMostCandidatePairs) return candidates;
-    for (Pairing* gone : gone_) {
+    for (Match* gone : gone_) {
       for (const CaseResult* added : added_) {
         const bool has_other_work = !HasSameWork(*gone->base, *added);
         const bool has_other_family = FamilyOf(gone->name) != FamilyOf(added->name);
@@ -129,21 +142,21 @@ class Leftovers {
     return candidates;
   }
 
-  void Pair(Pairing& pairing, const CaseResult& result) {
-    pairing.name = result.name;
-    pairing.next = &result;
-    std::erase(gone_, &pairing);
+  void Pair(Match& match, const CaseResult& result) {
+    match.name = result.name;
+    match.next = &result;
+    std::erase(gone_, &match);
     std::erase(added_, &result);
   }
 
-  std::vector<Pairing*> gone_;
+  std::vector<Match*> gone_;
   std::vector<const CaseResult*> added_;
 };
 
 }  // namespace
 
 std::vector<Pairing> PairCases(const Results& base, const Results& next, const Policy& policy) {
-  std::vector<Pairing> pairings;
+  std::vector<Match> matches;
   for (const CaseResult& old_case : base.cases()) {
     // A base that has the new name already is one from after the rename.
     std::string name = policy.NewName(old_case.name);
@@ -151,24 +164,31 @@ std::vector<Pairing> PairCases(const Results& base, const Results& next, const P
     const CaseResult* new_case =
         name == old_case.name ? next.CounterpartOf(old_case) : next.Find(name);
     if (new_case != nullptr || next.Selects(old_case, base))
-      pairings.push_back({new_case != nullptr ? new_case->name : name, {}, &old_case, new_case});
+      matches.push_back({new_case != nullptr ? new_case->name : name, &old_case, new_case});
   }
-  Leftovers leftovers(pairings, next);
+  Leftovers leftovers(matches, next);
   leftovers.PairAsConfigured(policy);
   leftovers.PairByWork();
   leftovers.NoteLikelySuccessors();
   for (const CaseResult* added : leftovers.added())
-    pairings.push_back({added->name, {}, nullptr, added});
-  std::erase_if(pairings,
-                [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
-  for (Pairing& pairing : pairings) pairing.policy = policy.For(pairing.name);
+    matches.push_back({added->name, nullptr, added});
+  std::vector<Pairing> pairings;
+  for (const auto& [name, before, after, successor] : matches) {
+    if (!policy.filter.Admits(name)) continue;
+    pairings.push_back({name, policy.For(name), Listed(before), Listed(after)});
+    if (successor != nullptr)
+      pairings.back().likely_rename = {!ChangeOfWork(*before, *successor).empty(), successor->name};
+  }
   return pairings;
+}
+
+const CaseResult* ResultOf(const std::optional<ListedCase>& listed, const Results& results) {
+  return listed ? results.FindRun(listed->run_name, listed->ordinal) : nullptr;
 }
 
 size_t CountTests(const std::vector<Pairing>& pairings, const Policy& policy) {
   const auto cases = std::ranges::count_if(pairings, [](const Pairing& pairing) {
-    return pairing.base != nullptr && pairing.next != nullptr && !pairing.policy.is_ignored &&
-           !pairing.is_identical;
+    return pairing.base && pairing.next && !pairing.policy.is_ignored && !pairing.is_identical;
   });
   return std::max<size_t>(static_cast<size_t>(cases), 1) *
          std::max<size_t>(policy.metrics.size(), 1);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "clc/lexer.hpp"
+#include "io/json_text.hpp"
 #include "io/pattern.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"

@@ -63,15 +63,16 @@ class StoredJudge {
 
   Basis weakest_basis() const { return weakest_basis_; }
 
-  CaseVerdict Judge(const Pairing& pairing, const Metric& metric, double tick_error) {
-    const bool by_process = pairing.base->Typicals(metric.name).size() > 1 ||
-                            pairing.next->Typicals(metric.name).size() > 1;
-    const SideValues base(*pairing.base, metric.name, by_process);
-    const SideValues next(*pairing.next, metric.name, by_process);
-    CaseVerdict row{.name = pairing.name, .metric = metric, .checked = pairing.next->checked};
+  CaseVerdict Judge(const Pairing& pairing, const CaseResult& old_case, const CaseResult& new_case,
+                    const Metric& metric, double tick_error) {
+    const bool by_process =
+        old_case.Typicals(metric.name).size() > 1 || new_case.Typicals(metric.name).size() > 1;
+    const SideValues base(old_case, metric.name, by_process);
+    const SideValues next(new_case, metric.name, by_process);
+    CaseVerdict row{.name = pairing.name, .metric = metric, .checked = new_case.checked};
     if (JudgeWithoutRatio(base.values, next.values, row)) {
-      row.base = pairing.base->Figure(metric.name);
-      row.next = pairing.next->Figure(metric.name);
+      row.base = old_case.Figure(metric.name);
+      row.next = new_case.Figure(metric.name);
       return row;
     }
 
@@ -132,8 +133,10 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
   };
   for (const Pairing& pairing : pairings) {
     std::vector<CaseVerdict> rows;
-    const CaseRules::Observed before = summary(pairing.base);
-    const CaseRules::Observed after = summary(pairing.next);
+    const CaseResult* old_case = ResultOf(pairing.base, base);
+    const CaseResult* new_case = ResultOf(pairing.next, next);
+    const CaseRules::Observed before = summary(old_case);
+    const CaseRules::Observed after = summary(new_case);
     // Whether a later launch has a case of its own depends on its time in a trial.
     if (before && !after && !before->recorded_output.empty() && AxisValueOf(pairing.name, "launch"))
       continue;
@@ -143,7 +146,8 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
       rows.push_back(std::move(*row));
     } else {
       for (const Metric& metric : rules.MetricsOf(before, after)) {
-        rows.push_back(judge.Judge(pairing, metric, TickError(metric, *before, *after)));
+        rows.push_back(
+            judge.Judge(pairing, *old_case, *new_case, metric, TickError(metric, *before, *after)));
         rules.JudgeOutput(pairing, *before, *after, rows.back());
         if (rows.back().status == Status::kSlower && pairing.name != kDeviceTime)
           rows.back().why = WhySlower({StoredEvidence(*before), StoredEvidence(*after)},

@@ -10,6 +10,7 @@
 #include "gate/verdict/metric.hpp"
 #include "gate/verdict/why.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/problem.hpp"
 #include "protocol/selection.hpp"
 
 namespace clgate {
@@ -58,7 +59,7 @@ struct CaseVerdict {
   bool is_identical = false;              // on both sides, by proof; it has figures if it was run
   std::vector<Cause> why = {};            // it is slower
 
-  PrivateText log = {};  // the last output of a suite that died in it
+  std::optional<Problem> problem = {};  // of the side that has failed
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {

@@ -144,7 +144,7 @@ TEST_F(RunScript, SavesAMissingBaselineExceptUnderCi) {
         "#!/bin/sh\nmkdir -p build/bin\nln -sf \"$(command -v clgate)\" build/bin\n"
         "ln -sf \"$TOY\" build/bin/clgate-bench\n");
   ASSERT_THAT(Shell("chmod +x scripts/build; for name in run check-baseline record-history "
-                    "plot-history require-folder; do cp \"$SCRIPTS/$name\" scripts; done"),
+                    "plot-history measure; do cp -r \"$SCRIPTS/$name\" scripts; done"),
               Exits(0));
   const std::string run = " scripts/run --processes 2 ";
   const std::string brief = " -- --benchmark_dry_run";

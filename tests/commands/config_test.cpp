@@ -37,7 +37,7 @@ TEST_F(Config, ARuleThatTheBaseLacksIsNamedAndItsRowShowsTheThreshold) {
                     Says("+10.0% threshold 20%")));
   EXPECT_EQ(Judged("blur/n:1")["threshold"], 0.2);
   EXPECT_EQ(Judged("sum")["threshold"], 0.05);
-  EXPECT_THAT(Run(config, "--base-config merged.json"), Not(Says("a rule that")));
+  EXPECT_THAT(Run(config, "--base-config merged.json"), AllOf(Exits(0), Not(Says("a rule that"))));
 }
 
 TEST_F(Config, AcceptsASlowdownUpToItsSizeUntilItIsMerged) {

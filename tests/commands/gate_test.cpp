@@ -142,9 +142,19 @@ TEST_F(LiveGate, NamesAMistypedWord) {
   EXPECT_THAT(Shell("clgate gaet a b"), Exits(2, "unknown command 'gaet'"));
 }
 
-TEST_F(LiveGate, RefusesAWorkerFromALaterProtocol) {
-  Write("later", "#!/bin/bash\necho '{\"protocol\": 99}' >&$CLGATE_WORKER_FD\n");
-  EXPECT_THAT(Shell("chmod +x later; clgate gate ./later $TOY"), Exits(2, "protocol 99"));
+TEST_F(LiveGate, ASuiteOfAnotherProtocolIsGatedAsAPlainProgram) {
+  ASSERT_THAT(Shell("$TOY --benchmark_dry_run --benchmark_out=listed.json"), Exits(0));
+  nlohmann::json greeting = ReadJson("listed.json");
+  greeting["protocol"] = 99;
+  Write("greeting", greeting.dump() + '\n');
+  Write("other", R"sh(#!/bin/bash
+[ -z "$CLGATE_WORKER_FD" ] && exec "$TOY" "$@"
+cat greeting >&$CLGATE_WORKER_FD
+)sh");
+  const std::string gate = "chmod +x other; clgate gate ./other $TOY --filter beta";
+  EXPECT_THAT(Shell(gate), AllOf(Exits(0, "by alternating whole processes"),
+                                 Says("The base was built with another version of clgate")));
+  EXPECT_THAT(Shell(gate + " --new-env TOY_FAULT=slow"), Exits(1, "1 slower"));
 }
 
 TEST_F(LiveGate, AlternatesTheProcessesOfAnotherProgram) {
@@ -169,8 +179,9 @@ TEST_F(LiveGate, ACalibrationCountsItsFalseAlarms) {
   Write("times", "a 100\nb 200\n");
   // The side that runs first keeps other times.
   Write("suite", R"sh(#!/bin/sh
-[ -s first ] || printf %s "$CLGATE_PROGRAM_FOLDER" >first
-[ "$(cat first)" = "$CLGATE_PROGRAM_FOLDER" ] && export PLAIN_TIMES=other
+side=$(echo "$CLGATE_START" | grep -o '"program_folder":"[^"]\+"')
+[ -s first ] || printf %s "$side" >first
+[ "$(cat first)" = "$side" ] && export PLAIN_TIMES=other
 exec plain-benchmark "$@")sh");
   EXPECT_THAT(Shell("chmod +x suite; clgate calibrate ./suite --trials 1"), Says("1 false alarms"));
 }

@@ -44,7 +44,8 @@ TEST_F(PlainProgram, ThreadedTimesOfTwoLibraryVersionsGetANote) {
   Write("1.json", R"({"context": {}, )" + rows);
   Write("2.json", R"({"context": {"library_version": "v1.9.1"}, )" + rows);
   EXPECT_THAT(Shell("clgate compare 1.json 2.json"), Says("times threaded cases"));
-  EXPECT_THAT(Shell("clgate compare 2.json 2.json"), Not(Says("times threaded cases")));
+  EXPECT_THAT(Shell("clgate compare 2.json 2.json"),
+              AllOf(Exits(0), Not(Says("times threaded cases"))));
 }
 
 }  // namespace

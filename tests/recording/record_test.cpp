@@ -46,14 +46,18 @@ TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
 
 // The module is `kernel void spirv(global int* x) { x[get_global_id(0)] += 3; }`, through Clang and
 // llvm-spirv.
+constexpr const char* kTrySpirv = "cp '" SOURCE_FOLDER "/tests/data/spirv.spv' . && features spirv";
+
+TEST_F(Record, SpirvIsRefusedWhereTheDriverLacksIt) {
+  if (Shell(kTrySpirv).code == 0) GTEST_SKIP() << "this driver takes SPIR-V";
+  Write("w.json",
+        R"({"spirv": "spirv.spv", "buffers": {"x": {"type": "int", "count": 8, "fill": 1}},
+            "steps": {"kernel": "spirv", "args": "x", "global": 8}})");
+  EXPECT_THAT(Shell("clgate-bench --workload w.json"), Exits(3, "lacks SPIR-V"));
+}
+
 TEST_F(Record, CarriesSpirvWhereTheDriverTakesIt) {
-  if (Shell("cp '" SOURCE_FOLDER "/tests/data/spirv.spv' . && features spirv").code != 0) {
-    Write("w.json",
-          R"({"spirv": "spirv.spv", "buffers": {"x": {"type": "int", "count": 8, "fill": 1}},
-                        "steps": {"kernel": "spirv", "args": "x", "global": 8}})");
-    EXPECT_THAT(Shell("clgate-bench --workload w.json"), Exits(3, "lacks SPIR-V"));
-    return;
-  }
+  if (Shell(kTrySpirv).code != 0) GTEST_SKIP() << "this driver takes no SPIR-V";
   ASSERT_THAT(Shell("clgate record features --out r -- spirv"), Exits(0));
   EXPECT_THAT(Replay(), ElementsAre(Pair("spirv", true)));
   EXPECT_TRUE(ReadJson("r/spirv.json").contains("spirv"));

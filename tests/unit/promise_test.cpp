@@ -21,29 +21,27 @@ class ScriptedSuite : public RoundSource {
  public:
   explicit ScriptedSuite(size_t cases) {
     for (size_t i = 0; i < cases; ++i)
-      pairings_.push_back({fmt::format("c{}", i), {}, &listed_, &listed_});
+      plan_.cases.push_back({fmt::format("c{}", i), {}, ListedCase(), ListedCase()});
   }
 
   Verdict Gate(Script script, size_t most_rounds = 150) {
     script_ = std::move(script);
     round_ = 0;
     most_rounds_ = most_rounds;
-    Verdict verdict;
-    JudgeLive(*this, pairings_, CountTests(pairings_, {}), verdict);
-    return verdict;
+    plan_.tests = CountTests(plan_.cases, {});
+    return JudgeLive(plan_, *this).verdict;
   }
 
   bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) override {
     if (round_ == most_rounds_) return false;
     for (const Pairing* pairing : cases)
-      receive(*pairing, script_(static_cast<size_t>(pairing - pairings_.data()), round_));
+      receive(*pairing, script_(static_cast<size_t>(pairing - plan_.cases.data()), round_));
     ++round_;
     return true;
   }
 
  private:
-  CaseResult listed_;
-  std::vector<Pairing> pairings_;
+  GatePlan plan_;
   Script script_;
   size_t round_ = 0, most_rounds_ = 0;
 };

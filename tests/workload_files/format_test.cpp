@@ -126,7 +126,7 @@ TEST_F(FileFormat, RowsOfThreeInFortransOrderFillVectorsOfThree) {
 
 TEST_F(FileFormat, FloatsStandOnlyForATypeThatIsAllFloats) {
   const auto run = [&](const std::string& buffer, const std::string& definition) {
-    return RunText(R"("buffers": {"a": {"type": ")" + buffer + R"(", "count": 8, "fill": 1}},
+    return RunText(R"("buffers": {"a": {"type": ")" + buffer + R"(", "count": 8, "fill": "random"}},
         "steps": {"kernel": "k", "args": "a", "global": 1})",
                    definition + "\nkernel void k(global T* a) { a[0] = a[1]; }");
   };

@@ -1,4 +1,4 @@
-#include "gate/suites/measurement.hpp"
+#include "gate/runs/measurement.hpp"
 
 #include <fmt/core.h>
 
@@ -59,13 +59,14 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   const std::optional<Commit> commit = FindCommit("HEAD");
   const bool is_dirty = commit && HasUncommittedEdits();
   const TemporaryFolder folder;
-  narrowed.environment[worker::kProgramFolderVariable] = folder.path();
+  narrowed.start.program_folder = folder.path();
+  listing.ShareFindings(narrowed);
   if (log != nullptr) log->emplace(narrowed);
   Supervisor::Options options;
   if (!listing.is_worker) options.case_timeout = kForeignCaseTimeout;
   const bool has_own_sampling = !suite.Variable("BENCHMARK_MIN_TIME").empty() ||
                                 listing.cases.selections().at(0).preset == "smoke";
-  if (listing.is_worker && suite.samples_briefly && !has_own_sampling)
+  if (listing.setup().is_of_clgate_suite() && suite.samples_briefly && !has_own_sampling)
     options.default_flags = {kShortSampling};
   Supervisor supervisor(narrowed, options);
   Json rows = Json::array();
@@ -76,7 +77,8 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
     const std::string eta =
         fmt::format(", ETA {:.0f} s", std::ceil(spent.count() / index * (processes - index)));
     std::cerr << fmt::format("Process {} of {}{}\n", index + 1, processes, index > 0 ? eta : "");
-    listing.Brief(narrowed, static_cast<size_t>(index), static_cast<size_t>(processes - index - 1));
+    narrowed.start.earlier_processes = static_cast<size_t>(index);
+    narrowed.start.later_processes = static_cast<size_t>(processes - index - 1);
     Json more = supervisor.Run(names, /*are_all=*/names.size() == listed).value_or(Json());
     DropFailed(more, names);
     for (Json& row : more) {
@@ -88,7 +90,8 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   if (commit && !joined["context"].contains("commit")) {
     joined["context"].update({{"commit", commit->id}, {"dirty", is_dirty}});
   }
-  if (!listing.is_worker) joined["context"].update(listing.document->at("context"));
+  if (!listing.setup().is_of_clgate_suite())
+    joined["context"].update(listing.document->at("context"));
   if (!options.default_flags.empty()) joined["context"][kBriefSampling] = true;
   joined["context"]["arguments"] =
       WithoutFlags(suite.arguments, {"--benchmark_out", "--benchmark_out_format"});

@@ -1,0 +1,105 @@
+#include "gate/verdict/baseline_rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "io/text.hpp"
+#include "protocol/counters.hpp"
+
+namespace clgate {
+namespace {
+
+// In turns, a shorter launch is slower than in a run of its own, since each slice wakes the driver.
+constexpr double kLongEnoughNs = 100'000;
+
+// Whether the baseline has measured the case, and its code cannot run the case today.
+bool HasLostItsBase(const Results& saved, const CaseVerdict& row) {
+  const CaseResult* old = saved.Find(row.name);
+  const bool ran_without_base = !row.base && (row.status >= Status::kFixed || row.lacks_base);
+  return ran_without_base && !row.share && old != nullptr && old->Figure(row.metric.name);
+}
+
+bool IsInDoubt(const Results& saved, const LiveDoubts& doubts, const CaseVerdict& row) {
+  return !doubts.shared_change.empty() || doubts.is_base_doubtful || HasLostItsBase(saved, row);
+}
+
+}  // namespace
+
+std::string BreakageOf(const CaseResult& saved) {
+  if (saved.outcome == Outcome::kFailed) return saved.message.empty() ? "it failed" : saved.message;
+  return saved.needs_base ? saved.warning : "";
+}
+
+void SkipKnownBreakage(const Results& saved, Verdict& verdict) {
+  std::set<std::string> names;
+  for (CaseVerdict& row : verdict.cases) {
+    const CaseResult* old = saved.Find(row.name);
+    if (old == nullptr || BreakageOf(*old).empty()) continue;
+    names.insert(row.name);
+    const bool is_mended = row.next && CountsAs(row.status) != ExitCode::kBroken;
+    row = {.name = row.name,
+           .metric = row.metric,
+           .status = Status::kSkipped,
+           .reason = is_mended ? "it was broken when the baseline was saved, and runs now: "
+                                 "`baseline save --filter` brings it back into the checks"
+                               : "it was broken when the baseline was saved: " + BreakageOf(*old),
+           .threshold = row.threshold};
+  }
+  if (names.empty()) return;
+  verdict.notes.push_back("Warning: not judged until they are saved again: " +
+                          FirstFew({names.begin(), names.end()}) + '.');
+  const auto is_broken = [](const CaseVerdict& row) {
+    return CountsAs(row.status) == ExitCode::kBroken;
+  };
+  if (verdict.faults.empty() && std::ranges::none_of(verdict.cases, is_broken))
+    verdict.RequireSomethingCompared();
+}
+
+void NoteDrift(const Results& saved, Verdict& live) {
+  double sum = 0;
+  double count = 0;
+  for (const CaseVerdict& row : live.cases) {
+    const CaseResult* old = saved.Find(row.was.empty() ? row.name : row.was);
+    const double then = old == nullptr ? 0 : old->Figure(row.metric.name).value_or(0);
+    if (!row.change || !row.base || then <= 0 || live.IsTotal(row)) continue;
+    if (old->Figure(counters::kMedian).value_or(kLongEnoughNs) < kLongEnoughNs) continue;
+    sum += row.metric.Sign() * std::log(*row.base / then);
+    ++count;
+  }
+  if (count == 0 || sum / count <= std::log1p(live.threshold)) return;
+  live.notes.push_back(
+      fmt::format("The kept build is itself {:.0f}% slower today than its stored figures. A live "
+                  "gate cannot see what slows both builds alike.",
+                  100 * std::expm1(sum / count)));
+}
+
+bool NeedsStoredFigures(const Results& saved, const LiveDoubts& doubts, const Verdict& live) {
+  return std::ranges::any_of(live.cases,
+                             [&](const CaseVerdict& row) { return IsInDoubt(saved, doubts, row); });
+}
+
+void AddSecondOpinion(const Results& saved, const LiveDoubts& doubts, const Verdict& stored,
+                      Verdict& live) {
+  const bool has_shared_change = !doubts.shared_change.empty();
+  for (CaseVerdict& row : live.cases) {
+    const auto second = std::ranges::find_if(stored.cases, [&](const CaseVerdict& other) {
+      return other.name == row.name && other.metric.name == row.metric.name;
+    });
+    if (second == stored.cases.end() || !IsInDoubt(saved, doubts, row)) continue;
+    const bool counts = second->status == Status::kSlower ||
+                        (has_shared_change && CountsAs(second->status) != ExitCode::kPass);
+    if (!(counts && second->status < row.status) && !HasLostItsBase(saved, row)) continue;
+    const std::string why =
+        fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
+    row = *second;
+    row.reason += (row.reason.empty() ? "" : "; ") + why;
+  }
+  if (has_shared_change)
+    live.notes.push_back(doubts.shared_change +
+                         ", so the stored figures count too. Saving the baseline again ends that.");
+}
+
+}  // namespace clgate
