@@ -17,7 +17,7 @@ class Cursor {
   explicit Cursor(std::string_view source) : source_(source) { SkipSplices(); }
 
   bool has_more() const { return at_ < source_.size(); }
-  char letter() const { return has_more() ? source_[at_] : '\n'; }
+  char letter() const { return LetterAt(at_); }
   size_t offset() const { return at_; }
   size_t line() const { return line_; }
   size_t end_of_last() const { return end_of_last_; }
@@ -39,10 +39,17 @@ class Cursor {
   }
 
  private:
+  // A carriage return that stands alone ends a line, as it does for a compiler.
+  char LetterAt(size_t at) const {
+    if (at >= source_.size()) return '\n';
+    return source_[at] == '\r' && !source_.substr(at).starts_with("\r\n") ? '\n' : source_[at];
+  }
+
   void SkipSplices() {
     while (letter() == '\\') {
-      const size_t next = source_.find_first_not_of(" \t\r", at_ + 1);
-      if (next == std::string_view::npos || source_[next] != '\n') return;
+      size_t next = std::min(source_.find_first_not_of(" \t", at_ + 1), source_.size());
+      if (LetterAt(next) == '\r') ++next;
+      if (next == source_.size() || LetterAt(next) != '\n') return;
       at_ = next + 1;
       ++line_;
     }

@@ -38,7 +38,7 @@ struct Binary {
     const std::string bytes = ReadFile(file);
     for (size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
       end = std::min(bytes.find('\0', at), bytes.size());
-      const std::string_view text = std::string_view(bytes).substr(at, end - at);
+      const std::string_view text(&bytes[at], end - at);
       if (text.size() > 2 && text.size() < 256 && text.find('.') != std::string_view::npos &&
           IsCompiled(text))
         named_sources.emplace(text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <set>
 #include <utility>
@@ -56,7 +57,7 @@ void AddProcess(const fs::path& folder, Recording& recording) {
     throw std::runtime_error("the recorder cannot write in " + folder.string());
   std::memcpy(&ledger, bytes.data(), sizeof ledger);
   // A process that only lists the devices has no part in the recording.
-  if (ledger.counts == Counts()) return;
+  if (std::ranges::all_of(ledger.counts, std::logical_not<>())) return;
   recording.blobs.folders.push_back(folder);
   AddDownloads(ledger, folder, recording);
 

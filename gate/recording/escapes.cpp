@@ -33,8 +33,8 @@ bool IsHiddenFromUs(pid_t process) {
 
 }  // namespace
 
-EscapeWatch::EscapeWatch(const Suite& program, const std::filesystem::path& folder)
-    : folder_(folder),
+EscapeWatch::EscapeWatch(const Suite& program, std::filesystem::path folder)
+    : folder_(std::move(folder)),
       drivers_(InstalledDrivers([&](const char* name) { return program.Variable(name); })) {
   if (!std::filesystem::exists("/proc/thread-self/children"))
     throw std::runtime_error(

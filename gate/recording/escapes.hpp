@@ -17,7 +17,7 @@ namespace clgate {
 class EscapeWatch {
  public:
   // `folder` is the one that the recorder writes in.
-  EscapeWatch(const Suite& program, const std::filesystem::path& folder);
+  EscapeWatch(const Suite& program, std::filesystem::path folder);
 
   // Looks at the processes. Returns which has escaped and how, where that is certain already.
   std::optional<std::string> LookAt(const std::vector<pid_t>& processes);

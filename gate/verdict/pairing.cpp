@@ -38,7 +38,7 @@ size_t Distance(const std::string& before, const std::string& after) {
 }
 
 // Two results that go together. Either may be null.
-struct Match {
+struct Paired {
   std::string name;
   const CaseResult* base = nullptr;
   const CaseResult* next = nullptr;
@@ -53,9 +53,9 @@ std::optional<ListedCase> Listed(const CaseResult* result) {
 // Finds the new names of the cases that pairing by name has left over.
 class Leftovers {
  public:
-  Leftovers(std::vector<Match>& matches, const Results& next) {
+  Leftovers(std::vector<Paired>& matches, const Results& next) {
     std::set<const CaseResult*> paired;
-    for (Match& match : matches) {
+    for (Paired& match : matches) {
       paired.insert(match.next);
       if (match.next == nullptr && match.base->outcome != Outcome::kSkipped)
         gone_.push_back(&match);
@@ -69,7 +69,7 @@ class Leftovers {
 
   void PairAsConfigured(const Policy& policy) {
     for (const auto& [now, was] : policy.case_renames) {
-      for (Match* match : std::vector(gone_)) {
+      for (Paired* match : std::vector(gone_)) {
         if (!was.MatchesWhole(match->base->name)) continue;
         const auto found =
             std::ranges::find_if(added_, [&, &wanted = now](const CaseResult* result) {
@@ -114,7 +114,7 @@ class Leftovers {
     bool has_other_work;
     bool has_other_family;
     size_t distance;
-    Match* gone;
+    Paired* gone;
     const CaseResult* added;
 
     std::array<const void*, 2> Ends() const { return {gone, added}; }
@@ -124,7 +124,7 @@ class Leftovers {
   std::vector<Candidate> Candidates() const {
     std::vector<Candidate> candidates;
     if (gone_.size() * added_.size() > kMostCandidatePairs) return candidates;
-    for (Match* gone : gone_) {
+    for (Paired* gone : gone_) {
       for (const CaseResult* added : added_) {
         const bool has_other_work = !HasSameWork(*gone->base, *added);
         const bool has_other_family = FamilyOf(gone->name) != FamilyOf(added->name);
@@ -142,21 +142,21 @@ class Leftovers {
     return candidates;
   }
 
-  void Pair(Match& match, const CaseResult& result) {
+  void Pair(Paired& match, const CaseResult& result) {
     match.name = result.name;
     match.next = &result;
     std::erase(gone_, &match);
     std::erase(added_, &result);
   }
 
-  std::vector<Match*> gone_;
+  std::vector<Paired*> gone_;
   std::vector<const CaseResult*> added_;
 };
 
 }  // namespace
 
 std::vector<Pairing> PairCases(const Results& base, const Results& next, const Policy& policy) {
-  std::vector<Match> matches;
+  std::vector<Paired> matches;
   for (const CaseResult& old_case : base.cases()) {
     // A base that has the new name already is one from after the rename.
     std::string name = policy.NewName(old_case.name);

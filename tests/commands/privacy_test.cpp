@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/recording/pipeline_sandbox.hpp"
 
 namespace clgate::test {
@@ -84,7 +86,8 @@ TEST_F(Privacy, WhatASuitePrintsReachesOnlyTheTerminal) {
         "REAL=$TOY clgate gate ./suite ./suite --filter beta --new-env TOY_FAULT=crash",
         "REAL=false clgate gate ./suite ./suite",
         "REAL=false clgate gate ./suite ./suite --record"}) {
-    EXPECT_THAT(Run("rm -f out/*; chmod +x suite; " + setting + kOutputs), Exits(3, "s3cret"))
+    EXPECT_THAT(Run(fmt::format("rm -f out/*; chmod +x suite; {}{}", setting, kOutputs)),
+                Exits(3, "s3cret"))
         << setting;
     EXPECT_THAT(Read("out/v.md"), HasSubstr("### clgate")) << setting;
     EXPECT_EQ(Leaks(), "") << setting;
@@ -98,7 +101,7 @@ TEST_F(Privacy, AKeptSuiteHoldsNoFileFromOutsideTheProject) {
     const std::string start = "rm -rf out/b; export HOME=$PWD/home; B=$PWD/out/b; cd " + folder +
                               "; export PLAIN_TIMES=$HOME/.netrc; clgate baseline ";
     const std::string words = " plain-benchmark --processes 1 --baselines \"$B\"";
-    EXPECT_THAT(Run(start + "save" + words + " && clgate baseline check" + words),
+    EXPECT_THAT(Run(fmt::format("{0}save{1} && clgate baseline check{1}", start, words)),
                 AllOf(Exits(0, "Against the kept suite"), Not(Says("stored figures count"))));
     EXPECT_EQ(Shell("grep -rl 's3cret 100' out").output, "") << folder;
   }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/recording/pipeline_sandbox.hpp"
 
 namespace clgate::test {
@@ -33,7 +35,8 @@ TEST_F(TrueBase, ABinaryThatIsOlderThanItsSourcesIsRefusedOrBuilt) {
       EXPECT_THAT(InRepository("clgate " + command), Exits(2, "suite is older than " + source))
           << command;
     }
-    EXPECT_THAT(InRepository("clgate baseline check" + words + kBuild), Exits(0, "1 same"));
+    EXPECT_THAT(InRepository(fmt::format("clgate baseline check{}{}", words, kBuild)),
+                Exits(0, "1 same"));
   }
   // A kernel that the suite reads needs no build.
   EXPECT_THAT(InRepository("touch -d '1 hour ago' *; cp times kernel.cl; PLAIN_TIMES=kernel.cl "
@@ -52,6 +55,20 @@ TEST_F(TrueBase, ARebuiltBaseFarOffItsStoredFiguresDoesNotPass) {
     EXPECT_THAT(InRepository("clgate baseline check ./suite --undecided warn" + kBuild),
                 Exits(4, "the rebuilt base gives 10 times its stored figure"));
   }
+}
+
+TEST_F(TrueBase, AKeptSuiteOfAnotherProtocolIsRebuiltOnce) {
+  ASSERT_THAT(InRepository("clgate baseline save ./suite --processes 1" + kBuild + R"( && commit &&
+      sed -i 's/,"protocol":[0-9]*//' results/baselines/.kept/*/manifest)"),
+              Exits(0));
+  nlohmann::json greeting =
+      nlohmann::json::parse(InRepository("cat results/baselines/*.json").output);
+  greeting["protocol"] = 1;
+  Write("greeting", greeting.dump());
+  const std::string check = "PLAIN_GREETING=$(cat ../greeting) clgate baseline check ./suite";
+  EXPECT_THAT(InRepository(check), Exits(0, "Against the kept suite"));
+  EXPECT_THAT(InRepository(check + kBuild), Exits(0, "code from git"));
+  EXPECT_THAT(InRepository(check + kBuild), Exits(0, "Against the kept suite"));
 }
 
 TEST_F(TrueBase, ARebuiltProgramWithOtherCountsDoesNotPass) {

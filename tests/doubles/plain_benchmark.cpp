@@ -1,16 +1,21 @@
 // A Google Benchmark binary that knows nothing of clgate. Each line of the file PLAIN_TIMES
 // (default: ./times) is a case: its name and nanoseconds. A time of 0 fails, -1 hangs and -2
-// aborts.
+// aborts. With PLAIN_GREETING, it sends that line as a worker would, and does no more.
 
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <string>
 #include <thread>
 
 int main(int argc, char** argv) {
+  const char* greeting = std::getenv("PLAIN_GREETING");
+  if (const char* channel = std::getenv("CLGATE_WORKER_FD");
+      channel != nullptr && greeting != nullptr)
+    return dprintf(std::stoi(channel), "%s\n", greeting) > 0 ? 0 : 1;
   const char* path = std::getenv("PLAIN_TIMES");
   std::ifstream file(path != nullptr ? path : "times");
   std::string name;

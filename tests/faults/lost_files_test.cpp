@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/recording/pipeline_sandbox.hpp"
 
 namespace clgate::test {
@@ -13,7 +15,7 @@ TEST_F(LostFiles, AnEditToAnyFileOfARecordingIsKept) {
        {"echo '// mine' | tee -a r/programs/*/kernel.cl", "echo '// mine' >> r/scale.json",
         "echo mine | tee -a r/data/*", "sed -i s/weight.:/\\\\01/ r/clgate-recording.json",
         "echo mine > $(ls -d r/programs/*)/more.h"}) {
-    EXPECT_THAT(Shell("rm -r r; cp -r first r; " + edit + "; " + record),
+    EXPECT_THAT(Shell(fmt::format("rm -r r; cp -r first r; {}; {}", edit, record)),
                 Exits(2, "has been edited"))
         << edit;
     EXPECT_THAT(Shell("diff -r first r"), Exits(1)) << edit;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "fixtures/device/includes.hpp"
 #include "fixtures/device/ptx.hpp"
 #include "fixtures/workload_file/source_tokens.hpp"
 
@@ -26,11 +27,18 @@ TEST(SameSource, ButNotWhereABlankOrALineEndMatters) {
         {"int f(int a) { return a+ +a; }", "int f(int a) { return a++a; }"},
         {"constant char s[] = \"// a\";", "constant char s[] = \"// b\";"},
         {"constant char s[] = \"a  b\";", "constant char s[] = \"a b\";"},
-        {"// one \\\nint b;\n", "// one\nint b;\n"}}) {
+        {"// one \\\nint b;\n", "// one\nint b;\n"},
+        {"// one\rint b;\n", "// one\rint c;\n"}}) {
     EXPECT_NE(CodeOfA(one + kKernelA), CodeOfA(other + kKernelA)) << one;
   }
   EXPECT_NE(CodeOfA(kKernelA + "int b; /* */", "-DP=/*"),
             CodeOfA(kKernelA + "int c; /* */", "-DP=/*"));
+}
+
+TEST(SameSource, WhateverItsLineBreaks) {
+  for (const std::string end : {"\n", "\r\n", "\r\r\n", "\r"})
+    EXPECT_EQ(CleanSource("k.cl", std::string("// one").append(end).append("int b;")).text,
+              "// one\nint b;");
 }
 
 TEST(SameSource, IsUnknownWhereTheTokensDoNotTell) {
