@@ -11,7 +11,7 @@
 
 #include "benchmarks/seed_query.hpp"
 #include "clgate/fixture.hpp"
-#include "protocol/exit_code.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {

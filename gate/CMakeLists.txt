@@ -5,18 +5,20 @@ clgate_add_layer(clgate_gate results
 clgate_add_layer(clgate_gate statistics
   SOURCES course.cpp levels.cpp pooled_interval.cpp power.cpp sign_test.cpp step_places.cpp
     transition_fit.cpp trend.cpp)
-clgate_add_layer(clgate_gate verdict
+clgate_add_layer(clgate_gate model
   USES results statistics
-  SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp config.cpp counts.cpp live_judge.cpp
-    merge.cpp metric.cpp pairing.cpp policy.cpp program_rules.cpp source_change.cpp stored.cpp
-    ticks.cpp verdict.cpp why.cpp work.cpp)
+  SOURCES metric.cpp pairing.cpp policy.cpp ticks.cpp verdict.cpp work.cpp)
+clgate_add_layer(clgate_gate judge
+  USES results statistics model
+  SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp live_judge.cpp merge.cpp
+    program_rules.cpp source_change.cpp stored.cpp why.cpp)
 clgate_add_layer(clgate_gate suites
-  USES preload results
+  USES preload results model
   SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp interrupt.cpp
-    libraries.cpp listing.cpp loaded_files.cpp preload.cpp standard_input.cpp suite.cpp
-    supervisor.cpp worker.cpp)
+    libraries.cpp listing.cpp loaded_files.cpp pinning.cpp preload.cpp standard_input.cpp suite.cpp
+    supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
-  USES results verdict suites
+  USES results model suites
   SOURCES alignment.cpp atomics.cpp collect.cpp counterpart.cpp data.cpp escapes.cpp program_run.cpp
     rebase.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp result.cpp
     sample_pairs.cpp thinning.cpp totals.cpp trial.cpp use_pairs.cpp variation.cpp workload_text.cpp)
@@ -24,34 +26,38 @@ clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
     worktree.cpp)
-clgate_add_layer(clgate_gate runs
-  USES suites recording git
-  SOURCES measurement.cpp)
+clgate_add_layer(clgate_gate plan
+  USES model suites recording
+  SOURCES config.cpp identical_cases.cpp planned_gate.cpp recorded_sides.cpp renamed_cases.cpp)
+clgate_add_layer(clgate_gate measure
+  USES results statistics model judge suites recording git
+  SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp
+    process_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
+    turn_rounds.cpp turns.cpp)
 clgate_add_layer(clgate_gate live
-  USES statistics verdict suites recording
-  SOURCES buffer_names.cpp explain.cpp forecast.cpp identical_cases.cpp inspection.cpp live_gate.cpp
-    pinning.cpp process_rounds.cpp recorded_sides.cpp renamed_cases.cpp suite_rounds.cpp
-    total_rounds.cpp turn_limit.cpp turn_rounds.cpp turns.cpp worker_pair.cpp)
+  USES statistics judge suites plan measure
+  SOURCES explain.cpp live_gate.cpp)
 clgate_add_layer(clgate_gate tune
-  USES results statistics verdict suites live
+  USES results statistics model suites measure
   SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
 clgate_add_layer(clgate_gate history
-  USES results statistics verdict
+  USES results statistics model judge
   SOURCES action_data.cpp action_names.cpp changes.cpp date.cpp history.cpp news.cpp run.cpp
     run_file.cpp unit.cpp)
 clgate_add_layer(clgate_gate outputs
-  USES results statistics verdict tune history
+  USES results statistics model tune history
   SOURCES change_list.cpp junit.cpp markdown.cpp phrases.cpp table_text.cpp terminal.cpp
     tuning_outputs.cpp verdict_json.cpp)
 clgate_add_layer(clgate_gate report
-  USES verdict tune history outputs
+  USES model tune history outputs
   SOURCES csv.cpp html.cpp)
 clgate_add_layer(clgate_gate baselines
-  USES preload results verdict suites recording git runs live outputs
+  USES preload results model judge suites recording git plan measure live outputs
   SOURCES baseline_file.cpp bases.cpp check.cpp kept_suite.cpp origin.cpp project_files.cpp
     rebuilt_base.cpp recovery.cpp save.cpp)
 clgate_add_layer(clgate_gate commands
-  USES statistics verdict suites recording git runs live tune history outputs report baselines
+  USES statistics model judge suites recording git plan measure live tune history outputs report
+    baselines
   SOURCES advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp compare.cpp
     filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp tune.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)

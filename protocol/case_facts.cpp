@@ -37,6 +37,7 @@ void CaseFacts::WriteTo(Json& row) const {
   for (const auto& [key, text] : kTexts) {
     if (!(this->*text).empty()) row[key] = this->*text;
   }
+  if (problem.is_wrong_result()) row["wrong_result"] = true;
   if (outcome == Outcome::kFailed)
     return row.update({{"error_occurred", true}, {"error_message", message}});
   if (outcome == Outcome::kSkipped)
@@ -62,6 +63,7 @@ CaseFacts CaseFacts::FromRow(const Json& row) {
   if (is_true("error_occurred")) {
     facts.outcome = Outcome::kFailed;
     ReadFact(row, "error_message", facts.message);
+    if (is_true("wrong_result")) facts.problem = {Problem::Kind::kWrongOutput};
   } else if (is_true("skipped")) {
     facts.outcome = Outcome::kSkipped;
     ReadFact(row, "skip_message", facts.message);

@@ -3,6 +3,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "io/error.hpp"
+
 namespace clgate {
 
 int RunProgram(std::string_view name, const std::function<ExitCode()>& body) {

@@ -3,8 +3,6 @@
 #include <functional>
 #include <string_view>
 
-#include "io/error.hpp"
-
 namespace clgate {
 
 enum class ExitCode { kPass = 0, kRegression = 1, kUsage = 2, kBroken = 3, kUndecided = 4 };

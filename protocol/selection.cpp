@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/error.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
-#include "protocol/exit_code.hpp"
 #include "protocol/hash.hpp"
 
 namespace clgate {

@@ -70,12 +70,12 @@ Capture::Capture(LaunchRecord launch, cl_command_queue queue, cl_kernel kernel,
     : record_(std::move(launch)), queue_(queue), program_(facts.program) {
   for (size_t d = 0; d < record_.local.size(); ++d) {
     if (record_.local[d] == 0 || record_.global[d] % record_.local[d] != 0)
-      Obstruct("its work-groups are of unequal sizes");
+      MarkNotReplayable("its work-groups are of unequal sizes");
   }
   DescribeArguments(facts.arguments, objects);
   if (record_.not_replayable_reason.empty() && program_->is_opaque()) {
     std::string binary = BinaryOf(kernel, queue);
-    if (binary.empty()) Obstruct("the driver gives neither a source nor a binary of it");
+    if (binary.empty()) MarkNotReplayable("the driver gives neither a source nor a binary of it");
     program_ = std::make_shared<ProgramFiles>(ProgramFiles::FromBinary(std::move(binary), ""));
   }
   if (!record_.not_replayable_reason.empty()) regions_.clear();
@@ -86,7 +86,7 @@ Capture::~Capture() {
   if (was_launched()) DriverOf(launch_).clReleaseEvent(launch_);
 }
 
-void Capture::Obstruct(const char* not_replayable_reason) {
+void Capture::MarkNotReplayable(const char* not_replayable_reason) {
   if (not_replayable_reason != nullptr && record_.not_replayable_reason.empty())
     record_.not_replayable_reason = not_replayable_reason;
 }
@@ -97,28 +97,29 @@ void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
   for (const KernelArgument& argument : arguments) {
     const size_t index = record_.arguments.size();
     ArgumentRecord& record = record_.arguments.emplace_back(ArgumentRecord{argument.kind});
-    Obstruct(argument.not_replayable_reason);
+    MarkNotReplayable(argument.not_replayable_reason);
     if (!record_.not_replayable_reason.empty()) return;
     if (argument.kind == ArgumentKind::kUnset) {
-      Obstruct("an extension has set one of its arguments");
+      MarkNotReplayable("an extension has set one of its arguments");
     } else if (argument.kind == ArgumentKind::kLocal) {
       record.size = argument.size;
     } else if (argument.kind == ArgumentKind::kSampler) {
       record = SamplerRecord(HandleIn<cl_sampler>(argument.bytes));
     } else if (argument.kind == ArgumentKind::kValue) {
       record.value = boost::algorithm::hex_lower(argument.bytes);
-      if (HoldsSvmPointer(argument.bytes, objects)) Obstruct("a value of it holds an SVM pointer");
+      if (HoldsSvmPointer(argument.bytes, objects))
+        MarkNotReplayable("a value of it holds an SVM pointer");
     } else if (argument.is_svm) {
       const auto* const pointer = HandleIn<const char*>(argument.bytes);
       const auto [start, bytes] = objects.SvmBlockOf(pointer);
-      if (start == nullptr) return Obstruct("it takes a pointer to the host's own memory");
+      if (start == nullptr) return MarkNotReplayable("it takes a pointer to the host's own memory");
       record.offset = static_cast<size_t>(pointer - start);
       record.size = bytes - record.offset;
       regions.emplace_back(index, Region{.block = start, .record = {bytes, "svm"}});
     } else if (argument.kind == ArgumentKind::kMemory) {
       const Region& region =
           regions.emplace_back(index, Region::Of(HandleIn<cl_mem>(argument.bytes))).second;
-      Obstruct(region.not_replayable_reason);
+      MarkNotReplayable(region.not_replayable_reason);
       record.offset = region.offset;
       record.size = region.record.bytes;
     }
@@ -156,7 +157,7 @@ void Capture::Read(const Events& waits, std::vector<std::string>& contents) {
   contents.resize(regions_.size());
   for (size_t i = 0; i < regions_.size(); ++i) {
     cl_event read = StartReading(queue_, regions_[i], waits, contents[i]);
-    if (read == nullptr) return Obstruct("the driver would not let its memory be read");
+    if (read == nullptr) return MarkNotReplayable("the driver would not let its memory be read");
     reads_.push_back(read);
   }
 }
@@ -190,10 +191,10 @@ LaunchRecord Capture::Keep(Store& store, const Objects& objects) {
                                                           CL_EVENT_COMMAND_EXECUTION_STATUS) < 0;
   };
   if (has_failed(launch_) || std::ranges::any_of(reads_, has_failed))
-    Obstruct("it failed in the program");
+    MarkNotReplayable("it failed in the program");
   for (size_t i = 0; i < regions_.size() && record_.not_replayable_reason.empty(); ++i) {
     if (HoldsSvmPointer(before_[i], objects) || HoldsSvmPointer(after_[i], objects))
-      Obstruct("its memory holds pointers into SVM");
+      MarkNotReplayable("its memory holds pointers into SVM");
   }
   if (!record_.not_replayable_reason.empty())
     return {.ordinal = record_.ordinal, .not_replayable_reason = record_.not_replayable_reason};

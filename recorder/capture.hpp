@@ -40,7 +40,7 @@ class Capture {
   void DescribeArguments(const std::vector<KernelArgument>& arguments, const Objects& objects);
   void JoinRegions(const std::vector<std::pair<size_t, Region>>& by_argument);
   void Read(const Events& waits, std::vector<std::string>& contents);
-  void Obstruct(const char* not_replayable_reason);
+  void MarkNotReplayable(const char* not_replayable_reason);
 
   LaunchRecord record_;
   cl_command_queue queue_;

@@ -1,6 +1,5 @@
 #include "recorder/program_files.hpp"
 
-#include <array>
 #include <cstdio>
 #include <filesystem>
 

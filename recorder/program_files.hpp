@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "recorder/records.hpp"
-#include "store/blob_name.hpp"
 
 namespace clgate::recorder {
 

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "io/error.hpp"
+#include "io/file.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "store/redaction.hpp"
@@ -58,11 +60,29 @@ void UpgradeHistoryRun(Json& run) {
 }  // namespace
 
 void Upgrade(StoredFile kind, Json& file) {
+  if (kind == StoredFile::kRecording) UpgradeRecordingIndex(file);
+  if (kind == StoredFile::kHistoryRun) UpgradeHistoryRun(file);
+  if (kind == StoredFile::kFailedRow)
+    file.emplace("wrong_result", TellsOfWrongOutput(file, "error_message"));
+}
+
+void ReadStored(StoredFile kind, const std::filesystem::path& path,
+                const std::function<void(const Json&)>& read) {
+  constexpr std::array kNouns = {"run", "index", "verdict", "result of tune"};
+  Json file = ParseJson(ReadText(path), path);
   try {
-    if (kind == StoredFile::kRecording) UpgradeRecordingIndex(file);
-    if (kind == StoredFile::kHistoryRun) UpgradeHistoryRun(file);
-  } catch (const Json::exception&) {
-    // The reader names the key that is missing, or of another type.
+    if (file.contains("benchmarks"))
+      throw UsageError(kind == StoredFile::kHistoryRun
+                           ? "these are results; `clgate history add` makes a run from them"
+                           : "these are results, and not what --json wrote");
+    if (file.at("schema") != kStoredSchema)
+      throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
+                                   JsonLine(file["schema"]), kStoredSchema));
+    Upgrade(kind, file);
+    read(file);
+  } catch (const std::exception& error) {
+    throw UsageError(fmt::format("{}: not a usable {}: {}", path.string(),
+                                 kNouns.at(static_cast<size_t>(kind)), JsonFault(error)));
   }
 }
 

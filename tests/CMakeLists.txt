@@ -62,7 +62,6 @@ add_executable(clgate_tests
   unit/lexer_test.cpp
   unit/merge_test.cpp
   unit/numpy_array_test.cpp
-  unit/promise_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
   unit/launch_sampling_test.cpp
@@ -92,6 +91,11 @@ add_executable(clgate_tests
 target_sources(clgate_tests PRIVATE ${PROJECT_SOURCE_DIR}/recorder/memory_use.cpp)
 target_link_libraries(clgate_tests PRIVATE clgate_gate clgate::fixtures clgate_workload_files GTest::gmock_main)
 target_compile_options(clgate_tests PRIVATE -O0)  # it builds three times as fast
+
+# This one judges a million scripted rounds, so it is optimized.
+add_executable(clgate_promise_tests unit/promise_test.cpp)
+target_link_libraries(clgate_promise_tests PRIVATE clgate_gate GTest::gmock_main)
+gtest_discover_tests(clgate_promise_tests)
 
 find_program(CLGATE_OCLGRIND oclgrind)
 find_file(CLGATE_COMPARE_PY compare.py PATH_SUFFIXES share/benchmark share/googlebenchmark/tools)

@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "gate/measure/measurement.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/results/results.hpp"
-#include "gate/runs/measurement.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
+#include "protocol/result_format.hpp"
 #include "protocol/variables.hpp"
 #include "store/redaction.hpp"
 

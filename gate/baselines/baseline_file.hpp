@@ -3,11 +3,9 @@
 #include <filesystem>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "gate/results/setup.hpp"
 #include "gate/suites/suite.hpp"
-#include "protocol/result_format.hpp"
 #include "protocol/selection.hpp"
 
 // A baseline is the result file of `clgate run`, named for its machine.

@@ -25,10 +25,8 @@ std::vector<Base> KeptBases(const std::filesystem::path& baseline, const Suite& 
   return bases;
 }
 
-// Whether a kept build speaks another protocol, and this clgate has not yet built its code again.
-bool IsWorthRebuilding(const Base& base) {
-  return base.kept->kept_for_protocol != worker::kVersion &&
-         Listing::Of(base.suite).protocol != worker::kVersion;
+bool SpeaksOurProtocol(const Suite& suite) {
+  return Listing::Of(suite).protocol == worker::kVersion;
 }
 
 }  // namespace
@@ -44,19 +42,24 @@ std::vector<Base> FindBases(const std::filesystem::path& baseline,
     const std::string id = origin.Id();
     const auto is_its_build = [&](const Base& base) { return base.origin == id; };
     const auto is_current = [&](const Base& base) {
-      return is_its_build(base) && !IsWorthRebuilding(base);
+      return is_its_build(base) && SpeaksOurProtocol(base.suite);
     };
+    const bool is_kept = std::ranges::any_of(kept, is_its_build);
     if (std::ranges::none_of(kept, is_current)) {
       try {
         RecoveredCode code = RecoverCode(origin, baseline, current, build);
-        bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
-        continue;
+        // A kept build gives way only to the same code with a better protocol.
+        if (!is_kept || (code.is_confirmed && SpeaksOurProtocol(code.suite))) {
+          bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
+          continue;
+        }
       } catch (const NotRecovered& error) {
-        if (std::ranges::none_of(kept, is_its_build)) {
+        if (!is_kept)
           throw NotRecovered(fmt::format(
               "{}, and git cannot give its code, so this check is not live. The cause: {}.",
               trouble, error.what()));
-        }
+      } catch (const std::runtime_error&) {
+        if (!is_kept) throw;
       }
     }
     // One Id may have several builds: a binary can change while its sources stay.

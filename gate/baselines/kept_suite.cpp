@@ -189,7 +189,6 @@ std::vector<KeptBuild> KeptBuildsOf(const fs::path& baseline) {
     kept.cases = build.at("cases").get<std::set<std::string>>();
     kept.origin = build.value("origin", "");
     kept.ran_in = build.value("ran_in", "");
-    kept.kept_for_protocol = build.value("protocol", 1);
   }
   return builds;
 }
@@ -223,10 +222,7 @@ void KeptSuiteDraft::Commit(const std::string& baseline_text, const std::functio
   const fs::path folder = KeptFolder(baseline_);
   Json builds = Json::array();
   for (const KeptBuild& build : builds_) {
-    Json entry = {{"cases", build.cases},
-                  {"origin", build.origin},
-                  {"ran_in", build.ran_in},
-                  {"protocol", build.kept_for_protocol}};
+    Json entry = {{"cases", build.cases}, {"origin", build.origin}, {"ran_in", build.ran_in}};
     if (!build.program.empty())
       entry["program"] = build.program.lexically_relative(folder).string();
     for (const fs::path& workload : build.workloads)

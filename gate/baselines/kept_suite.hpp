@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "gate/suites/loaded_files.hpp"
-#include "protocol/messages.hpp"
 
 // The copies of the builds that produced a baseline, in a folder beside it that git ignores.
 namespace clgate {
@@ -25,8 +24,6 @@ struct KeptBuild {
   std::set<std::string> cases;   // the first build also serves those that no other names
   std::string origin;            // the Id of its code in the baseline
   std::filesystem::path ran_in;  // for a program that reads files, which are kept too
-
-  int kept_for_protocol = worker::kVersion;  // of the clgate that kept it
 
   // This build in place of `current`, with the same arguments. Throws when it would load a library
   // that is not its own copy: that one may have been rebuilt, and would hide a slowdown.

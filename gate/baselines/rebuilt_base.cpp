@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "gate/runs/measurement.hpp"
-#include "gate/verdict/case_rules.hpp"
+#include "gate/measure/measurement.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -27,9 +26,10 @@ bool AreFarApart(const std::vector<double>& some, const std::vector<double>& oth
 
 }  // namespace
 
-bool HoldToStoredFigures(const Suite& base, const Results& stored, Verdict& verdict) {
+std::map<std::string, double> FarOffCases(const Suite& base, const Results& stored,
+                                          const Verdict& verdict) {
   // Workload files need no build, and their content has been confirmed.
-  if (!base.workloads.empty() && !base.replayed) return true;
+  if (!base.workloads.empty() && !base.replayed) return {};
   const auto figures_in = [](const Results& results, const CaseVerdict& row) {
     const CaseResult* result = results.Find(row.was.empty() ? row.name : row.was);
     if (result == nullptr) return std::vector<double>();
@@ -38,22 +38,17 @@ bool HoldToStoredFigures(const Suite& base, const Results& stored, Verdict& verd
     return figures;
   };
   std::optional<Results> alone;
-  bool is_genuine = true;
-  for (CaseVerdict& row : verdict.cases) {
+  std::map<std::string, double> ratios;
+  for (const CaseVerdict& row : verdict->cases) {
     const std::vector<double> then = figures_in(stored, row);
     const double factor = row.metric.is_count() ? kFarOffForCounts : kFarOff;
     if (!row.base || !AreFarApart({*row.base}, then, factor)) continue;
     // A time that was taken in turns is not that of a case alone, as the stored one is.
     if (!alone) alone = Results::FromJson(Measure(base, kProcesses), base.program);
     const std::vector<double> now = figures_in(*alone, row);
-    if (!AreFarApart(now, then, factor)) continue;
-    is_genuine = false;
-    if (CountsAs(row.status) != ExitCode::kPass) continue;
-    row.reason = fmt::format("the rebuilt base gives {:.3g} times its stored figure",
-                             now.front() / then.front());
-    WithholdPass(NotCompared::kDoubtfulBase, row);
+    if (AreFarApart(now, then, factor)) ratios[row.name] = now.front() / then.front();
   }
-  return is_genuine;
+  return ratios;
 }
 
 }  // namespace clgate

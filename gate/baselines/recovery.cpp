@@ -6,9 +6,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace clgate {

@@ -3,9 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "gate/results/results.hpp"
+#include "gate/plan/config.hpp"
 #include "gate/suites/suite.hpp"
-#include "gate/verdict/config.hpp"
 
 namespace clgate {
 

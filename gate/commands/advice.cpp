@@ -43,7 +43,7 @@ RedactedText CommandText(const std::vector<std::string>& start,
                          const std::vector<std::string>& arguments, const Verdict& verdict) {
   SuiteArguments parts = HasFlag(start, "--record")
                              ? SuiteArguments{{}, arguments}
-                             : SuiteArguments::Of(arguments, verdict.next.is_of_clgate_suite());
+                             : SuiteArguments::Of(arguments, verdict->next.is_of_clgate_suite());
   if (!parts.own.empty()) parts.known.push_back(std::string(kPlaceholder) + "the arguments>");
   const auto line = [](std::vector<std::string> words, const std::vector<std::string>& rest) {
     words.insert(words.end(), rest.begin(), rest.end());
@@ -68,7 +68,7 @@ RedactedText SameCommand(const CaseVerdict& row, const Invocation& typed, const 
 std::string AddedCases(const Verdict& verdict) {
   constexpr size_t kMostNamed = 8;
   std::set<std::string> names, families;
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     if (row.status != Status::kAdded) continue;
     names.insert(Pattern::Literal(row.name));
     families.insert(Pattern::Literal(FamilyOf(row.name)));
@@ -109,45 +109,47 @@ std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
 
 }  // namespace
 
-void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::string& config) {
-  for (CaseVerdict& row : verdict.cases) {
-    if (CountsAs(row.status) == ExitCode::kPass) continue;
-    row.rerun = SameCommand(row, typed, verdict);
-    row.accept = {ConfigEntry(row, config)};
-  }
+Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
+                         const std::string& config) {
+  return verdict.With({.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    if (CountsAs(row.status) == ExitCode::kPass) return;
+    comments.rerun = SameCommand(row, typed, verdict);
+    comments.accept = {ConfigEntry(row, config)};
+  }});
 }
 
-void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const std::string& config,
-                              const std::vector<std::string>& save) {
-  AdviseAfterGate(verdict, typed, config);
-  if (std::ranges::count(verdict.cases, Status::kAdded, &CaseVerdict::status) > 0 &&
-      !verdict.next.coverage) {
-    verdict.notes.push_back("Added cases are not timed against anything until they are saved: " +
-                            Filtered(save, AddedCases(verdict), typed, verdict).published);
+Verdict AdvisedAfterBaselineCheck(const Verdict& verdict, const Invocation& typed,
+                                  const std::string& config, const std::vector<std::string>& save) {
+  Commentary advice;
+  if (std::ranges::count(verdict->cases, Status::kAdded, &CaseVerdict::status) > 0 &&
+      !verdict->next.coverage) {
+    advice.notes.push_back("Added cases are not timed against anything until they are saved: " +
+                           Filtered(save, AddedCases(verdict), typed, verdict).published);
   }
   // One baseline cannot hold figures from two drivers, methods or recordings.
-  const bool can_mix = !verdict.next.coverage && SetupNotes(verdict.base, verdict.next).empty() &&
-                       MethodDifference(verdict.base, verdict.next).empty();
-  for (CaseVerdict& row : verdict.cases) {
-    // Saving it under its likely new name would compare nothing.
+  const bool can_mix = !verdict->next.coverage &&
+                       SetupNotes(verdict->base, verdict->next).empty() &&
+                       MethodDifference(verdict->base, verdict->next).empty();
+  if (can_mix && std::ranges::count_if(verdict->cases, CanBeAccepted) > 1)
+    advice.notes.emplace_back("To accept every case at once, save with --filter all.");
+  advice.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    // Saving a case under its likely new name would compare nothing.
     if (CanBeAccepted(row) && row.acceptance.successor.empty())
-      row.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed, verdict);
-  }
-  if (can_mix && std::ranges::count_if(verdict.cases, CanBeAccepted) > 1)
-    verdict.notes.emplace_back("To accept every case at once, save with --filter all.");
+      comments.accept = Filtered(save, can_mix ? OnlyCase(row) : "all", typed, verdict);
+  };
+  return AdvisedAfterGate(verdict, typed, config).With(advice);
 }
 
-void AdviseToRunTheSuite(Verdict& verdict) {
+Verdict AdvisedToRunTheSuite(const Verdict& verdict) {
   // A recording's workload files may be gone, and its totals are no cases of theirs.
-  if (verdict.next.executable.empty() || verdict.next.coverage) return;
-  for (CaseVerdict& row : verdict.cases) {
-    if (row.rerun.empty()) continue;
-    std::vector<std::string> words = WithoutFlags(verdict.next.arguments, {"--benchmark_filter"});
-
-    for (const std::string& file : verdict.next.workloads) words.push_back("--workload=" + file);
+  if (verdict->next.executable.empty() || verdict->next.coverage) return verdict;
+  return verdict.With({.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    if (comments.rerun.empty()) return;
+    std::vector<std::string> words = WithoutFlags(verdict->next.arguments, {"--benchmark_filter"});
+    for (const std::string& file : verdict->next.workloads) words.push_back("--workload=" + file);
     words.push_back("--benchmark_filter=^" + Pattern::Literal(row.name) + "(/|$)");
-    row.rerun = CommandText({verdict.next.executable}, words, verdict);
-  }
+    comments.rerun = CommandText({verdict->next.executable}, words, verdict);
+  }});
 }
 
 }  // namespace clgate

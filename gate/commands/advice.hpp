@@ -1,18 +1,19 @@
 #pragma once
 
 #include "gate/commands/command_line.hpp"
-#include "gate/verdict/verdict.hpp"
+#include "gate/model/verdict.hpp"
 
-// Each gives every case that did not pass the command that reruns it, and the way to accept it.
 namespace clgate {
 
-void AdviseAfterGate(Verdict& verdict, const Invocation& typed, const std::string& config);
+// Each gives every case that did not pass the command that reruns it, and the way to accept it.
+Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
+                         const std::string& config);
 
 // `save` is the command that saves the same baseline, up to its filter.
-void AdviseAfterBaselineCheck(Verdict& verdict, const Invocation& typed, const std::string& config,
-                              const std::vector<std::string>& save);
+Verdict AdvisedAfterBaselineCheck(const Verdict& verdict, const Invocation& typed,
+                                  const std::string& config, const std::vector<std::string>& save);
 
 // Comparing again would measure nothing, so a rerun starts the suite that wrote the new file.
-void AdviseToRunTheSuite(Verdict& verdict);
+Verdict AdvisedToRunTheSuite(const Verdict& verdict);
 
 }  // namespace clgate

@@ -11,6 +11,7 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {
@@ -55,7 +56,8 @@ Verdict SaveFirst(const Suite& suite, const fs::path& path, const BaselineOption
   SaveBaseline(suite, path,
                {options.processes, {}, options.policy.ReadConfig(), options.allows_broken});
   constexpr const char* kFirst = "Nothing was checked: this run saved the first baseline.";
-  return {.base = {}, .next = Results::Read(path).setup(), .method = kFirst, .notes = {kFirst}};
+  return Verdict(
+      {.base = {}, .next = Results::Read(path).setup(), .method = kFirst, .notes = {kFirst}});
 }
 
 }  // namespace
@@ -91,9 +93,10 @@ void BaselineCheckCommand::Declare(CommandLine& line) {
 BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) {
   if (check.stored_only && check.gate.identical_cases == IdenticalCases::kNotRun)
     throw UsageError("--changed-only needs the baseline's code, which --stored leaves aside");
-  Verdict verdict{};
+
   bool is_first = false;
-  outputs.ExplainFailureOf({suite.name}, [&] { verdict = Judge(typed, is_first); });
+  const Verdict verdict =
+      outputs.ExplainFailureOf({suite.name}, [&] { return Judge(typed, is_first); });
   if (!is_first) return {verdict, outputs.Publish(verdict)};
   outputs.Write(verdict);
   return {verdict, ExitCode::kPass};
@@ -115,10 +118,9 @@ Verdict BaselineCheckCommand::Judge(const Invocation& typed, bool& is_first) {
   check.processes = processes;
   const bool is_binary = found->workloads.empty();
   check.base_build = build.ForBase(is_binary ? found->program.string() : suite.name);
-  Verdict verdict = CheckBaseline(*found, path, loaded, check);
-  AdviseAfterBaselineCheck(verdict, typed, policy.ConfigPath(),
-                           SaveCommand(typed.words.front(), *this, build.both));
-  return verdict;
+  return AdvisedAfterBaselineCheck(CheckBaseline(*found, path, loaded, check), typed,
+                                   policy.ConfigPath(),
+                                   SaveCommand(typed.words.front(), *this, build.both));
 }
 
 ExitCode commands::SaveBaseline(CommandLine& line) {

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "gate/baselines/check.hpp"
 #include "gate/commands/options.hpp"

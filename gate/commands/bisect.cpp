@@ -10,6 +10,7 @@
 #include "gate/git/worktree.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
+#include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace clgate::commands {
@@ -66,14 +67,13 @@ class Bisection {
   }
 
   ExitCode Run() {
-    Verdict ends = Judge(base_);
-    ends.SortForReading();
+    const Verdict ends = Judge(base_);
     std::cout << TerminalText(ends, false);
     if (!Narrow(ends)) {
       std::cout << fmt::format(
           "Cannot decide: no case is shown to be slower or wrong in {} than in {}.\n", options_.bad,
           options_.good);
-      return ends.Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
+      return ends->Code() == ExitCode::kBroken ? ExitCode::kBroken : ExitCode::kUndecided;
     }
     std::string answer = moving_tree_.Bisect({"start", bad_, good_});
     while (answer.starts_with("Bisecting:")) answer = moving_tree_.Bisect({MarkOfThisCommit()});
@@ -96,15 +96,13 @@ class Bisection {
     const Suite next = BuildIn(moving_tree_, Purpose::kNewSide);
     const GateOutcome outcome = GateLive(base, next, policy_, options_.gate);
     RequireSeparateBuilds(base, next, outcome.loaded);
-    Verdict verdict = outcome.Described();
-    verdict.RequireSomethingCompared();
-    return verdict;
+    return outcome.verdict;
   }
 
   // To the worst case alone: it is the quickest to decide, and another may have another cause.
   bool Narrow(const Verdict& ends) {
     const CaseVerdict* worst = nullptr;
-    for (const CaseVerdict& row : ends.cases) {
+    for (const CaseVerdict& row : ends->cases) {
       const bool is_fault = HasWrongOutput(row) || row.status == Status::kSlower;
       if (is_fault && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
     }
@@ -124,8 +122,8 @@ class Bisection {
   }
 
   bool ShowsTheFault(const Verdict& verdict) const {
-    return HasWrongOutput(wanted_) ? std::ranges::any_of(verdict.cases, HasWrongOutput)
-                                   : verdict.Code() == ExitCode::kRegression;
+    return HasWrongOutput(wanted_) ? std::ranges::any_of(verdict->cases, HasWrongOutput)
+                                   : verdict->Code() == ExitCode::kRegression;
   }
 
   std::string MarkOfThisCommit() const {
@@ -135,8 +133,8 @@ class Bisection {
       const Verdict verdict = Judge(base_);
       why = Headline(verdict);
       const bool was_compared = std::ranges::any_of(
-          verdict.cases, [](const CaseVerdict& row) { return row.change.has_value(); });
-      if (verdict.Code() == ExitCode::kPass && was_compared) mark = "good";
+          verdict->cases, [](const CaseVerdict& row) { return row.change.has_value(); });
+      if (verdict->Code() == ExitCode::kPass && was_compared) mark = "good";
       if (ShowsTheFault(verdict)) mark = "bad";
     } catch (const std::exception& error) {
       why = TerminalText(error);

@@ -25,7 +25,7 @@ struct Trials {
   Seconds time{0};
 
   void Add(const GateOutcome& outcome) {
-    ++verdicts[outcome.verdict.Code()];
+    ++verdicts[outcome.verdict->Code()];
     for (const auto& [name, slowdowns] : outcome.record.slowdowns) {
       if (!slowdowns.empty()) std::ranges::copy(slowdowns, std::back_inserter(noise[name]));
     }
@@ -73,10 +73,10 @@ ExitCode Calibrate(CommandLine& line) {
   const int count = wanted_trials.value_or(5);
   Trials trials;
   for (int trial = 1; trial <= count; ++trial) {
-    GateOutcome outcome = GateLive(base, named.Find(Purpose::kNewSide), policy, options);
-    outcome.verdict.RequireSomethingCompared();
-    if (outcome.verdict.Code() == ExitCode::kBroken)
-      return VerdictOutputs().Publish(outcome.Described());
+    const GateOutcome outcome = GateLive(base, named.Find(Purpose::kNewSide), policy, options);
+
+    if (outcome.verdict->Code() == ExitCode::kBroken)
+      return VerdictOutputs().Publish(outcome.verdict);
     std::cerr << fmt::format("Trial {} of {}: {}\n", trial, count, Headline(outcome.verdict));
     trials.Add(outcome);
   }

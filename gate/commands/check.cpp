@@ -4,6 +4,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/commands/filing.hpp"
 #include "gate/commands/report.hpp"
+#include "io/error.hpp"
 
 namespace clgate::commands {
 namespace {

@@ -3,7 +3,8 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
-#include "gate/verdict/stored.hpp"
+#include "gate/judge/stored.hpp"
+#include "io/error.hpp"
 
 namespace clgate::commands {
 namespace {
@@ -46,13 +47,14 @@ ExitCode Compare(CommandLine& line) {
     base = FamilyIn(base, families[0], label);
     next = FamilyIn(next, families[1], label);
   }
-  Verdict verdict = CompareStored(base, next, policy, {allow_other_device});
+  StoredOptions options{allow_other_device};
   for (size_t side = 0; side < families.size(); ++side) {
-    if ((side == 0 ? base : next).cases().empty()) verdict.FaultUnmatched(families[side]);
+    if ((side == 0 ? base : next).cases().empty())
+      options.unmatched_families.push_back(families[side]);
   }
-  AdviseAfterGate(verdict, line.invocation(), policy_options.ConfigPath());
-  if (families.empty()) AdviseToRunTheSuite(verdict);
-  return outputs.Publish(std::move(verdict));
+  const Verdict verdict = AdvisedAfterGate(CompareStored(base, next, policy, options),
+                                           line.invocation(), policy_options.ConfigPath());
+  return outputs.Publish(families.empty() ? AdvisedToRunTheSuite(verdict) : verdict);
 }
 
 }  // namespace clgate::commands

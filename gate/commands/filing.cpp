@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <iostream>
 
-#include "gate/git/repository.hpp"
 #include "gate/git/stale_build.hpp"
 #include "gate/history/run_file.hpp"
-#include "gate/runs/measurement.hpp"
+#include "gate/measure/measurement.hpp"
 #include "gate/suites/interrupt.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {

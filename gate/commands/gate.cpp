@@ -9,6 +9,7 @@
 #include "gate/git/worktree.hpp"
 #include "gate/recording/record.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 
 namespace clgate::commands {
 namespace {
@@ -29,7 +30,7 @@ class GateCommand {
     DeclareEnvironment(line, "--base-env", "NAME=VALUE for the base", base_.environment);
     DeclareEnvironment(line, "--new-env", "NAME=VALUE for the new side", next_.environment);
     line.Add("--shard", "Judge the I-th of N parts, as 2/4",
-             [this](const std::string& text) { shard_ = Shard::Parse(text); });
+             [this](const std::string& text) { options_.shard = Shard::Parse(text); });
     DeclareLiveOptions(line, options_);
     DeclareShortcuts(line, options_);
     DeclareExplaining(line, options_);
@@ -51,24 +52,21 @@ class GateCommand {
       throw UsageError(
           "gate takes BASE_SUITE and NEW_SUITE, or --suite with one of --base-rev and "
           "--merge-base");
-    if (shard_.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
+    if (options_.shard.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
-    options_.parts = shard_.count;
-    options_.holds = [&](const std::string& name) { return shard_.Holds(name); };
-    GateOutcome outcome{};
-    outputs_.ExplainFailureOf({base_.program, next_.program, suite_}, [&] {
-      outcome = is_of_revision ? JudgeWorkingTree() : JudgeNamedSides();
+    const Verdict verdict = outputs_.ExplainFailureOf({base_.program, next_.program, suite_}, [&] {
+      return is_of_revision ? JudgeWorkingTree() : JudgeNamedSides();
     });
-    return Publish(outcome);
+    return outputs_.Publish(AdvisedAfterGate(verdict, typed_, policy_.ConfigPath()));
   }
 
  private:
-  GateOutcome JudgeNamedSides() const {
+  Verdict JudgeNamedSides() const {
     const Policy policy = policy_.Load();
     // Both are found before either is recorded.
     const std::array found = {base_.Found(), next_.Found()};
     const Suite base = Recorded(found[0]);
-    return GateLive(base, Recorded(found[1]), policy, options_);
+    return GateLive(base, Recorded(found[1]), policy, options_).verdict;
   }
 
   std::string MergeBase() const {
@@ -102,12 +100,12 @@ class GateCommand {
         branch_.empty() ? "the base" : fmt::format("the merge base with '{}'", branch_)));
   }
 
-  GateOutcome JudgeWorkingTree() {
+  Verdict JudgeWorkingTree() {
     policy_.Load();  // a mistake in the config must not wait for a build
     const std::string commit = branch_.empty() ? CommitOf(base_revision_) : MergeBase();
     RequireChangeSince(commit);
     // Before the build, which may edit files.
-    const std::string sources = SourceState::Capture().value_or(SourceState()).tree;
+    options_.sources = {commit, SourceState::Capture().value_or(SourceState()).tree};
     const Worktree worktree(commit);
     const std::filesystem::path config = worktree.Counterpart(policy_.ConfigPath());
     std::optional<ConfigText> base_config;
@@ -120,25 +118,13 @@ class GateCommand {
     const Suite base = worktree.BuildSuite(base_build.command, base_);
     const Suite next = BuildHere(build_.both, next_);
     RequireSeparateBuilds(base, next);
-    GateOutcome outcome = GateLive(base, next, policy_.Load(base_config), options_);
+    const GateOutcome outcome = GateLive(base, next, policy_.Load(base_config), options_);
     RequireSeparateBuilds(base, next, outcome.loaded);
     RequireUpToDate(next, outcome.loaded[1]);
     if (AreSidesSetAlike() && !base.replayed)
       worktree.RequireSomethingOfOwn(base, outcome.loaded[0]);
     worktree.RequireOwnFiles(outcome.loaded[0], outcome.loaded[1], outcome.HasBaseFailed());
-    // Two machines may build different binaries from these.
-    Comparison& comparison = outcome.verdict.comparison;
-    comparison = {commit, sources, /*is_of_sources=*/true, comparison.selection, comparison.config};
-    return outcome;
-  }
-
-  ExitCode Publish(const GateOutcome& outcome) const {
-    Verdict verdict = outcome.Described();
-    if (shard_.count > 1) verdict.shard = shard_;
-    // One shard of a small suite may well be empty. The merge asks this of them all.
-    if (shard_.count == 1) verdict.RequireSomethingCompared();
-    AdviseAfterGate(verdict, typed_, policy_.ConfigPath());
-    return outputs_.Publish(std::move(verdict));
+    return outcome.verdict;
   }
 
   Invocation typed_;
@@ -146,7 +132,7 @@ class GateCommand {
   std::string base_revision_, branch_, suite_, required_device_;
   BuildOptions build_;
   RecordFlags record_;
-  Shard shard_;
+
   GateOptions options_;
   PolicyOptions policy_;
   VerdictOutputs outputs_;

@@ -9,6 +9,7 @@
 #include "gate/history/news.hpp"
 #include "gate/history/run_file.hpp"
 #include "gate/outputs/change_list.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "gate/verdict/merge.hpp"
+#include "gate/judge/merge.hpp"
 
 #include <fmt/core.h>
 
@@ -20,14 +20,9 @@ ExitCode Merge(CommandLine& line) {
   line.Parse();
 
   outputs.RequireWritable();
-  std::vector<Verdict> parts(files.size());
-  std::ranges::transform(files, parts.begin(), ReadVerdict);
-  Verdict verdict = MergeShards(std::move(parts));
-  // A machine that lost all its shards leaves no gap among them.
-  if (std::ssize(files) < expected.value_or(0))
-    verdict.faults.push_back(
-        fmt::format("Only {} of {} verdicts arrived.", files.size(), *expected));
-  return outputs.Publish(std::move(verdict));
+  std::vector<Verdict> parts;
+  std::ranges::transform(files, std::back_inserter(parts), ReadVerdict);
+  return outputs.Publish(MergeShards(parts, static_cast<size_t>(expected.value_or(0))));
 }
 
 }  // namespace clgate::commands

@@ -14,6 +14,7 @@
 #include "gate/recording/record.hpp"
 #include "gate/report/report.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
 #include "io/text.hpp"
@@ -254,8 +255,8 @@ void VerdictOutputs::Write(const Verdict& verdict) const {
   if (!html.empty()) WriteFile(html, ReportHtml({verdict}));
 }
 
-void VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
-                                      const std::function<void()>& judge) const {
+Verdict VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
+                                         const std::function<Verdict()>& judge) const {
   for (const std::string& path : {json, markdown, junit, html}) {
     for (const std::filesystem::path& suite : suites) {
       if (std::error_code absent; std::filesystem::equivalent(path, suite, absent))
@@ -264,7 +265,7 @@ void VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& 
   }
   RequireWritable();
   try {
-    judge();
+    return judge();
   } catch (const std::exception& error) {
     // An earlier gate's files must not be taken for this one's.
     for (const std::string& path : {json, junit, html}) {
@@ -275,11 +276,10 @@ void VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& 
   }
 }
 
-ExitCode VerdictOutputs::Publish(Verdict verdict) const {
-  verdict.SortForReading();
+ExitCode VerdictOutputs::Publish(const Verdict& verdict) const {
   std::cout << TerminalText(verdict, IsTerminal(STDOUT_FILENO)) << std::flush;
   Write(verdict);
-  if (!undecided_passes || !verdict.IsOnlyUndecidedInTime()) return verdict.Code();
+  if (!undecided_passes || !verdict->IsOnlyUndecidedInTime()) return verdict->Code();
   std::cerr << "warning: the verdict is undecided, and passes only by --undecided warn\n";
   return ExitCode::kPass;
 }

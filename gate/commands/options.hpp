@@ -9,7 +9,7 @@
 #include "gate/commands/command_line.hpp"
 #include "gate/history/run.hpp"
 #include "gate/live/live_gate.hpp"
-#include "gate/verdict/config.hpp"
+#include "gate/plan/config.hpp"
 
 // Groups of options that several commands take. Each is filled in when its command line is parsed.
 namespace clgate {
@@ -115,11 +115,11 @@ struct VerdictOutputs {
 
   void Write(const Verdict& verdict) const;
   // Runs `judge` on these suites. If that throws, the Markdown file says why there is no verdict.
-  void ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
-                        const std::function<void()>& judge) const;
+  Verdict ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
+                           const std::function<Verdict()>& judge) const;
 
   // Prints and writes the verdict, and gives its exit code.
-  ExitCode Publish(Verdict verdict) const;
+  ExitCode Publish(const Verdict& verdict) const;
 };
 
 }  // namespace clgate

@@ -7,6 +7,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
 #include "io/text.hpp"
+#include "protocol/result_format.hpp"
 
 namespace clgate::commands {
 namespace {

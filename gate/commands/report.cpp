@@ -3,12 +3,12 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/options.hpp"
 #include "gate/commands/report.hpp"
+#include "gate/judge/merge.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/outputs/tuning_outputs.hpp"
-#include "gate/verdict/merge.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace clgate::commands {
 namespace {
@@ -59,10 +59,8 @@ void DrawReport(const ReportRequest& request, const HistoryOptions& history, con
     if (run.date == Date())
       run.date = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   }
-  if (!verdicts.empty()) {
-    content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(std::move(verdicts));
-    content.verdict->SortForReading();
-  }
+  if (!verdicts.empty())
+    content.verdict = verdicts.size() == 1 ? verdicts.front() : MergeShards(verdicts);
   content.machine = history.machine;
   content.machines = LoadHistory(history.folder, given, policy.renames);
   for (const Machine& machine : content.machines)

@@ -2,8 +2,8 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/measure/measurement.hpp"
 #include "gate/outputs/outputs.hpp"
-#include "gate/runs/measurement.hpp"
 #include "io/file.hpp"
 
 namespace clgate::commands {

@@ -4,9 +4,9 @@
 
 #include "gate/suites/child.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
 
 namespace clgate {
 

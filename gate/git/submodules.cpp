@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "gate/git/repository.hpp"
-#include "protocol/exit_code.hpp"
+#include "io/error.hpp"
 
 namespace clgate {
 namespace {

@@ -15,8 +15,6 @@
 #include "io/arguments.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
-#include "protocol/variables.hpp"
 
 namespace clgate {
 

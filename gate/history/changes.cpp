@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gate/judge/why.hpp"
 #include "gate/statistics/levels.hpp"
 
 namespace clgate {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "gate/history/history.hpp"
+#include "gate/model/policy.hpp"
+#include "gate/model/verdict.hpp"
 #include "gate/statistics/trend.hpp"
-#include "gate/verdict/policy.hpp"
-#include "gate/verdict/why.hpp"
 
 // The lasting changes of a history. Indices are those of a machine's runs and series.
 namespace clgate {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "gate/history/date.hpp"
+#include "gate/model/policy.hpp"
 #include "gate/results/results.hpp"
-#include "gate/verdict/policy.hpp"
 
 namespace clgate {
 

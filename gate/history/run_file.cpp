@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/history/unit.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
@@ -19,7 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kHistorySchema = 1;
 constexpr size_t kLongestFolder = 140;
 
 // Seven digits say more than any timer, and keep the files short.
@@ -74,7 +74,7 @@ Reading ReadingIn(const Json& json) {
 
 // With one case to a line.
 std::string RunText(const HistoryRun& run) {
-  Json head = {{"schema", kHistorySchema},       {"machine", run.machine},
+  Json head = {{"schema", kStoredSchema},        {"machine", run.machine},
                {"date", DateText(run.date)},     {"commit", run.commit},
                {"subject", run.subject},         {"dirty", run.is_dirty},
                {"device", run.device},           {"driver", run.driver},
@@ -93,17 +93,9 @@ std::string RunText(const HistoryRun& run) {
 }
 
 HistoryRun RunIn(const Json& json) {
-  if (!json.contains("schema") || !json.contains("machine")) {
-    throw UsageError(
-        "it is no run of a history; `clgate history add` makes one from a result file");
-  }
-  if (json["schema"] != kHistorySchema) {
-    throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
-                                 JsonLine(json["schema"]), kHistorySchema));
-  }
   const std::optional<Date> date = ParseDate(json.at("date").get<std::string>());
   if (!date) throw UsageError("its date is not in ISO 8601");
-  HistoryRun run{{.machine = json["machine"],
+  HistoryRun run{{.machine = json.at("machine"),
                   .date = *date,
                   .order = ParseDate(json.value("order", "")).value_or(Date()),
                   .commit = json.value("commit", ""),
@@ -125,13 +117,9 @@ HistoryRun RunIn(const Json& json) {
 }  // namespace
 
 HistoryRun ReadRun(const fs::path& file) {
-  Json json = ParseJson(ReadText(file), file);
-  Upgrade(StoredFile::kHistoryRun, json);
-  try {
-    return RunIn(json);
-  } catch (const std::exception& error) {
-    throw UsageError(fmt::format("{}: {}", file.string(), JsonFault(error)));
-  }
+  HistoryRun run;
+  ReadStored(StoredFile::kHistoryRun, file, [&](const Json& json) { run = RunIn(json); });
+  return run;
 }
 
 std::vector<fs::path> RunFilesIn(const fs::path& history) {

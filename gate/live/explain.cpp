@@ -5,24 +5,27 @@
 #include <algorithm>
 #include <set>
 
-#include "gate/live/inspection.hpp"
+#include "gate/measure/inspection.hpp"
 #include "io/file.hpp"
+#include "io/progress.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
 
 namespace clgate {
 namespace {
 
-// Each takes two cold builds. A change that slows more cases has mostly one cause for them all.
+// An inspection takes two cold builds. A change that slows more cases has mostly one cause for them
+// all.
 constexpr size_t kMostInspected = 12;
 constexpr size_t kLongestFolderName = 100;
 
-// A case's name is a user's text.
+// A file name for a case, whose own name may hold any character.
 std::string FolderOfCase(const std::string& name) {
   return fmt::format("{}-{:.6}", Slug(name).substr(0, kLongestFolderName), HashText(name));
 }
 
-// A program makes these from its own arguments and environment.
+// Hides a recorded program's options and values, which it makes from
+// its own arguments and environment.
 void HideValues(Cause& cause) {
   if (cause.kind != Cause::Kind::kOptions && cause.kind != Cause::Kind::kArguments) return;
   cause.in_full = PrivateText(std::exchange(cause.text, cause.kind == Cause::Kind::kOptions
@@ -30,9 +33,10 @@ void HideValues(Cause& cause) {
                                                             : "it takes other values"));
 }
 
-void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, Verdict& verdict) {
+void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, const Verdict& verdict,
+                   std::vector<std::string>& notes) {
   std::set<std::string> spills;
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     if (CountsAs(row.status) != ExitCode::kPass || !evidence.contains(row.name)) continue;
     const auto& [base, next] = evidence.at(row.name);
     for (const Cause& cause : KernelChanges(base.kernels, next.kernels)) {
@@ -41,44 +45,49 @@ void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, Verdict&
     }
   }
   if (!spills.empty())
-    verdict.notes.push_back(
-        "These pass, but spill more: " + FirstFew({spills.begin(), spills.end()}) + '.');
+    notes.push_back("These pass, but spill more: " + FirstFew({spills.begin(), spills.end()}) +
+                    '.');
 }
 
 }  // namespace
 
-void Explain(const BothSides<Side>& sides, bool are_workers, const std::vector<Pairing>& pairings,
-             std::map<std::string, CaseEvidence> evidence, const std::filesystem::path& keep,
-             Verdict& verdict) {
-  NoteNewSpills(evidence, verdict);
-  std::vector<CaseVerdict*> slower;
-  for (CaseVerdict& row : verdict.cases) {
-    if (row.status == Status::kSlower && !verdict.IsTotal(row)) slower.push_back(&row);
-  }
-  std::ranges::stable_sort(slower, [](const auto* a, const auto* b) { return a->IsWorseThan(*b); });
+Verdict Explained(const Judgement& judged, const GatePlan& plan, const BothSides<Side>& sides,
+                  const std::filesystem::path& keep) {
+  const Verdict& verdict = judged.verdict;
+  std::map<std::string, CaseEvidence> evidence = judged.record.evidence;
+  Commentary said;
+  NoteNewSpills(evidence, verdict, said.notes);
+  const auto is_explained = [&](const CaseVerdict& row) {
+    return row.status == Status::kSlower && !verdict->IsTotal(row);
+  };
+  std::vector<CaseVerdict> slower;
+  std::ranges::copy_if(verdict->cases, std::back_inserter(slower), is_explained);
+  std::ranges::stable_sort(slower, &CaseVerdict::IsWorseThan);
 
   const TemporaryFolder scratch;
   std::set<std::string> inspected;
   Progress progress;
-  for (CaseVerdict* row : slower) {
-    const Pairing& pairing = *std::ranges::find(pairings, row->name, &Pairing::name);
-    CaseEvidence& found = evidence[row->name];
-    if (are_workers && inspected.size() < kMostInspected && inspected.insert(row->name).second) {
-      progress.Say("Looking at the code of " + row->name);
-      const std::filesystem::path folder =
-          (keep.empty() ? scratch.path() : keep) / FolderOfCase(row->name);
-      try {
-        Inspect(sides[0], pairing.base->run_name, folder / "base", found.base);
-        Inspect(sides[1], pairing.next->run_name, folder / "new", found.next);
-      } catch (const std::exception& error) {
-        // The verdict stands without it.
-        verdict.notes.push_back(
-            fmt::format("{} could not be inspected: {}", row->name, error.what()));
-      }
+  for (const CaseVerdict& row : slower) {
+    if (!plan.in_turns || inspected.size() >= kMostInspected || !inspected.insert(row.name).second)
+      continue;
+    progress.Say("Looking at the code of " + row.name);
+    const Pairing& pairing = *std::ranges::find(plan.cases, row.name, &Pairing::name);
+    const std::filesystem::path folder =
+        (keep.empty() ? scratch.path() : keep) / FolderOfCase(row.name);
+    try {
+      Inspect(sides[0], pairing.base->run_name, folder / "base", evidence[row.name].base);
+      Inspect(sides[1], pairing.next->run_name, folder / "new", evidence[row.name].next);
+    } catch (const std::exception& error) {
+      said.notes.push_back(fmt::format("{} could not be inspected: {}", row.name, error.what()));
     }
-    row->why = WhySlower(found, row->metric.name, SetupNotes(sides[0].setup, sides[1].setup));
-    if (sides[1].suite.replayed) std::ranges::for_each(row->why, HideValues);
   }
+  said.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    if (!is_explained(row)) return;
+    comments.why =
+        WhySlower(evidence[row.name], row.metric.name, SetupNotes(sides[0].setup, sides[1].setup));
+    if (sides[1].suite.replayed) std::ranges::for_each(comments.why, HideValues);
+  };
+  return verdict.With(said);
 }
 
 }  // namespace clgate

@@ -44,11 +44,13 @@ std::string TextOf(const CaseVerdict& row, const Cells& cells) {
   const std::string message = MessageOf(row, cells);
   std::string text;
   for (const std::string_view line : Split(message, '\n')) text += XmlText(line) + '\n';
-  for (const Cause& cause : row.why) {
+  for (const Cause& cause : row.comments.why) {
     if (cause.kind != Cause::Kind::kUnknown) text += "- " + XmlText(cause.text) + '\n';
   }
-  if (!row.rerun.empty()) text += "To rerun it: " + XmlText(row.rerun.published) + '\n';
-  if (!row.accept.empty()) text += "To accept it: " + XmlText(row.accept.published) + '\n';
+  if (!row.comments.rerun.empty())
+    text += "To rerun it: " + XmlText(row.comments.rerun.published) + '\n';
+  if (!row.comments.accept.empty())
+    text += "To accept it: " + XmlText(row.comments.accept.published) + '\n';
   return text;
 }
 
@@ -65,13 +67,13 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
   Element document;
   Element& suite = document.add("testsuites.testsuite", "");
   suite.put("<xmlattr>.name", "clgate");
-  std::map<std::string, size_t> marks = {{"error", verdict.faults.size()}};
-  for (const std::string& fault : verdict.faults) {
+  std::map<std::string, size_t> marks = {{"error", verdict->faults.size()}};
+  for (const std::string& fault : verdict->faults) {
     AddTest(suite, "clgate", fault)
         .put("error", XmlText(fault))
         .put("<xmlattr>.message", XmlText(fault));
   }
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     const Cells cells(row, verdict);
     Element& test = AddTest(suite, FamilyOf(row.name), cells.name);
     const std::string mark = MarkOf(row.status, undecided_passes && !row.lacks_base);
@@ -82,7 +84,7 @@ std::string JunitText(const Verdict& verdict, bool undecided_passes) {
     ++marks[mark];
     test.put(mark, TextOf(row, cells)).put("<xmlattr>.message", XmlText(MessageOf(row, cells)));
   }
-  suite.put("<xmlattr>.tests", verdict.cases.size() + verdict.faults.size());
+  suite.put("<xmlattr>.tests", verdict->cases.size() + verdict->faults.size());
   suite.put("<xmlattr>.failures", marks["failure"]);
   suite.put("<xmlattr>.errors", marks["error"]);
   suite.put("<xmlattr>.skipped", marks["skipped"]);

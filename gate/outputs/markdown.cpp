@@ -81,19 +81,20 @@ std::string MarkdownText(const std::exception& error) {
 
 std::string MarkdownText(const Verdict& verdict) {
   std::vector<const CaseVerdict*> notable, quiet;
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     const bool is_quiet = row.status == Status::kSame || row.status == Status::kSkipped;
-    const bool is_large = verdict.IsTotal(row) || row.share >= kNotableShare;
+    const bool is_large = verdict->IsTotal(row) || row.share >= kNotableShare;
     (is_quiet && !is_large ? quiet : notable).push_back(&row);
   }
   std::string text = fmt::format("### clgate {}\n\n", Headline(verdict));
-  if (const std::string setup = verdict.next.Description(); !setup.empty())
+  if (const std::string setup = verdict->next.Description(); !setup.empty())
     text += Code(setup) + "\n\n";
   if (!notable.empty()) text += Table(notable, verdict) + '\n';
   for (const std::string& remark : Remarks(verdict)) text += "- " + Prose(remark) + '\n';
   if (const CaseVerdict* row = AdvisedCase(verdict)) {
-    text += "- To rerun the worst case: " + Code(row->rerun.published) + '\n';
-    if (!row->accept.empty()) text += "- To accept it: " + Code(row->accept.published) + '\n';
+    text += "- To rerun the worst case: " + Code(row->comments.rerun.published) + '\n';
+    if (!row->comments.accept.empty())
+      text += "- To accept it: " + Code(row->comments.accept.published) + '\n';
   }
   if (!quiet.empty()) {
     text += fmt::format("\n<details><summary>{} same or skipped</summary>\n\n{}\n</details>\n",

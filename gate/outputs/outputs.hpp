@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
+#include "gate/model/verdict.hpp"
 #include "gate/results/results.hpp"
-#include "gate/verdict/verdict.hpp"
 
 // The forms of a verdict. Each takes the cases in the order given.
 namespace clgate {

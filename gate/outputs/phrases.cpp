@@ -34,19 +34,19 @@ bool HasPart(const std::string& name, const std::string& part) {
 std::vector<std::string> TraitsOfTheSlower(const Verdict& verdict) {
   std::vector<std::string> shared;
   const auto is_slower = [&](const CaseVerdict& row) {
-    return row.status == Status::kSlower && !verdict.IsTotal(row);
+    return row.status == Status::kSlower && !verdict->IsTotal(row);
   };
-  const auto first = std::ranges::find_if(verdict.cases, is_slower);
+  const auto first = std::ranges::find_if(verdict->cases, is_slower);
   const auto is_another = [&](const CaseVerdict& row) {
     return is_slower(row) && row.name != first->name;
   };
-  if (std::ranges::none_of(verdict.cases, is_another)) return shared;
+  if (std::ranges::none_of(verdict->cases, is_another)) return shared;
   for (const auto& [trait, part] : TraitsOf(first->name)) {
     const auto lacks = [&wanted = part](const CaseVerdict& row) {
       return !HasPart(row.name, wanted);
     };
     const auto spoils = [&](const CaseVerdict& row) { return is_slower(row) && lacks(row); };
-    if (std::ranges::none_of(verdict.cases, spoils) && std::ranges::any_of(verdict.cases, lacks))
+    if (std::ranges::none_of(verdict->cases, spoils) && std::ranges::any_of(verdict->cases, lacks))
       shared.push_back(trait);
   }
   return shared;
@@ -74,7 +74,7 @@ std::string IntervalText(const std::optional<Interval>& interval) {
 
 std::string TitleOf(const CaseVerdict& row, const Verdict& verdict) {
   std::string title = row.name;
-  if (verdict.metrics.size() > 1) title += " " + row.metric.name;
+  if (verdict->metrics.size() > 1) title += " " + row.metric.name;
   if (!row.device.empty()) title += " on " + row.device;
   return title;
 }
@@ -85,7 +85,7 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
       next(FigureText(row.next, row.metric)) {
   std::vector<std::string> remarks;
   if (!row.was.empty()) remarks.push_back("it was " + row.was);
-  if (row.threshold != verdict.threshold)
+  if (row.threshold != verdict->threshold)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * row.threshold));
   if (!row.reason.empty()) remarks.push_back(row.reason);
   reason = fmt::format("{}", fmt::join(remarks, "; "));
@@ -93,7 +93,7 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   if (row.change) change = ChangeText(*row.change);
   interval = IntervalText(row.interval);
   constexpr size_t kCausesShown = 3;
-  for (const Cause& cause : row.why) {
+  for (const Cause& cause : row.comments.why) {
     if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown)
       why.push_back({cause.text, cause.in_full});
   }
@@ -102,39 +102,39 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
 
 std::string Headline(const Verdict& verdict) {
   std::map<Status, size_t> counts;
-  for (const CaseVerdict& row : verdict.cases) ++counts[row.status];
+  for (const CaseVerdict& row : verdict->cases) ++counts[row.status];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
     parts.push_back(fmt::format("{} {}", count, NameOf(status)));
   if (parts.empty()) parts.emplace_back("nothing was judged");
-  std::string line = fmt::format("{}: {}", VerdictName(verdict.Code()), fmt::join(parts, ", "));
-  if (const auto change = verdict.GeomeanChange())
+  std::string line = fmt::format("{}: {}", VerdictName(verdict->Code()), fmt::join(parts, ", "));
+  if (const auto change = verdict->GeomeanChange())
     line += "; geometric mean " + ChangeText(*change);
   const CaseVerdict* slowest = nullptr;
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     if (row.status == Status::kSlower && row.change &&
         (slowest == nullptr || row.IsWorseThan(*slowest)))
       slowest = &row;
   }
   if (slowest != nullptr) line += "; worst slowdown " + ChangeText(slowest->change.value_or(0));
-  if (!verdict.faults.empty())
-    line += "; " + Counted(verdict.faults.size(), "fault") + " outside the cases";
+  if (!verdict->faults.empty())
+    line += "; " + Counted(verdict->faults.size(), "fault") + " outside the cases";
   return line;
 }
 
 std::vector<std::string> Remarks(const Verdict& verdict) {
-  std::vector<std::string> remarks = verdict.faults;
+  std::vector<std::string> remarks = verdict->faults;
   if (const auto traits = TraitsOfTheSlower(verdict); !traits.empty()) {
     remarks.push_back(fmt::format("All slower cases share {}.", fmt::join(traits, " and ")));
   }
-  remarks.insert(remarks.end(), verdict.notes.begin(), verdict.notes.end());
+  remarks.insert(remarks.end(), verdict->notes.begin(), verdict->notes.end());
   std::set<std::string_view> metrics;
   std::set<std::string_view> unchecked;
   std::set<std::string_view> identical, not_run;
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     if (row.change && !row.metric.is_count()) metrics.insert(row.metric.name);
-    if (row.is_identical && !verdict.IsTotal(row))
+    if (row.is_identical && !verdict->IsTotal(row))
       (row.next ? identical : not_run).insert(row.name);
     if ((row.next || (row.change && !row.is_identical)) && !row.checked) unchecked.insert(row.name);
   }
@@ -148,16 +148,16 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
     remarks.push_back(fmt::format("The output of {} of the cases is unchecked.", unchecked.size()));
   }
   if (!metrics.empty()) {
-    remarks.push_back(fmt::format("{} Threshold {:g}% on {}.", verdict.method,
-                                  100 * verdict.threshold, fmt::join(metrics, ", ")));
+    remarks.push_back(fmt::format("{} Threshold {:g}% on {}.", verdict->method,
+                                  100 * verdict->threshold, fmt::join(metrics, ", ")));
   }
   return remarks;
 }
 
 const CaseVerdict* AdvisedCase(const Verdict& verdict) {
   const CaseVerdict* worst = nullptr;
-  for (const CaseVerdict& row : verdict.cases) {
-    if (!row.rerun.empty() && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
+  for (const CaseVerdict& row : verdict->cases) {
+    if (!row.comments.rerun.empty() && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
   }
   return worst;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/verdict/verdict.hpp"
+#include "gate/model/verdict.hpp"
 
 // The words that every form of a verdict shares. None of it is escaped.
 namespace clgate {

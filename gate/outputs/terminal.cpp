@@ -29,24 +29,24 @@ std::string Painted(const std::string& lines, ExitCode code, bool color) {
 
 std::string TerminalText(const Verdict& verdict, bool color) {
   size_t width = 0;
-  for (const CaseVerdict& row : verdict.cases)
+  for (const CaseVerdict& row : verdict->cases)
     width = std::max(width, TitleOf(row, verdict).size());
-  const size_t share_width = verdict.next.coverage ? kShareWidth : 0;
+  const size_t share_width = verdict->next.coverage ? kShareWidth : 0;
   width = std::clamp<size_t>(width, 4, kTableColumns - kStatusWidth - kFiguresWidth - share_width);
   const auto share = [&](std::string_view cell) {
     return fmt::format("{:>{}.{}}", cell, share_width, share_width);
   };
 
-  std::string text = Paragraph(verdict.next.Description(), 0);
+  std::string text = Paragraph(verdict->next.Description(), 0);
   // A remark counts these, of which there may be thousands.
   const auto is_left_out = [](const CaseVerdict& row) {
     return row.is_identical && !row.next && row.status == Status::kSame;
   };
-  if (!std::ranges::all_of(verdict.cases, is_left_out)) {
+  if (!std::ranges::all_of(verdict->cases, is_left_out)) {
     text += TableLine("status", "case", width,
                       share("share") + Columns("base", "new", "change", "interval"));
   }
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     if (is_left_out(row)) continue;
     const Cells cells(row, verdict);
     text += Painted(TableLine(NameOf(row.status), cells.name, width,
@@ -60,13 +60,13 @@ std::string TerminalText(const Verdict& verdict, bool color) {
   }
   text += '\n';
   for (const std::string& remark : Remarks(verdict)) text += Paragraph(remark, 0);
-  text += Paragraph(ChangeOfSettings(verdict.base, verdict.next).ForTerminal(), 0);
+  text += Paragraph(ChangeOfSettings(verdict->base, verdict->next).ForTerminal(), 0);
   if (const CaseVerdict* row = AdvisedCase(verdict)) {
-    text += "To rerun the worst case:\n  " + Printable(row->rerun.ForTerminal()) + '\n';
-    if (!row->accept.empty())
-      text += "To accept it:\n  " + Printable(row->accept.ForTerminal()) + '\n';
+    text += "To rerun the worst case:\n  " + Printable(row->comments.rerun.ForTerminal()) + '\n';
+    if (!row->comments.accept.empty())
+      text += "To accept it:\n  " + Printable(row->comments.accept.ForTerminal()) + '\n';
   }
-  return std::move(text) + Painted(Headline(verdict), verdict.Code(), color) + '\n';
+  return std::move(text) + Painted(Headline(verdict), verdict->Code(), color) + '\n';
 }
 
 std::string SummaryText(const Results& results) {

@@ -8,14 +8,13 @@
 #include "gate/outputs/json_figures.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "gate/outputs/table_text.hpp"
-#include "io/file.hpp"
+#include "io/error.hpp"
 #include "io/quantity.hpp"
 #include "io/text.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
-
-constexpr int kTuningSchema = 1;
 
 std::string TuningColumns(std::string_view time, std::string_view change,
                           std::string_view interval) {
@@ -74,10 +73,6 @@ TunedCase TunedCaseIn(const Json& json) {
 }
 
 Tuning TuningIn(const Json& json) {
-  if (json.at("schema") != kTuningSchema) {
-    throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
-                                 JsonLine(json["schema"]), kTuningSchema));
-  }
   Tuning tuning{json.at("setup"), json.at("threshold"), json.at("rounds"), json.at("seconds")};
   for (const Json& entry : json.at("sizes")) {
     TunedSize& size = tuning.sizes.emplace_back(TunedSize{entry.at("name"), {}});
@@ -110,7 +105,7 @@ std::string Headline(const Tuning& tuning) {
 }
 
 Json ToJson(const Tuning& tuning) {
-  Json json = {{"schema", kTuningSchema},       {"setup", tuning.setup},
+  Json json = {{"schema", kStoredSchema},       {"setup", tuning.setup},
                {"threshold", tuning.threshold}, {"rounds", tuning.rounds},
                {"seconds", tuning.seconds},     {"sizes", Json::array()}};
   for (const TunedSize& size : tuning.sizes) {
@@ -122,13 +117,9 @@ Json ToJson(const Tuning& tuning) {
 }
 
 Tuning ReadTuning(const std::filesystem::path& path) {
-  const Json json = ParseJson(ReadText(path), path);
-  try {
-    return TuningIn(json);
-  } catch (const std::exception& error) {
-    throw UsageError(
-        fmt::format("{}: not a usable result of tune: {}", path.string(), JsonFault(error)));
-  }
+  Tuning tuning;
+  ReadStored(StoredFile::kTuning, path, [&](const Json& json) { tuning = TuningIn(json); });
+  return tuning;
 }
 
 }  // namespace clgate

@@ -4,13 +4,12 @@
 
 #include "gate/outputs/json_figures.hpp"
 #include "gate/outputs/outputs.hpp"
-#include "io/file.hpp"
+#include "io/error.hpp"
 #include "io/json_text.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
-
-constexpr int kVerdictSchema = 1;
 
 Json SideJson(const Setup& setup) {
   Json json = {{"device", setup.device},           {"device_type", setup.device_type},
@@ -36,13 +35,13 @@ Json CaseJson(const CaseVerdict& row) {
   if (!row.was.empty()) json["was"] = row.was;
   if (row.lacks_base) json["lacks_base"] = true;
   if (row.is_identical) json["identical"] = true;
-  for (const Cause& cause : row.why)
+  for (const Cause& cause : row.comments.why)
     json["why"].push_back({{"kind", NameOf(cause.kind)}, {"text", cause.text}});
   if (row.share) json["share"] = *row.share;
   if (row.rounds > 0) json["rounds"] = row.rounds;
   if (!row.device.empty()) json["device"] = row.device;
-  if (!row.rerun.empty()) json["rerun"] = row.rerun.published;
-  if (!row.accept.empty()) json["accept"] = row.accept.published;
+  if (!row.comments.rerun.empty()) json["rerun"] = row.comments.rerun.published;
+  if (!row.comments.accept.empty()) json["accept"] = row.comments.accept.published;
   return json;
 }
 
@@ -59,36 +58,32 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
                   .change = FigureIn(json.value("change", Json())),
                   .rounds = json.value("rounds", size_t{0}),
                   .device = json.value("device", ""),
-                  .rerun = {json.value("rerun", "")},
-                  .accept = {json.value("accept", "")},
+
                   .threshold = json.value("threshold", usual_threshold),
                   .was = json.value("was", ""),
                   .lacks_base = json.value("lacks_base", false),
                   .share = FigureIn(json.value("share", Json())),
-                  .is_identical = json.value("identical", false)};
+                  .is_identical = json.value("identical", false),
+                  .comments = {{}, {json.value("rerun", "")}, {json.value("accept", "")}}};
   for (const Json& cause : json.value("why", Json::array())) {
     // A later release may know more kinds.
     if (const auto kind = CauseKindNamed(cause.at("kind").get<std::string>()))
-      row.why.push_back({*kind, cause.at("text")});
+      row.comments.why.push_back({*kind, cause.at("text")});
   }
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
   row.interval = IntervalIn(json.value("interval", Json()));
   return row;
 }
 
-Verdict VerdictIn(const Json& json) {
-  if (json.at("schema") != kVerdictSchema) {
-    throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
-                                 JsonLine(json["schema"]), kVerdictSchema));
-  }
+Findings FindingsIn(const Json& json) {
   const std::vector<std::string> none;
-  Verdict verdict{.base = Setup::FromContext(json.value("base", Json::object())),
-                  .next = Setup::FromContext(json.value("new", Json::object())),
-                  .method = json.value("method", ""),
-                  .threshold = json.value("threshold", 0.0),
-                  .shard = Shard::Parse(json.value("shard", "1/1")),
-                  .notes = json.value("notes", none),
-                  .faults = json.value("faults", none)};
+  Findings verdict{.base = Setup::FromContext(json.value("base", Json::object())),
+                   .next = Setup::FromContext(json.value("new", Json::object())),
+                   .method = json.value("method", ""),
+                   .threshold = json.value("threshold", 0.0),
+                   .shard = Shard::Parse(json.value("shard", "1/1")),
+                   .notes = json.value("notes", none),
+                   .faults = json.value("faults", none)};
   verdict.next.coverage = FigureIn(json.value("coverage", Json()));
   if (const Json comparison = json.value("comparison", Json()); !comparison.is_null()) {
     verdict.comparison = {comparison.at("base_code"), comparison.at("new_code"),
@@ -107,42 +102,35 @@ Verdict VerdictIn(const Json& json) {
 }  // namespace
 
 std::string JsonText(const Verdict& verdict) {
-  Json json = {{"schema", kVerdictSchema},
-               {"verdict", VerdictName(verdict.Code())},
-               {"geomean_change", OrNull(verdict.GeomeanChange())},
-               {"base", SideJson(verdict.base)},
-               {"new", SideJson(verdict.next)},
-               {"method", verdict.method},
-               {"threshold", verdict.threshold},
+  Json json = {{"schema", kStoredSchema},
+               {"verdict", VerdictName(verdict->Code())},
+               {"geomean_change", OrNull(verdict->GeomeanChange())},
+               {"base", SideJson(verdict->base)},
+               {"new", SideJson(verdict->next)},
+               {"method", verdict->method},
+               {"threshold", verdict->threshold},
                {"metrics", Json::array()},
-               {"shard", verdict.shard.Text()},
-               {"faults", verdict.faults},
-               {"notes", verdict.notes},
+               {"shard", verdict->shard.Text()},
+               {"faults", verdict->faults},
+               {"notes", verdict->notes},
                {"cases", Json::array()}};
-  if (verdict.next.coverage) json["coverage"] = *verdict.next.coverage;
-  if (const Comparison& comparison = verdict.comparison; !comparison.selection.empty()) {
+  if (verdict->next.coverage) json["coverage"] = *verdict->next.coverage;
+  if (const Comparison& comparison = verdict->comparison; !comparison.selection.empty()) {
     json["comparison"] = {{"base_code", comparison.base_code},
                           {"new_code", comparison.new_code},
                           {"of_sources", comparison.is_of_sources},
                           {"selection", comparison.selection},
                           {"config", comparison.config}};
   }
-  for (const Metric& metric : verdict.metrics) json["metrics"].push_back(metric.name);
-  for (const CaseVerdict& row : verdict.cases) json["cases"].push_back(CaseJson(row));
+  for (const Metric& metric : verdict->metrics) json["metrics"].push_back(metric.name);
+  for (const CaseVerdict& row : verdict->cases) json["cases"].push_back(CaseJson(row));
   return IndentedJson(json);
 }
 
 Verdict ReadVerdict(const std::filesystem::path& path) {
-  const Json json = ParseJson(ReadText(path), path);
-  if (json.contains("benchmarks")) {
-    throw UsageError(
-        fmt::format("{}: these are results, and not a verdict that --json wrote", path.string()));
-  }
-  try {
-    return VerdictIn(json);
-  } catch (const std::exception& error) {
-    throw UsageError(fmt::format("{}: not a usable verdict: {}", path.string(), JsonFault(error)));
-  }
+  Findings findings;
+  ReadStored(StoredFile::kVerdict, path, [&](const Json& json) { findings = FindingsIn(json); });
+  return Verdict(std::move(findings));
 }
 
 }  // namespace clgate

@@ -6,7 +6,6 @@
 
 #include "gate/recording/counterpart.hpp"
 #include "gate/recording/rebase.hpp"
-#include "gate/recording/replays.hpp"
 #include "gate/recording/sample_pairs.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/workload_text.hpp"
@@ -150,7 +149,7 @@ class Aligner {
       own.not_replayable_reason =
           old.not_replayable_reason;  // or the totals would sum different kernels
     const Counterparts launches(old, own, data_);
-    if (const std::optional<Finding> finding = WhyNotHeld(pair, old, own, launches)) {
+    if (const std::optional<LaunchFinding> finding = WhyNotHeld(pair, old, own, launches)) {
       Note(use, old, *finding);
       return {own};
     }
@@ -174,10 +173,12 @@ class Aligner {
     return holding;
   }
 
-  std::optional<Finding> WhyNotHeld(const UsePairs::Pair& pair, const LaunchRecord& old,
-                                    const LaunchRecord& own, const Counterparts& launches) const {
+  std::optional<LaunchFinding> WhyNotHeld(const UsePairs::Pair& pair, const LaunchRecord& old,
+                                          const LaunchRecord& own,
+                                          const Counterparts& launches) const {
     const UseRecord& use = result_.base.uses[pair.base];
-    if (own.is_replay_wrong) return {{own.not_replayable_reason, Status::kBroken}};
+    if (own.is_replay_wrong)
+      return {{own.not_replayable_reason, Status::kBroken, false, {{Problem::Kind::kWrongOutput}}}};
     if (!own.not_replayable_reason.empty())
       return {{"it cannot be replayed now: " + own.not_replayable_reason, Status::kMissing}};
     if (MayBeChanged(use, old) || MayBeChanged(use, use.samples[0]))
@@ -213,7 +214,7 @@ class Aligner {
     return policy_.For(CaseNameOf(use, sample)).may_be_changed;
   }
 
-  void Note(const UseRecord& use, const LaunchRecord& sample, Finding finding) {
+  void Note(const UseRecord& use, const LaunchRecord& sample, LaunchFinding finding) {
     result_.findings[CaseNameOf(use, sample)] = std::move(finding);
   }
 
@@ -234,7 +235,7 @@ class Aligner {
                   [&](const auto& entry) { return !before.contains(entry.first); });
     for (const auto& [one, other] : {std::pair{&before, &after}, {&after, &before}}) {
       for (const auto& [name, weight] : *one) {
-        if (!other->contains(name)) result_.findings.try_emplace(name, Finding{kByTheTotal});
+        if (!other->contains(name)) result_.findings.try_emplace(name, LaunchFinding{kByTheTotal});
       }
     }
   }

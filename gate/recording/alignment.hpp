@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "gate/model/plan.hpp"
 #include "gate/recording/replays.hpp"
 #include "gate/recording/result.hpp"
-#include "gate/verdict/plan.hpp"
 #include "io/file.hpp"
 
 namespace clgate {
@@ -15,7 +15,7 @@ namespace clgate {
 // to the base's outputs.
 struct Alignment {
   Recording base, next;
-  std::map<std::string, Finding> findings = {};
+  std::map<std::string, LaunchFinding> findings = {};
   Result result = Result::kUnknown;
   std::shared_ptr<const TemporaryFolder> new_data = {};
 };

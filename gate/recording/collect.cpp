@@ -7,7 +7,6 @@
 #include <fstream>
 #include <functional>
 #include <memory>
-#include <set>
 #include <utility>
 
 #include "gate/recording/data.hpp"

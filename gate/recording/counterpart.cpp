@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gate/verdict/matching.hpp"
+#include "gate/model/matching.hpp"
 
 namespace clgate {
 namespace {

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "io/file.hpp"
-#include "protocol/hash.hpp"
 
 namespace clgate {
 namespace {

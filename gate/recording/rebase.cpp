@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "gate/model/matching.hpp"
 #include "gate/recording/counterpart.hpp"
-#include "gate/recording/replays.hpp"
-#include "gate/verdict/matching.hpp"
 
 namespace clgate {
 namespace {

@@ -17,7 +17,6 @@
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
-#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {

@@ -18,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kRecordingSchema = 1;
 constexpr const char* kChecksum = "checksum";  // of the rest of the index
 
 std::map<std::string, std::string> WorkloadFiles(const Recording& recording) {
@@ -69,10 +68,6 @@ Counts CountsIn(const nlohmann::json& json) {
 }
 
 Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
-  if (index.at("schema") != kRecordingSchema) {
-    throw UsageError(fmt::format("it has schema {}, and this clgate reads {}",
-                                 index["schema"].dump(), kRecordingSchema));
-  }
   Recording recording{{{folder}},
                       index.at("uses"),
                       CountsIn(index.at("counts")),
@@ -181,7 +176,7 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
     }
   }
   for (const auto& [name, text] : WorkloadFiles(recording)) WriteFile(folder / name, text);
-  nlohmann::json index = {{"schema", kRecordingSchema},
+  nlohmann::json index = {{"schema", kStoredSchema},
                           {"uses", recording.uses},
                           {"counts", CountsJson(recording.counts)},
                           {"second_counts", CountsJson(recording.second_counts)},
@@ -198,16 +193,12 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
 std::optional<StoredRecording> ReadRecording(const fs::path& folder) {
   const fs::path path = folder / kRecordingIndex;
   if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
-  Json index = ParseJson(ReadText(path), path);
-  Upgrade(StoredFile::kRecording, index);
   StoredRecording stored;
   std::map<std::string, std::string> files;
-  try {
+  ReadStored(StoredFile::kRecording, path, [&](const Json& index) {
     stored.recording = RecordingIn(index, folder);
     files = WorkloadFiles(stored.recording);
-  } catch (const std::exception& error) {
-    throw UsageError(fmt::format("{}: not a usable index: {}", path.string(), JsonFault(error)));
-  }
+  });
   stored.is_edited = AreEdited(files, folder);
   return stored;
 }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/recording/record.hpp"
-#include "gate/suites/affinity.hpp"
+#include "gate/suites/pinning.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 #include "protocol/hash.hpp"
@@ -19,20 +19,14 @@ constexpr Seconds kTrialSliceTime{0.0003};
 constexpr int kMostSlices = 12;
 constexpr Seconds kEnoughTime{0.02};
 
-// As in a gate. Threads that share a CPU would double a time, and hide a race.
-void PinPoclThreads(Suite& suite) {
-  const auto is_unset = [&](const char* name) { return suite.Variable(name).empty(); };
-  if (MayUseEveryCpu() && std::ranges::all_of(kPoclThreadSettings, is_unset))
-    suite.environment["POCL_AFFINITY"] = "1";
-}
-
 Suite SuiteOfReplays(const Recording& recording, const Suite& program, bool describes_kernels) {
   Suite suite = ReplayOf(recording, program, Samples::kAll);
   suite.start.describes_kernels = describes_kernels;
   // The clock's test would take longer than most replays, and every case must be there.
   suite.arguments.insert(suite.arguments.end(),
                          {"--clock=events", "--benchmark_filter=all", "--shard=1/1"});
-  PinPoclThreads(suite);
+  // Threads that share a CPU would double a time, and hide a race.
+  PinPoclThreads(std::array{&suite});
   // Each check copies its buffers, and fresh pages for that would take most of the time.
   suite.PrependToList(
       "GLIBC_TUNABLES",

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "gate/recording/recording.hpp"
@@ -28,7 +27,8 @@ class Replayer : public Replays {
 
  private:
   Side side_;
-  Worker worker_{side_};
+  // The guards around a replay's buffers would show any damage beyond a wrong value.
+  Worker worker_{side_, /*outlives_wrong_output=*/true};
   DeviceLock lock_;
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "gate/model/matching.hpp"
 #include "gate/recording/counterpart.hpp"
-#include "gate/verdict/counts.hpp"
-#include "gate/verdict/matching.hpp"
+#include "gate/recording/variation.hpp"
 
 namespace clgate {
 

@@ -10,6 +10,7 @@
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/result_format.hpp"
 #include "store/upgrade.hpp"
 
 namespace clgate {

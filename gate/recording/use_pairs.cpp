@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "gate/model/matching.hpp"
 #include "gate/recording/counterpart.hpp"
-#include "gate/verdict/matching.hpp"
 
 namespace clgate {
 namespace {

@@ -28,6 +28,13 @@ void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
 
 }  // namespace
 
+// Two runs say little of the spread, so the margin is a multiple of it.
+bool IsWithinChance(double first, double second, double now) {
+  const auto [low, high] = std::minmax(first, second);
+  const double margin = 3 * (high - low);
+  return now >= low - margin && now <= high + margin;
+}
+
 void WidenCounts(Recording& recording, const Recording& other_run) {
   for (size_t i = 0; i < recording.counts.size(); ++i) {
     recording.counts.at(i) = std::max(recording.counts.at(i), other_run.counts.at(i));

@@ -10,6 +10,9 @@ void NoteWhatVaries(Recording& first, const Recording& second);
 // Makes `counts` the highest and `second_counts` the lowest, with those of one more run.
 void WidenCounts(Recording& recording, const Recording& other_run);
 
+// Whether chance could give `now`, for a count of which two runs gave the others.
+bool IsWithinChance(double first, double second, double now);
+
 // Whether the order of its threads could change the peak of memory by more than 1%.
 bool AllocatesInSeveralThreads(const Recording& recording);
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <unordered_map>
@@ -155,13 +154,14 @@ class SeriesIndex {
 Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
   const SeriesIndex index(content.machines);
   // Runs of the first release lack the board and the model.
-  const std::set<std::string> device = {verdict.next.StableDevices(), verdict.next.FormerDevices()};
-  const std::string machine = verdict.next.MachineKey();
+  const std::set<std::string> device = {verdict->next.StableDevices(),
+                                        verdict->next.FormerDevices()};
+  const std::string machine = verdict->next.MachineKey();
   Json cases = Json::array();
-  for (const CaseVerdict& row : verdict.cases) {
+  for (const CaseVerdict& row : verdict->cases) {
     const auto own_device = row.device.empty() ? device : std::set{StableName(row.device)};
     cases.push_back({{"name", row.name},
-                     {"why", TextsOf(row.why)},
+                     {"why", TextsOf(row.comments.why)},
                      {"slowdown", row.Slowdown()},
                      {"title", TitleOf(row, verdict)},
                      {"status", NameOf(row.status)},
@@ -172,13 +172,13 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
                      {"next", OrNull(row.next)},
                      {"change", OrNull(row.change)},
                      {"interval", OrNull(row.interval)},
-                     {"rerun", row.rerun.published},
-                     {"accept", row.accept.published},
+                     {"rerun", row.comments.rerun.published},
+                     {"accept", row.comments.accept.published},
                      {"history", index.Find(row.name, own_device, machine, content.machine)}});
   }
-  return {{"name", VerdictName(verdict.Code())}, {"headline", Headline(verdict)},
-          {"setup", verdict.next.Description()}, {"remarks", Remarks(verdict)},
-          {"threshold", verdict.threshold},      {"cases", std::move(cases)}};
+  return {{"name", VerdictName(verdict->Code())}, {"headline", Headline(verdict)},
+          {"setup", verdict->next.Description()}, {"remarks", Remarks(verdict)},
+          {"threshold", verdict->threshold},      {"cases", std::move(cases)}};
 }
 
 }  // namespace

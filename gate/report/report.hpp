@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "gate/history/changes.hpp"
+#include "gate/model/verdict.hpp"
 #include "gate/tune/tuning.hpp"
-#include "gate/verdict/verdict.hpp"
 
 namespace clgate {
 

@@ -6,10 +6,11 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
-#include "protocol/exit_code.hpp"
+#include "protocol/result_format.hpp"
 
 namespace clgate {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/result_format.hpp"
+#include "io/json_text.hpp"
 
 namespace clgate {
 

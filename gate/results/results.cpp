@@ -8,11 +8,11 @@
 
 #include "gate/results/result_json.hpp"
 #include "gate/results/rows.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "io/quantile.hpp"
 #include "protocol/case_name.hpp"
-#include "protocol/exit_code.hpp"
 
 namespace clgate {
 namespace {

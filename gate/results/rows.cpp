@@ -12,6 +12,7 @@
 #include "io/error.hpp"
 #include "io/limits.hpp"
 #include "protocol/case_name.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
@@ -72,6 +73,13 @@ void AddFigures(const Json& row, const std::string& aggregate, CaseResult& resul
   }
 }
 
+CaseFacts FactsIn(const Json& row) {
+  if (!row.contains("error_message")) return CaseFacts::FromRow(row);
+  Json failed = row;
+  Upgrade(StoredFile::kFailedRow, failed);
+  return CaseFacts::FromRow(failed);
+}
+
 class RowGrouper {
  public:
   explicit RowGrouper(const Json& rows) {
@@ -89,7 +97,7 @@ class RowGrouper {
                            name.aggregate == "median" || name.aggregate == "stddev";
     if (!is_usable) return;
     CaseResult& result = cases_[PlaceOf(row, name)];
-    CaseFacts facts = CaseFacts::FromRow(row);
+    CaseFacts facts = FactsIn(row);
     if (facts.is_measured()) AddFigures(row, name.aggregate, result);
     if (facts.outcome >= result.outcome) static_cast<CaseFacts&>(result) = std::move(facts);
     if (row.contains("presets") && row["presets"].is_array()) row["presets"].get_to(result.presets);

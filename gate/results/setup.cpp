@@ -165,6 +165,11 @@ std::string Setup::Description() const {
   return device.empty() || DriverText().empty() ? device : device + ", " + DriverText();
 }
 
+void Setup::DropLocalPaths() {
+  executable = driver_library = "";
+  arguments = workloads = {};
+}
+
 std::string Setup::DriverText() const { return std::string(Trim(platform + " " + driver)); }
 
 bool DevicesDiffer(const Setup& base, const Setup& next) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "io/json_text.hpp"
 #include "io/private_text.hpp"
-#include "protocol/result_format.hpp"
 
 namespace clgate {
 
@@ -57,6 +57,8 @@ struct Setup {
   std::string DriverText() const;
   // The device and the driver, or "".
   std::string Description() const;
+  void DropLocalPaths();
+
   bool is_of_clgate_suite() const { return !clock.empty(); }
   bool is_cpu() const { return device_type == "cpu"; }
   bool is_pocl() const { return platform == "Portable Computing Language"; }

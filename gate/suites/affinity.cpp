@@ -74,8 +74,6 @@ CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus)
   }
 }
 
-bool MayUseEveryCpu() { return std::ssize(AllowedCpus()) == sysconf(_SC_NPROCESSORS_CONF); }
-
 CpuPins::~CpuPins() {
   for (const pid_t thread : main_threads_) HoldTo(thread, allowed_);
   for (const DriverThread& thread : driver_threads_) HoldTo(thread.id, allowed_);

@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,15 +11,6 @@ namespace clgate {
 
 // The CPUs that clgate may use, and its children with it.
 std::vector<size_t> AllowedCpus();
-
-// With POCL_AFFINITY, PoCL pins thread i to CPU i, and aborts if it cannot.
-bool MayUseEveryCpu();
-
-// Those by which a user chooses PoCL's threads, so that clgate must not pin them.
-inline constexpr std::array kPoclThreadSettings = {
-    "POCL_AFFINITY",           "POCL_DEVICES",           "POCL_CPU_MAX_CU_COUNT",
-    "POCL_CPU_MIN_CU_COUNT",   "POCL_MAX_COMPUTE_UNITS", "POCL_MAX_PTHREAD_COUNT",
-    "POCL_PTHREAD_MIN_THREADS"};
 
 // Holds the threads of several processes to the same CPUs, for as long as this object lives.
 // A pin that fails costs only precision.

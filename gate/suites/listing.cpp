@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "gate/suites/loaded_files.hpp"
@@ -12,6 +11,7 @@
 #include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "protocol/result_format.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate {

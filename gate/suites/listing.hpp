@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "gate/results/results.hpp"
 #include "gate/suites/suite.hpp"
 #include "protocol/messages.hpp"

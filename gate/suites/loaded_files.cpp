@@ -11,7 +11,6 @@
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
-#include "protocol/variables.hpp"
 
 namespace clgate {
 namespace {

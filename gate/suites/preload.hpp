@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "gate/suites/suite.hpp"
 
 // The libraries that clgate carries within itself, and has a suite's processes load. Doing so twice

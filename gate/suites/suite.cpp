@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/text.hpp"
 #include "protocol/exit_code.hpp"
 #include "protocol/variables.hpp"

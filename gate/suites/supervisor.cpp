@@ -8,9 +8,11 @@
 
 #include "gate/results/result_json.hpp"
 #include "gate/results/setup.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/pattern.hpp"
 #include "protocol/exit_code.hpp"
+#include "protocol/result_format.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate {

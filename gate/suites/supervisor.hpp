@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "gate/suites/suite.hpp"
-#include "protocol/result_format.hpp"
 
 namespace clgate {
 

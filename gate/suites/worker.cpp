@@ -26,9 +26,8 @@ void Side::RequireSameSetup(const Setup& found) const {
 
 void Worker::StartIfNeeded() {
   const bool has_failed = observation_ && observation_->outcome == Outcome::kFailed;
-  // The guards of a workload file's buffers would have shown damage beyond a wrong value.
-  const bool is_sound = !has_failed || (observation_->problem.kind == Problem::Kind::kWrongOutput &&
-                                        !greeting_.value().workloads.empty());
+  const bool is_sound = !has_failed || (outlives_wrong_output_ &&
+                                        observation_->problem.kind == Problem::Kind::kWrongOutput);
   if (child_ && is_sound) return;
   // A clgate suite puts the channel before the flag. Any other program lists its cases and exits.
   child_ = std::make_unique<Child>(

@@ -23,7 +23,9 @@ struct Side {
 // case. The process is stopped between requests, since a driver's idle threads may spin.
 class Worker {
  public:
-  explicit Worker(const Side& side) : side_(&side) {}
+  // A process that `outlives_wrong_output` goes on to the next case after one.
+  explicit Worker(const Side& side, bool outlives_wrong_output = false)
+      : side_(&side), outlives_wrong_output_(outlives_wrong_output) {}
 
   // Starts a process if there is none, or if a failure may have left its driver in any state.
   void StartIfNeeded();
@@ -55,6 +57,7 @@ class Worker {
   std::optional<Json> Await();
 
   const Side* side_;
+  bool outlives_wrong_output_;
   std::unique_ptr<Child> child_;
   worker::Channel channel_{-1};
   bool has_greeted_ = false;

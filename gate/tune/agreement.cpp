@@ -4,7 +4,6 @@
 #include <map>
 
 #include "io/file.hpp"
-#include "io/pattern.hpp"
 
 namespace clgate {
 namespace {

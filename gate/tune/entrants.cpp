@@ -5,6 +5,7 @@
 
 #include "gate/tune/agreement.hpp"
 #include "gate/tune/sizes.hpp"
+#include "io/error.hpp"
 #include "io/progress.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"

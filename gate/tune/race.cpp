@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
-#include "gate/live/pinning.hpp"
-#include "gate/live/worker_pair.hpp"
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/listing.hpp"
+#include "gate/suites/pinning.hpp"
+#include "gate/suites/worker_pair.hpp"
 #include "gate/tune/size_race.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
 #include "protocol/variables.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gate/live/suite_rounds.hpp"
+#include "gate/measure/suite_rounds.hpp"
+#include "gate/model/policy.hpp"
 #include "gate/tune/tuning.hpp"
-#include "gate/verdict/policy.hpp"
 
 namespace clgate {
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gate/live/turn_limit.hpp"
+#include "gate/measure/turn_limit.hpp"
+#include "gate/model/plan.hpp"
 #include "gate/suites/affinity.hpp"
 #include "io/quantile.hpp"
 #include "protocol/counters.hpp"

@@ -58,17 +58,20 @@ TEST_F(TrueBase, ARebuiltBaseFarOffItsStoredFiguresDoesNotPass) {
 }
 
 TEST_F(TrueBase, AKeptSuiteOfAnotherProtocolIsRebuiltOnce) {
-  ASSERT_THAT(InRepository("clgate baseline save ./suite --processes 1" + kBuild + R"( && commit &&
-      sed -i 's/,"protocol":[0-9]*//' results/baselines/.kept/*/manifest)"),
+  ASSERT_THAT(InRepository("clgate baseline save ./suite --processes 1" + kBuild + " && commit"),
               Exits(0));
   nlohmann::json greeting =
       nlohmann::json::parse(InRepository("cat results/baselines/*.json").output);
   greeting["protocol"] = 1;
   Write("greeting", greeting.dump());
-  const std::string check = "PLAIN_GREETING=$(cat ../greeting) clgate baseline check ./suite";
+  const std::string check =
+      "PLAIN_GREETS_IF_KEPT=1 PLAIN_GREETING=$(cat ../greeting) clgate baseline check ./suite";
   EXPECT_THAT(InRepository(check), Exits(0, "Against the kept suite"));
+  EXPECT_THAT(InRepository(check + kBuild + " --base-build false"),
+              Exits(0, "Against the kept suite"));
   EXPECT_THAT(InRepository(check + kBuild), Exits(0, "code from git"));
-  EXPECT_THAT(InRepository(check + kBuild), Exits(0, "Against the kept suite"));
+  EXPECT_THAT(InRepository("clgate baseline check ./suite" + kBuild),
+              Exits(0, "Against the kept suite"));
 }
 
 TEST_F(TrueBase, ARebuiltProgramWithOtherCountsDoesNotPass) {

@@ -1,12 +1,14 @@
 // A Google Benchmark binary that knows nothing of clgate. Each line of the file PLAIN_TIMES
 // (default: ./times) is a case: its name and nanoseconds. A time of 0 fails, -1 hangs and -2
 // aborts. With PLAIN_GREETING, it sends that line as a worker would, and does no more.
+// PLAIN_GREETS_IF_KEPT limits that to a kept copy.
 
 #include <benchmark/benchmark.h>
 
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <string>
 #include <thread>
@@ -14,7 +16,8 @@
 int main(int argc, char** argv) {
   const char* greeting = std::getenv("PLAIN_GREETING");
   if (const char* channel = std::getenv("CLGATE_WORKER_FD");
-      channel != nullptr && greeting != nullptr)
+      channel != nullptr && greeting != nullptr &&
+      (std::getenv("PLAIN_GREETS_IF_KEPT") == nullptr || std::strstr(argv[0], ".kept") != nullptr))
     return dprintf(std::stoi(channel), "%s\n", greeting) > 0 ? 0 : 1;
   const char* path = std::getenv("PLAIN_TIMES");
   std::ifstream file(path != nullptr ? path : "times");

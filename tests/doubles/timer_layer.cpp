@@ -5,6 +5,7 @@
 //   TIMER_SLOW_IF     a kernel whose source holds this text takes longer
 //   TIMER_SLOW_ONLY   and only if it has this name
 //   TIMER_FACTOR      by this factor; the default is 2
+//   TIMER_BY_VALUE    the time is also multiplied by 1 more than the last int argument
 //   TIMER_TICK        the stamps are multiples of this; launches start anywhere within a tick
 //   TIMER_IN_STEP     launches start right at a tick
 //   TIMER_REPORTS     the resolution that the device reports
@@ -25,7 +26,10 @@
 
 namespace {
 
+constexpr std::string_view kSlowMark = "(slow)";
+
 std::set<cl_program> slow_programs;
+cl_int last_value = 0;
 std::map<cl_event, std::pair<cl_ulong, cl_ulong>> stamps;
 
 double Setting(const char* name, double fallback) {
@@ -48,6 +52,7 @@ void Stamp(cl_kernel kernel, cl_event event) {
                        (only == nullptr || std::strcmp(name.data(), only) == 0) &&
                        std::bernoulli_distribution(Setting("TIMER_TAIL", 1))(random);
   double length = Setting("TIMER_NS", 100'000) * (is_slow ? Setting("TIMER_FACTOR", 2) : 1);
+  if (Setting("TIMER_BY_VALUE", 0) != 0) length *= 1 + last_value;
   if (Setting("TIMER_LEAP", 0) != 0 && ++launches % 5 == 0) length = 60e9;
   const bool is_in_step = tick == 1 || Setting("TIMER_IN_STEP", 0) != 0;
   now += tick * static_cast<double>(1000 + random() % 1000);
@@ -66,6 +71,10 @@ void InstallTimer() {
                                                         local, waits, wait_list, event);
     if (status == CL_SUCCESS && event != nullptr) Stamp(kernel, *event);
     return status;
+  };
+  layer.clSetKernelArg = [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    if (size == sizeof last_value && value != nullptr) std::memcpy(&last_value, value, size);
+    return driver.clSetKernelArg(kernel, index, size, value);
   };
   layer.clReleaseEvent = [](cl_event event) {
     stamps.erase(event);
@@ -103,12 +112,30 @@ void InstallSourceWatch() {
     if (mark != nullptr && std::strstr(strings[0], mark) != nullptr) slow_programs.insert(program);
     return program;
   };
-  // clgate keeps no binary of a program with many kernels, so every process shows its source.
+  // The binary of a slow program ends in a mark, by which a later process knows it.
   layer.clGetProgramInfo = [](cl_program program, cl_program_info name, size_t size, void* value,
                               size_t* size_ret) {
     const cl_int status = driver.clGetProgramInfo(program, name, size, value, size_ret);
-    if (name == CL_PROGRAM_NUM_KERNELS && value != nullptr) *static_cast<size_t*>(value) = 99;
+    if (status != CL_SUCCESS || value == nullptr || !slow_programs.contains(program)) return status;
+    if (name == CL_PROGRAM_BINARY_SIZES) *static_cast<size_t*>(value) += kSlowMark.size();
+    if (size_t bytes = 0; name == CL_PROGRAM_BINARIES) {
+      driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr);
+      kSlowMark.copy(*static_cast<char**>(value) + bytes, kSlowMark.size());
+    }
     return status;
+  };
+  layer.clCreateProgramWithBinary = [](cl_context context, cl_uint count,
+                                       const cl_device_id* devices, const size_t* lengths,
+                                       const unsigned char** binaries, cl_int* statuses,
+                                       cl_int* status) {
+    const bool is_slow = std::string_view(reinterpret_cast<const char*>(binaries[0]), lengths[0])
+                             .ends_with(kSlowMark);
+    const size_t length = lengths[0] - kSlowMark.size();
+    cl_program program = driver.clCreateProgramWithBinary(
+        context, count, devices, is_slow ? &length : lengths, binaries, statuses, status);
+    slow_programs.erase(program);
+    if (is_slow) slow_programs.insert(program);
+    return program;
   };
 }
 

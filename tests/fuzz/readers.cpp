@@ -9,12 +9,13 @@
 #include "fixtures/workload_file/plan.hpp"
 #include "gate/history/action_data.hpp"
 #include "gate/history/run_file.hpp"
+#include "gate/judge/merge.hpp"
+#include "gate/judge/stored.hpp"
 #include "gate/outputs/change_list.hpp"
 #include "gate/outputs/outputs.hpp"
+#include "gate/plan/config.hpp"
 #include "gate/report/report.hpp"
-#include "gate/verdict/config.hpp"
-#include "gate/verdict/merge.hpp"
-#include "gate/verdict/stored.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 
 namespace clgate {
@@ -22,8 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void WriteEveryWay(Verdict verdict) {
-  verdict.SortForReading();
+void WriteEveryWay(const Verdict& verdict) {
   TerminalText(verdict, /*color=*/false);
   MarkdownText(verdict);
   JunitText(verdict, false);
@@ -34,7 +34,7 @@ void ResultFile(const fs::path& file) {
   const Results results = Results::Read(file);
   SummaryText(results);
   const Verdict verdict = CompareStored(results, results, {});
-  if (verdict.Code() == ExitCode::kRegression) std::abort();
+  if (verdict->Code() == ExitCode::kRegression) std::abort();
   WriteEveryWay(verdict);
   HistoryRun::Of(results, {});
 }

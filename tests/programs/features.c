@@ -364,6 +364,9 @@ static void Queued(void) {
   }
 }
 
+// Stays alive until it is killed, so that clgate is sure to see it.
+static void Linger(void) { pause(); }
+
 static const struct {
   const char* name;
   void (*run)(void);
@@ -386,7 +389,8 @@ static const struct {
                  {"svm_pointers", SvmPointers},
                  {"arenas", Arenas},
                  {"queued", Queued},
-                 {"unprofiled", Unprofiled}};
+                 {"unprofiled", Unprofiled},
+                 {"linger", Linger}};
 
 int main(int argc, char** argv) {
   for (int i = 0; i < kCount; ++i) numbers[i] = i * 40503;

@@ -134,7 +134,7 @@ TEST_F(Record, AProgramThatGivesNothingIsBrokenWithItsLastOutput) {
               AllOf(Exits(3, "exited with code 1"), Says("42")));
   EXPECT_THAT(gate("echo $((6 * 7)); sleep 100", "--record-timeout 1s"),
               AllOf(Exits(3, "timed out after 1"), Says("42")));
-  EXPECT_THAT(gate("features twice; env -u LD_PRELOAD features offset images values"),
+  EXPECT_THAT(gate("features twice; env -u LD_PRELOAD features linger"),
               Exits(3, "escapes the recorder: its process features"));
 }
 
@@ -155,10 +155,8 @@ TEST_F(Record, StaysBoundedForManyLaunchesAndShapes) {
 
 TEST_F(Record, AKernelWhoseCostVariesGetsLaterLaunchesToo) {
   WriteProgram("plan", "build; buffer a 256 index; launch level 256 64 40 a pass",
-               "kernel void level(global float* a, int pass) { float x = a[get_global_id(0)];"
-               "  for (int i = 0; i < pass * 500; ++i) x = x * 0.5f + 1; a[get_global_id(0)] = x + "
-               "pass + 1; }");
-  ASSERT_THAT(Shell("clgate record pipeline --out r"), Exits(0));
+               "kernel void level(global float* a, int pass) { a[get_global_id(0)] += pass + 1; }");
+  ASSERT_THAT(Shell(kScriptedTimes + "TIMER_BY_VALUE=1 clgate record pipeline --out r"), Exits(0));
   EXPECT_THAT(Replay(), AllOf(::testing::Contains(Pair("level", true)),
                               ::testing::Contains(Pair(HasSubstr("level/launch:"), true))));
 }

@@ -1,10 +1,9 @@
-#include "gate/verdict/counts.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <random>
 
+#include "gate/judge/program_rules.hpp"
 #include "protocol/counters.hpp"
 #include "recorder/memory_use.hpp"
 

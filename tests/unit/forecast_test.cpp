@@ -1,4 +1,4 @@
-#include "gate/live/forecast.hpp"
+#include "gate/measure/forecast.hpp"
 
 #include <gtest/gtest.h>
 

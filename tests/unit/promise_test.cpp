@@ -7,7 +7,8 @@
 #include <functional>
 #include <random>
 
-#include "gate/verdict/live_judge.hpp"
+#include "gate/judge/live_judge.hpp"
+#include "gate/model/pairing.hpp"
 
 namespace clgate {
 namespace {
@@ -81,8 +82,8 @@ std::map<ExitCode, int> Tally(int gates, size_t cases, double first, double rest
   std::map<ExitCode, int> codes;
   for (int gate = 0; gate < gates; ++gate) {
     const Verdict verdict = suite.Gate(machine.WithSlowdowns(first, rest));
-    ++codes[verdict.Code()];
-    for (const CaseVerdict& row : verdict.cases) {
+    ++codes[verdict->Code()];
+    for (const CaseVerdict& row : verdict->cases) {
       if (row.status == Status::kSlower && row.change < kDefaultThreshold) ADD_FAILURE();
     }
   }
@@ -108,8 +109,8 @@ TEST(Promise, MoreCasesNeedMoreRoundsToFail) {
   const Script doubled = [](size_t, size_t) { return CaseRound{Took(1), Took(2)}; };
   const Script same = [](size_t, size_t) { return CaseRound{Took(1), Took(1)}; };
   for (const auto& [cases, rounds] : std::map<size_t, size_t>{{1, 8}, {30, 13}, {1000, 19}}) {
-    EXPECT_EQ(ScriptedSuite(cases).Gate(doubled).cases.at(0).rounds, rounds) << cases;
-    EXPECT_EQ(ScriptedSuite(cases).Gate(same).cases.at(0).rounds, 5) << cases;
+    EXPECT_EQ(ScriptedSuite(cases).Gate(doubled)->cases.at(0).rounds, rounds) << cases;
+    EXPECT_EQ(ScriptedSuite(cases).Gate(same)->cases.at(0).rounds, 5) << cases;
   }
 }
 
@@ -121,8 +122,8 @@ TEST(Promise, OneOddRoundCostsThatRoundAlone) {
       const Verdict verdict = ScriptedSuite(1).Gate([&](size_t, size_t round) {
         return round == place ? odd : CaseRound{Took(1), Took(2)};
       });
-      EXPECT_EQ(verdict.Code(), ExitCode::kRegression);
-      EXPECT_EQ(verdict.cases.at(0).rounds, 8);
+      EXPECT_EQ(verdict->Code(), ExitCode::kRegression);
+      EXPECT_EQ(verdict->cases.at(0).rounds, 8);
     }
   }
 }
@@ -137,15 +138,15 @@ TEST(Promise, RoundsThatATickLeavesUnclearAreNoPass) {
   const Verdict verdict = ScriptedSuite(1).Gate([&](size_t, size_t round) {
     return CaseRound{stuck_at(8000), stuck_at(round % 3 == 0 ? 7000 : 8000)};
   });
-  EXPECT_EQ(verdict.Code(), ExitCode::kUndecided);
+  EXPECT_EQ(verdict->Code(), ExitCode::kUndecided);
 }
 
 TEST(Promise, ABaseThatDropsOutForGoodIsNoPass) {
   const Verdict verdict = ScriptedSuite(1).Gate([](size_t, size_t round) {
     return CaseRound{round < 2 ? Took(1) : Observation{{Outcome::kFailed, "crashed"}}, Took(2)};
   });
-  EXPECT_EQ(verdict.Code(), ExitCode::kUndecided);
-  EXPECT_NE(verdict.cases.at(0).reason.find("the base dropped out: crashed"), std::string::npos);
+  EXPECT_EQ(verdict->Code(), ExitCode::kUndecided);
+  EXPECT_NE(verdict->cases.at(0).reason.find("the base dropped out: crashed"), std::string::npos);
 }
 
 }  // namespace

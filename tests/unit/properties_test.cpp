@@ -10,13 +10,14 @@
 #include <random>
 
 #include "gate/history/run_file.hpp"
+#include "gate/judge/stored.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/statistics/sign_test.hpp"
 #include "gate/statistics/trend.hpp"
-#include "gate/verdict/stored.hpp"
 #include "io/file.hpp"
 #include "protocol/case_name.hpp"
+#include "protocol/result_format.hpp"
 
 namespace clgate {
 namespace {
@@ -107,11 +108,11 @@ TEST_F(Property, ANameAsAPatternMatchesOnlyItself) {
 TEST_F(Property, ResultsNeverRegressAgainstThemselvesAndTheChangeIsTheirRatio) {
   for (int trial = 0; trial < kTrials; ++trial) {
     const auto times = Suite();
-    EXPECT_NE(CompareStored(ResultsOf(times), ResultsOf(times), {}).Code(), ExitCode::kRegression);
+    EXPECT_NE(CompareStored(ResultsOf(times), ResultsOf(times), {})->Code(), ExitCode::kRegression);
     const double factor = 1.06 + static_cast<double>(Below(100)) / 50;
     const Verdict verdict = CompareStored(ResultsOf(times), ResultsOf(times, factor), {});
-    ASSERT_EQ(verdict.cases.size(), times.size());
-    for (const CaseVerdict& row : verdict.cases) {
+    ASSERT_EQ(verdict->cases.size(), times.size());
+    for (const CaseVerdict& row : verdict->cases) {
       EXPECT_TRUE(times.contains(row.name)) << row.name;
       EXPECT_NEAR(row.change.value_or(0), factor - 1, 1e-9);
       EXPECT_NE(CountsAs(row.status), ExitCode::kPass);

@@ -1,4 +1,4 @@
-#include "gate/live/turn_limit.hpp"
+#include "gate/measure/turn_limit.hpp"
 
 #include <gtest/gtest.h>
 

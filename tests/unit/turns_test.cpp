@@ -1,4 +1,4 @@
-#include "gate/live/turns.hpp"
+#include "gate/measure/turns.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // The causes that a verdict gives for a slower case.
 
-#include "gate/verdict/why.hpp"
+#include "gate/judge/why.hpp"
 
 #include "tests/workload_files/two_sides.hpp"
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gate/model/plan.hpp"
+
+namespace clgate {
+
+// Holds the new side's lowest count to the base's highest, plus the spread between the base's runs.
+// The threshold comes on top. A peak of memory also fails if no order of the base's threads gives
+// it.
+CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next);
+
+// Adds what is judged of a recorded program as a whole. The verdict has its launches already.
+void JudgeProgram(const ProgramPlan& program, Findings& verdict);
+
+}  // namespace clgate

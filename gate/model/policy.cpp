@@ -1,0 +1,39 @@
+#include "gate/model/policy.hpp"
+
+#include <cmath>
+
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+
+Limits CasePolicy::limits() const {
+  const double floor = std::log1p(threshold / 5);
+  if (!may_be_slower || *may_be_slower < threshold / 5) return {floor, std::log1p(threshold)};
+  // What has been accepted must pass, so it becomes the floor.
+  const double accepted = std::log1p(*may_be_slower);
+  return {accepted, std::max(accepted + floor, std::log1p(threshold))};
+}
+
+CasePolicy Policy::For(const std::string& name) const {
+  CasePolicy policy{.threshold = threshold};
+  for (const Rule& rule : rules) {
+    if (!rule.cases.MatchesWhole(name)) continue;
+    policy.threshold = rule.threshold.value_or(policy.threshold);
+    policy.is_ignored = rule.ignore.value_or(policy.is_ignored);
+    policy.may_be_removed |= rule.removed;
+    policy.may_be_changed |= rule.changed;
+    policy.may_be_loosened |= rule.loosened;
+    if (rule.slower) policy.may_be_slower = rule.slower;
+  }
+  return policy;
+}
+
+std::string Policy::NewName(const std::string& base_name) const {
+  for (const Rename& rename : renames) {
+    if (FamilyOf(base_name) == rename.was)
+      return rename.family + base_name.substr(rename.was.size());
+  }
+  return base_name;
+}
+
+}  // namespace clgate

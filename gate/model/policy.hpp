@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/model/metric.hpp"
+#include "gate/statistics/decision.hpp"
+#include "io/pattern.hpp"
+#include "protocol/selection.hpp"
+
+namespace clgate {
+
+inline constexpr double kDefaultThreshold = 0.05;
+
+// What the user asks of one case.
+struct CasePolicy {
+  double threshold = kDefaultThreshold;
+  bool is_ignored = false;
+  bool may_be_removed = false;
+  bool may_be_changed = false;
+  bool may_be_loosened = false;
+  std::optional<double> may_be_slower = {};
+
+  Limits limits() const;
+};
+
+// What the user asks of a suite, by flags and clgate.json.
+struct Policy {
+  // An entry of "rules" or "accept". A later one outranks an earlier one.
+  struct Rule {
+    Pattern cases;
+    std::optional<double> threshold = {};
+    std::optional<bool> ignore = {};
+    bool removed = false;
+    bool changed = false;
+    bool loosened = false;
+    std::optional<double> slower = {};
+  };
+  struct Rename {
+    std::string family;
+    std::string was;
+  };
+  struct CaseRename {
+    Pattern now;
+    Pattern was;
+  };
+
+  double threshold = kDefaultThreshold;
+  double least_coverage = 0.9;       // of a recorded program's time
+  double tolerance = 0;              // of its floating-point outputs, relative; 0 for the default
+  std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
+  Filter filter = {};
+  std::vector<Rule> rules = {};
+  std::vector<Rename> renames = {};
+  std::vector<CaseRename> case_renames = {};
+  std::string config_hash = {};         // none without a config
+  std::vector<std::string> notes = {};  // on what the config asks that the base's does not
+
+  CasePolicy For(const std::string& name) const;
+
+  // What a case of the base is called now.
+  std::string NewName(const std::string& base_name) const;
+};
+
+}  // namespace clgate

@@ -1,0 +1,189 @@
+#include "gate/plan/recorded_sides.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "gate/model/pairing.hpp"
+#include "gate/recording/record.hpp"
+#include "gate/recording/replayer.hpp"
+#include "gate/recording/totals.hpp"
+#include "gate/recording/variation.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+namespace {
+
+std::optional<StoredRecording> RecordingOf(const Suite& suite) {
+  return suite.replayed ? StoredRecording{suite.replayed->recording} : IndexOf(suite);
+}
+
+// Only for a program that was recorded just now: a folder's sources may have been edited.
+bool RunAlike(const Suite& base, const Suite& next) {
+  if (!next.replayed) return false;
+  if (base.environment == next.environment &&
+      base.start.default_device == next.start.default_device)
+    return true;
+  for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD", "OPENCL_LAYERS"}) {
+    if (base.Variable(name) != next.Variable(name)) return false;
+  }
+  const Setup before = Listing::Of(base).setup();
+  const Setup after = Listing::Of(next).setup();
+  return !DriversDiffer(before, after) && !DevicesDiffer(before, after) &&
+         before.environment == after.environment;
+}
+
+bool ListsAll(const Listing& listing, const Recording& recording) {
+  const std::map<std::string, double> weights = recording.Weights();
+  return weights.size() == listing.cases.cases().size() &&
+         std::ranges::all_of(listing.cases.cases(), [&](const CaseResult& listed) {
+           return weights.contains(listed.name);
+         });
+}
+
+}  // namespace
+
+std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const Policy& policy) {
+  const std::optional<StoredRecording> before = RecordingOf(base);
+  const std::optional<StoredRecording> after = RecordingOf(next);
+  if (!before || !after) return std::nullopt;
+  if (before->is_edited || after->is_edited)
+    return RecordedSides({before->recording, after->recording}, /*are_aligned=*/false);
+  RecordedSides sides(
+      Align(
+          WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
+          [&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
+          RunAlike(base, next)),
+      /*are_aligned=*/true);
+  sides.sources_ = {base, next};
+  if (sides.alignment_.next.Weights().empty())
+    throw std::runtime_error("the two recordings have no launch that both can replay");
+  base = ReplayOf(sides.alignment_.base, base, Samples::kAll);
+  next = ReplayOf(sides.alignment_.next, next, Samples::kAll);
+  return sides;
+}
+
+void RecordedSides::Describe(BothSides<Side>& sides, BothSides<std::string>& code) const {
+  NoteCoverage(alignment_.base, sides[0].setup);
+  NoteCoverage(alignment_.next, sides[1].setup);
+  // Two programs with equal launches may differ in their host code.
+  if (!alignment_.base.code.empty() && !alignment_.next.code.empty())
+    code = {alignment_.base.code, alignment_.next.code};
+}
+
+std::vector<Pairing> RecordedSides::PairLaunches(const BothSides<Listing>& listings,
+                                                 const Policy& policy) const {
+  Policy by_name = policy;
+  by_name.filter = {};
+  if (are_aligned_) {
+    by_name.renames.clear();
+    by_name.case_renames.clear();
+  }
+  std::vector<Pairing> launches = PairCases(listings[0].cases, listings[1].cases, by_name);
+  std::map<std::string, double> before = alignment_.base.Weights();
+  std::map<std::string, double> after = alignment_.next.Weights();
+  const std::map<std::string, double> shares = Shares();
+  for (Pairing& launch : launches) {
+    launch.is_aligned = are_aligned_;
+    launch.is_summed = !launch.policy.is_ignored;
+    if (shares.contains(launch.name)) launch.share = shares.at(launch.name);
+    if (alignment_.findings.contains(launch.name))
+      launch.finding = alignment_.findings.at(launch.name);
+    launch.needs_rounds = (launch.base && before[launch.base->name] != after[launch.name]) ||
+                          launch.finding.status != Status::kSkipped;
+  }
+  return launches;
+}
+
+void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
+                                const std::function<bool(const std::string&)>& judges,
+                                GatePlan& plan) const {
+  ProgramPlan& program = plan.program;
+  std::map<std::string, double> recorded_ns;
+  for (const UseRecord& use : alignment_.next.uses) {
+    for (const LaunchRecord& sample : use.samples)
+      recorded_ns[CaseNameOf(use, sample)] = sample.replayed_ns;
+  }
+  std::map<std::string, double> before = alignment_.base.Weights();
+  std::map<std::string, double> after = alignment_.next.Weights();
+  for (const Pairing& launch : plan.cases)
+    program.summands.push_back({launch, launch.base ? before[launch.base->name] : 0,
+                                after[launch.name], recorded_ns[launch.name]});
+  if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
+    for (Pairing& launch : plan.cases) launch.is_judged_by_total = are_aligned_ && !launch.next;
+    const ListedCase total{kDeviceTime, kDeviceTime};
+    plan.cases.push_back({.name = kDeviceTime,
+                          .policy = policy.For(kDeviceTime),
+                          .base = total,
+                          .next = total,
+                          .is_identical = std::ranges::all_of(plan.cases, &Pairing::is_identical)});
+  }
+  std::erase_if(plan.cases,
+                [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
+
+  for (const auto& [name, finding] : alignment_.findings) {
+    if (finding.status <= Status::kMissing && program.lost_launch.empty())
+      program.lost_launch = name;
+  }
+  const std::map<std::string, Observation> base_counts = CountsOf(alignment_.base);
+  for (const auto& [name, count] : CountsOf(alignment_.next)) {
+    if (judges(name))
+      program.counts.push_back({{name, policy.For(name)}, base_counts.at(name), count});
+  }
+  program.has_other_result = judges(kProgramResult) && HasOtherResult(policy.For(kProgramResult));
+  if (policy.tolerance > 0 && are_aligned_)
+    plan.heading.notes.push_back(
+        fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
+  NoteCauses(plan.heading);
+}
+
+bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judges) const {
+  return judges(kProgramResult) ||
+         std::ranges::any_of(CountsOf(alignment_.next),
+                             [&](const auto& count) { return judges(count.first); });
+}
+
+bool RecordedSides::HasOtherResult(const CasePolicy& policy) const {
+  const bool is_accepted = std::ranges::any_of(alignment_.findings, [](const auto& entry) {
+    return entry.second.status == Status::kAccepted;
+  });
+  return alignment_.result == Result::kOther && !is_accepted && !policy.may_be_changed &&
+         !policy.is_ignored;
+}
+
+// Each launch's share of the new side's time, or for a kernel that is gone, of the base's. They
+// come from the times inside the program, which every launch has, however its case has ended.
+std::map<std::string, double> RecordedSides::Shares() const {
+  std::map<std::string, double> shares;
+  for (const Recording* side : {&alignment_.base, &alignment_.next}) {
+    double whole = 0;
+    for (const UseRecord& use : side->uses) whole += use.device_ns;
+    for (const UseRecord& use : side->uses) {
+      double replayed = 0;
+      for (const LaunchRecord& sample : use.samples)
+        replayed += sample.weight * (sample.replayed_ns + 1);
+      for (const LaunchRecord& sample : use.samples) {
+        shares[CaseNameOf(use, sample)] =
+            use.device_ns / whole * sample.weight * (sample.replayed_ns + 1) / replayed;
+      }
+    }
+  }
+  return shares;
+}
+
+void RecordedSides::NoteCauses(Findings& verdict) const {
+  const Recording& base = alignment_.base;
+  std::vector<std::string> changes;
+  for (size_t i = recorder::kLaunches; i <= recorder::kAllocations; ++i) {
+    const uint64_t now = alignment_.next.counts.at(i);
+    if (!IsWithinChance(static_cast<double>(base.counts.at(i)),
+                        static_cast<double>(base.second_counts.at(i)), static_cast<double>(now)))
+      changes.push_back(fmt::format("{} from {} to {}", kCountNames.at(i), base.counts.at(i), now));
+  }
+  if (!changes.empty())
+    verdict.notes.push_back(
+        fmt::format("The program's calls changed: {}.", fmt::join(changes, ", ")));
+}
+
+}  // namespace clgate
