@@ -75,7 +75,7 @@ TEST_F(HistoryStore, ABadFileLeavesTheHistoryAsItWas) {
 
 TEST_F(HistoryStore, AFileThatIsNoRunOfThisVersionIsNamed) {
   AddRuns(1, {{"a", {100}}});
-  EXPECT_THAT(Shell("clgate history steps --history runs"), Exits(2, "0.json: it is no run"));
+  EXPECT_THAT(Shell("clgate history steps --history runs"), Exits(2, "0.json: not a usable run"));
   Write("later/run.json", R"({"schema": 2, "machine": "m"})");
   EXPECT_THAT(Shell("clgate history steps --history later"), Exits(2, "it has schema 2"));
 }
