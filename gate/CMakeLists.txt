@@ -19,15 +19,19 @@ clgate_add_layer(clgate_gate suites
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
-  SOURCES alignment.cpp atomics.cpp collect.cpp counterpart.cpp data.cpp escapes.cpp program_run.cpp
-    rebase.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp result.cpp
-    sample_pairs.cpp thinning.cpp totals.cpp trial.cpp use_pairs.cpp variation.cpp workload_text.cpp)
+  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp program_run.cpp record.cpp recording.cpp
+    recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
+    workload_text.cpp)
+clgate_add_layer(clgate_gate align
+  USES model recording
+  SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
+    download_match.cpp randomness.cpp result.cpp sample_pairs.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
     worktree.cpp)
 clgate_add_layer(clgate_gate plan
-  USES model suites recording
+  USES model suites recording align
   SOURCES config.cpp identical_cases.cpp planned_gate.cpp recorded_sides.cpp renamed_cases.cpp)
 clgate_add_layer(clgate_gate measure
   USES results statistics model judge suites recording git
@@ -38,7 +42,7 @@ clgate_add_layer(clgate_gate live
   USES statistics judge suites plan measure
   SOURCES explain.cpp live_gate.cpp)
 clgate_add_layer(clgate_gate tune
-  USES results statistics model suites measure
+  USES results statistics model suites recording measure
   SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
 clgate_add_layer(clgate_gate history
   USES results statistics model judge

@@ -4,6 +4,7 @@ add_library(clgate_io STATIC
   file.cpp
   json_node.cpp
   json_text.cpp
+  mapped_file.cpp
   pattern.cpp
   progress.cpp
   quantile.cpp

@@ -35,6 +35,7 @@ CLGATE_MESSAGE(Expect, folder, is_loosened)
 CLGATE_MESSAGE(Inspect, folder)
 CLGATE_MESSAGE(Slice, length, discarded_launches, reads_cpu_time)
 CLGATE_MESSAGE(Finish, metrics, check_time, skips_check)
+CLGATE_MESSAGE(RunFlow, commands, downloads, run_names, unwritten_byte)
 CLGATE_MESSAGE(CpuUse, busy_ns, parallelism)
 CLGATE_MESSAGE(Reply, may_overlap, exchanges_buffers, wanted_from_base, buffers, samples, cpu_use,
                is_throttled, code_key)
@@ -47,7 +48,7 @@ namespace {
 
 // In the order of Request's alternatives.
 constexpr std::array kRequestNames = {"prepare", "compile", "export", "expect",
-                                      "inspect", "slice",   "finish"};
+                                      "inspect", "slice",   "finish", "run_flow"};
 
 template <size_t kIndex = 0>
 Request RequestNamed(const std::string& name, const nlohmann::json& message) {

@@ -132,7 +132,14 @@ struct Finish {
   bool skips_check = false;
 };
 
-using Request = std::variant<Prepare, Compile, Export, Expect, Inspect, Slice, Finish>;
+// Run the commands of a flow, and write what they download as another flow.
+struct RunFlow {
+  std::filesystem::path commands, downloads;
+  std::vector<std::string> run_names;  // by use: a case that has its program and its kernel
+  uint8_t unwritten_byte = 0;          // what new memory holds
+};
+
+using Request = std::variant<Prepare, Compile, Export, Expect, Inspect, Slice, Finish, RunFlow>;
 
 // What a driver's threads spent on a slice's iterations.
 struct CpuUse {

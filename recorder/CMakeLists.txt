@@ -1,8 +1,12 @@
 add_library(clgate_recorder MODULE
+  boxes.cpp
   capture.cpp
+  copy_hooks.cpp
   drivers.cpp
   entry.cpp
+  flow_log.cpp
   launch_hooks.cpp
+  launch_step.cpp
   memory_hooks.cpp
   memory_use.cpp
   program_files.cpp
@@ -13,7 +17,8 @@ add_library(clgate_recorder MODULE
   store.cpp
   transfer_hooks.cpp
   ../clc/lexer.cpp
-  ../store/blob_name.cpp)
+  ../store/blob_name.cpp
+  ../store/flow_format.cpp)
 target_include_directories(clgate_recorder PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_include_directories(clgate_recorder SYSTEM PRIVATE ${CLGATE_XXHASH_FOLDER})
 target_compile_features(clgate_recorder PRIVATE cxx_std_20)

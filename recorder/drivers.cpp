@@ -83,7 +83,8 @@ void HookPlatform(cl_platform_id platform) {
       recorder.NoteFault("the program uses a driver from before OpenCL 1.2");
     });
   } else {
-    for (auto* const hook : {HookQueues, HookMemory, HookTransfers, HookPrograms, HookLaunches})
+    for (auto* const hook :
+         {HookQueues, HookMemory, HookTransfers, HookCopies, HookPrograms, HookLaunches})
       hook(hooked);
   }
   std::memcpy(table, &hooked, bytes);

@@ -20,6 +20,7 @@ const cl_icd_dispatch& DriverOf(const void* object);
 void HookQueues(cl_icd_dispatch& table);
 void HookMemory(cl_icd_dispatch& table);
 void HookTransfers(cl_icd_dispatch& table);
+void HookCopies(cl_icd_dispatch& table);
 void HookPrograms(cl_icd_dispatch& table);
 void HookLaunches(cl_icd_dispatch& table);
 

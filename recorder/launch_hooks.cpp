@@ -1,9 +1,10 @@
-// Counts every launch, times some, and captures a few.
+// Counts and logs every launch, times some, and captures a few.
 
 #include <atomic>
 #include <bit>
 #include <cstring>
 
+#include "recorder/launch_step.hpp"
 #include "recorder/recorder.hpp"
 #include "recorder/sampling.hpp"
 
@@ -58,6 +59,7 @@ class Launching {
           recorder.UseOf(facts->name, facts->program->record.id, std::bit_width(items), queue_));
     recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
     HoldMemoryOf(*facts, recorder);
+    step_.emplace(recorder, *facts, dimensions, offset, global, local);
     if (!recorder.CanSample(*use_) || recorder.store().ledger().health.is_over_limit ||
         !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
       return;
@@ -85,9 +87,12 @@ class Launching {
     }
     if (!waits.empty())
       std::tie(count_, waits_) = std::pair{static_cast<cl_uint>(waits.size()), waits.data()};
-    const bool needs_event = capture_ || (use_ != nullptr && TimingWeight(ordinal_) > 0);
+    const bool needs_event = capture_ || (step_ && step_->needs_event()) ||
+                             (use_ != nullptr && TimingWeight(ordinal_) > 0);
     cl_event own = nullptr;
     const cl_int status = enqueue(count_, waits_, needs_event ? &own : event);
+    if (status == CL_SUCCESS && step_)
+      WithRecorder([&](Recorder& recorder) { step_->Log(recorder, *use_, own); });
     if (status == CL_SUCCESS && !needs_event) return status;
     if (own != nullptr && event != nullptr) DriverOf(own).clRetainEvent(*event = own);
     if (capture_ && own != nullptr) WithRecorder([&](Recorder&) { capture_->ReadAfter(own); });
@@ -149,6 +154,7 @@ class Launching {
   const cl_event* waits_;
   Use* use_ = nullptr;
   uint64_t ordinal_ = 0;
+  std::optional<LaunchStep> step_;
   std::unique_ptr<Capture> capture_;
   bool may_wait_ = false;
   std::vector<cl_command_queue> queues_;

@@ -8,6 +8,7 @@
 // folder of its own in the one that clgate names. Its name starts with the process's number.
 //
 //   ledger        a Ledger, mapped into memory, so that it is whole however the process ends
+//   flow          its commands, as store/flow_format.hpp has them
 //   uses/N        a UseRecord as JSON, for the N-th tally
 //   programs/ID/  sources with their headers, or a binary
 //   data/         the contents of buffers and images, named for their hashes
@@ -16,6 +17,8 @@ namespace clgate::recorder {
 inline constexpr const char* kFolderVariable = "CLGATE_RECORDING";
 inline constexpr const char* kLimitVariable = "CLGATE_RECORDING_LIMIT";  // in bytes
 
+inline constexpr const char* kContentLimitVariable = "CLGATE_RECORDING_TRANSFERS";  // in bytes
+inline constexpr const char* kFlowFile = "flow";
 inline constexpr const char* kLedgerFile = "ledger";
 inline constexpr const char* kUsesFolder = "uses";
 inline constexpr const char* kProgramsFolder = "programs";
@@ -41,16 +44,12 @@ struct Tally {
   bool has_several_threads;
 };
 
-// What the host last read from one buffer. Of much data it holds evenly spread blocks.
-struct Download {
-  static constexpr size_t kBlockBytes = 4096;
-  static constexpr size_t kMostBlocks = 64;
-
-  uint64_t buffer;
-  uint64_t number;  // among the process's downloads, from 1
+// The end of the process's flow, which is not in its file yet.
+struct FlowTail {
+  uint64_t file_bytes;  // any further ones in the file are in this tail too
   uint64_t bytes;
-  bool is_known;  // the data of a read that does not block is not
-  std::array<char, kBlockBytes * kMostBlocks> content;
+  bool is_cut;  // the flow has grown too long, and goes on with its downloads alone
+  std::array<char, 65536> content;
 };
 
 // What clgate reads while the program runs.
@@ -62,8 +61,9 @@ struct Health {
 struct Ledger {
   Health health;
   std::array<uint64_t, kKindsOfCount> counts;
-  std::array<Download, 8> downloads;  // of the buffers that were read last
-  std::array<Tally, 4096> tallies;    // the last is for all the uses that have no room
+  uint64_t failed_builds;
+  FlowTail flow;
+  std::array<Tally, 4096> tallies;  // the last is for all the uses that have no room
 };
 
 }  // namespace clgate::recorder

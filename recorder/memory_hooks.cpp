@@ -1,5 +1,6 @@
 // Follows buffers, images, SVM and samplers.
 
+#include "recorder/boxes.hpp"
 #include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
@@ -8,6 +9,7 @@ namespace {
 using Table = cl_icd_dispatch;
 
 // New memory is zeroed, so that two recordings do not differ in bytes that the program never wrote.
+// A gate replays the flow on other bytes, to see whether a result depends on those.
 // A program that allocates in every frame would be slowed for little.
 constexpr uint64_t kMostZeroed = 1024;
 constexpr std::array<cl_uint, 4> kZeros = {};
@@ -33,20 +35,78 @@ bool MayZero(Recorder& recorder) {
          recorder.objects().MayWaitForCommands();
 }
 
-void NoteMemory(cl_context context, cl_mem memory) {
+// What matters among the arguments of any of the calls that create memory.
+struct Creation {
+  const char* host = nullptr;
+  bool has_properties = false;
+  std::vector<size_t> numbers = {};  // those of an image end with the pitches of the host's data
+
+  void Note(void* data) { host = static_cast<const char*>(data); }
+  void Note(const cl_mem_properties* list) { has_properties = list != nullptr && *list != 0; }
+  void Note(size_t number) { numbers.push_back(number); }
+  void Note(const cl_image_desc* image) {
+    numbers = {0, 0, 0, 0, image->image_row_pitch, image->image_slice_pitch};
+  }
+  void Note(const cl_image_format* /*format*/) {}
+  void Note(cl_int* /*status*/) {}
+
+  // clCreateImage2D has its flags, two extents and one pitch.
+  size_t row_pitch() const { return numbers.at(numbers.size() == 4 ? 3 : 4); }
+  size_t slice_pitch() const { return numbers.size() == 4 ? 0 : numbers.at(5); }
+};
+
+// Logs new memory, with the data that the host has given it.
+DevicePart LogCreation(FlowLog& log, cl_mem memory, const Creation& creation, cl_mem_flags flags,
+                       bool is_imported) {
+  const std::vector<uint64_t> image = ImageSizesOf(memory);
+  flow::Box box{.row_bytes = Info<size_t, &Table::clGetMemObjectInfo>(memory, CL_MEM_SIZE)};
+  HostPart host{creation.host, box};
+  if (!image.empty()) {
+    const size_t* const extents = &image.at(flow::kWidth);
+    box = ImageBoxOf(memory, std::array<size_t, 3>().data(), extents);
+    host.box = HostBoxOf(memory, extents, creation.row_pitch(), creation.slice_pitch());
+  }
+  DevicePart whole{log.Create(is_imported ? flow::Step::Kind::kImport : flow::Step::Kind::kCreate,
+                              box.bytes(), image),
+                   box};
+  whole.box.memory = whole.memory->number;
+  if (is_imported || creation.host == nullptr) return whole;
+  if ((flags & CL_MEM_USE_HOST_PTR) == 0 || !image.empty()) {
+    log.Upload(whole, host, nullptr);
+  } else {
+    whole.memory->is_read_only = (flags & CL_MEM_READ_ONLY) != 0;
+    log.Watch(whole.memory, creation.host);
+  }
+  return whole;
+}
+
+void NoteMemory(cl_context context, cl_mem memory, const Creation& creation) {
   constexpr auto kQuery = &Table::clGetMemObjectInfo;
-  const bool has_data = (Info<cl_mem_flags, kQuery>(memory, CL_MEM_FLAGS) &
-                         (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  constexpr cl_mem_flags kStandardFlags = (CL_MEM_KERNEL_READ_AND_WRITE << 1U) - 1;
+  const auto flags = Info<cl_mem_flags, kQuery>(memory, CL_MEM_FLAGS);
+  const bool has_data = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  // An extension's properties or flags may name memory that belongs to someone else.
+  const bool is_imported = (creation.has_properties && !has_data) ||
+                           (flags & ~kStandardFlags) != 0 ||
+                           (creation.host != nullptr && !has_data);
   auto* const whole = Info<cl_mem, kQuery>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
   const bool is_within = whole != nullptr;
   const size_t bytes = is_within ? 0 : Info<size_t, kQuery>(memory, CL_MEM_SIZE);
   Region region;
   WithRecorder([&](Recorder& recorder) {
     Objects& objects = recorder.objects();
-    objects.memories.Add(memory, {is_within ? objects.AllocationOf(whole)
-                                            : recorder.memory_use().Allocate(bytes, ThisThread())});
+    if (is_within) {
+      objects.memories.Add(
+          memory,
+          {objects.AllocationOf(whole), nullptr,
+           objects.PartOf(whole, {.row_bytes = Info<size_t, kQuery>(memory, CL_MEM_SIZE)})});
+    } else {
+      objects.memories.Add(memory,
+                           {recorder.memory_use().Allocate(bytes, ThisThread()), nullptr,
+                            LogCreation(recorder.flow(), memory, creation, flags, is_imported)});
+    }
     if (has_data) recorder.Count(kBytesToDevice, bytes);
-    if (!is_within && MayZero(recorder) && !has_data) region = Region::Of(memory);
+    if (!is_within && MayZero(recorder) && !has_data && !is_imported) region = Region::Of(memory);
   });
   if (region.object == nullptr) return;
   Zero(context, [&](cl_command_queue queue) {
@@ -66,7 +126,10 @@ void FollowCreation(Table& table) {
   if (table.*kCreate == nullptr) return;
   table.*kCreate = [](cl_context context, auto... rest) {
     cl_mem memory = (DriverOf(context).*kCreate)(context, rest...);
-    if (memory != nullptr) NoteMemory(context, memory);
+    if (memory == nullptr) return memory;
+    Creation creation;
+    (creation.Note(rest), ...);
+    NoteMemory(context, memory, creation);
     return memory;
   };
 }
@@ -89,21 +152,28 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
   void* const block = DriverOf(context).clSVMAlloc(context, flags, bytes, alignment);
   if (block == nullptr) return nullptr;
   bool is_zeroed = false;
+  std::shared_ptr<FlowMemory> memory;
   WithRecorder([&](Recorder& recorder) {
+    memory = recorder.flow().Create(flow::Step::Kind::kCreate, bytes);
     recorder.objects().svm_blocks[static_cast<const char*>(block)] = {
-        bytes, recorder.memory_use().Allocate(bytes, ThisThread())};
+        bytes, recorder.memory_use().Allocate(bytes, ThisThread()), memory};
     is_zeroed = MayZero(recorder);
   });
-  if (!is_zeroed) return block;
-  Zero(context, [&](cl_command_queue queue) {
-    DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr, nullptr);
-  });
+  if (is_zeroed)
+    Zero(context, [&](cl_command_queue queue) {
+      DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr,
+                                          nullptr);
+    });
+  if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 && memory)
+    WithRecorder([&](Recorder& recorder) { recorder.flow().Watch(memory, block); });
   return block;
 }
 
 Allocation ForgetSvm(Recorder& recorder, const void* block) {
   const auto entry = recorder.objects().svm_blocks.extract(static_cast<const char*>(block));
-  return entry ? entry.mapped().allocation : nullptr;
+  if (!entry) return nullptr;
+  recorder.flow().StopWatching(*entry.mapped().memory);
+  return entry.mapped().allocation;
 }
 
 }  // namespace
@@ -114,7 +184,10 @@ void HookMemory(Table& table) {
                   &Table::clCreateImage2D, &Table::clCreateImage3D>(table);
   After<&Table::clCreateSubBuffer>(
       table, [](Recorder& recorder, cl_mem part, cl_mem whole, auto...) {
-        recorder.objects().memories.Add(part, {recorder.objects().AllocationOf(whole)});
+        const flow::Box box{0, Info<size_t, &Table::clGetMemObjectInfo>(part, CL_MEM_OFFSET),
+                            Info<size_t, &Table::clGetMemObjectInfo>(part, CL_MEM_SIZE)};
+        recorder.objects().memories.Add(part, {recorder.objects().AllocationOf(whole), nullptr,
+                                               recorder.objects().PartOf(whole, box)});
       });
   FollowSharing<&Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
                 &Table::clCreateFromGLTexture2D, &Table::clCreateFromGLTexture3D,

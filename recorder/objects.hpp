@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "recorder/flow_log.hpp"
 #include "recorder/memory_use.hpp"
 #include "recorder/program_files.hpp"
 #include "recorder/records.hpp"
@@ -65,6 +66,7 @@ struct QueueFacts {
 struct MemoryFacts {
   Allocation allocation = {};  // that of its buffer, for one that lies within another
   const char* not_replayable_reason = nullptr;  // to replaying a launch that takes it
+  DevicePart part = {};                         // all of it
 };
 
 struct ProgramFacts {
@@ -85,11 +87,13 @@ struct KernelFacts {
   std::string name = {};
   std::shared_ptr<const ProgramFiles> program = {};
   std::vector<KernelArgument> arguments = {};
+  std::vector<const void*> indirect = {};  // the SVM that it reaches through pointers
 };
 
 struct SvmBlock {
   size_t bytes = 0;
   Allocation allocation = {};
+  std::shared_ptr<FlowMemory> memory = {};
 };
 
 struct NoFacts {};
@@ -116,6 +120,24 @@ struct Objects {
     --block;
     if (!std::less<>()(place, block->first + block->second.bytes)) return {};
     return {block->first, block->second.bytes};
+  }
+
+  // Places a box of this memory object within its whole allocation.
+  DevicePart PartOf(cl_mem memory, flow::Box box) {
+    const MemoryFacts* const facts = memories.Find(memory);
+    if (facts == nullptr) return {nullptr, box};
+    box.memory = facts->part.box.memory;
+    box.offset += facts->part.box.offset;
+    return {facts->part.memory, box};
+  }
+
+  // From a pointer into SVM up to `bytes` further, or to the end of its block.
+  DevicePart SvmPartOf(const void* pointer, uint64_t bytes = UINT64_MAX) const {
+    const auto [start, size] = SvmBlockOf(pointer);
+    if (start == nullptr) return {nullptr, {.row_bytes = bytes == UINT64_MAX ? 0 : bytes}};
+    const std::shared_ptr<FlowMemory>& memory = svm_blocks.at(start).memory;
+    const auto offset = static_cast<uint64_t>(static_cast<const char*>(pointer) - start);
+    return {memory, {memory->number, offset, std::min(bytes, size - offset)}};
   }
 
   // Null for memory that the recorder does not count.

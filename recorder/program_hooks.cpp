@@ -72,6 +72,37 @@ void SetArgument(Recorder& recorder, cl_kernel kernel, cl_uint index, KernelArgu
     facts->arguments[index] = std::move(argument);
 }
 
+// Like Before, for a build. It counts the builds that fail.
+template <auto kBuild, typename Observer>
+void BeforeBuild(Table& table, Observer /*observer*/) {
+  if (table.*kBuild == nullptr) return;
+  table.*kBuild = [](auto object, auto... rest) {
+    WithRecorder([&](Recorder& recorder) { Observer()(recorder, object, rest...); });
+    const cl_int status = (DriverOf(object).*kBuild)(object, rest...);
+    if (status != CL_SUCCESS)
+      WithRecorder([](Recorder& recorder) { ++recorder.store().ledger().failed_builds; });
+    return status;
+  };
+}
+
+cl_program Link(cl_context context, cl_uint device_count, const cl_device_id* devices,
+                const char* options, cl_uint count, const cl_program* inputs,
+                void(CL_CALLBACK* notify)(cl_program, void*), void* data, cl_int* given_status) {
+  cl_int status = CL_SUCCESS;
+  cl_program program = DriverOf(context).clLinkProgram(context, device_count, devices, options,
+                                                       count, inputs, notify, data, &status);
+  if (given_status != nullptr) *given_status = status;
+  WithRecorder([&](Recorder& recorder) {
+    if (status != CL_SUCCESS) ++recorder.store().ledger().failed_builds;
+    if (program == nullptr) return;
+    std::vector<const ProgramFiles*> units(count);
+    for (cl_uint i = 0; i < count; ++i) units[i] = FactsOf(recorder, inputs[i]).built.get();
+    recorder.Count(kBuilds);
+    SetFiles(recorder.objects().programs.Add(program), ProgramFiles::FromLink(units, options));
+  });
+  return program;
+}
+
 void HookBuilds(Table& table) {
   After<&Table::clCreateProgramWithSource>(
       table, [](Recorder& recorder, cl_program program, cl_context, cl_uint count,
@@ -97,12 +128,12 @@ void HookBuilds(Table& table) {
         SetFiles(facts, ProgramFiles::Opaque(facts.built->record.id +
                                              std::string(static_cast<const char*>(value), size)));
       });
-  Before<&Table::clBuildProgram>(table, [](Recorder& recorder, cl_program program, cl_uint,
-                                           const cl_device_id*, const char* options, auto...) {
+  BeforeBuild<&Table::clBuildProgram>(table, [](Recorder& recorder, cl_program program, cl_uint,
+                                                const cl_device_id*, const char* options, auto...) {
     recorder.Count(kBuilds);
     NoteBuild(recorder, program, options);
   });
-  Before<&Table::clCompileProgram>(
+  BeforeBuild<&Table::clCompileProgram>(
       table,
       [](Recorder& recorder, cl_program program, cl_uint, const cl_device_id*, const char* options,
          cl_uint count, const cl_program* headers, const char** names, auto...) {
@@ -112,14 +143,7 @@ void HookBuilds(Table& table) {
         recorder.Count(kBuilds);
         NoteBuild(recorder, program, options, given);
       });
-  After<&Table::clLinkProgram>(
-      table, [](Recorder& recorder, cl_program program, cl_context, cl_uint, const cl_device_id*,
-                const char* options, cl_uint count, const cl_program* inputs, auto...) {
-        std::vector<const ProgramFiles*> units(count);
-        for (cl_uint i = 0; i < count; ++i) units[i] = FactsOf(recorder, inputs[i]).built.get();
-        recorder.Count(kBuilds);
-        SetFiles(recorder.objects().programs.Add(program), ProgramFiles::FromLink(units, options));
-      });
+  table.clLinkProgram = Link;
   CountReferences<&Table::clRetainProgram, &Table::clReleaseProgram, &Objects::programs>(table);
 }
 
@@ -143,6 +167,14 @@ void HookKernels(Table& table) {
                                           cl_uint index, size_t size, const void* value) {
     SetArgument(recorder, kernel, index, ArgumentFrom(recorder.objects(), size, value));
   });
+  After<&Table::clSetKernelExecInfo>(
+      table, [](Recorder& recorder, cl_int, cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                const void* value) {
+        KernelFacts* const facts = recorder.objects().kernels.Find(kernel);
+        const auto* const pointers = static_cast<const void* const*>(value);
+        if (facts != nullptr && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+          facts->indirect.assign(pointers, pointers + size / sizeof(void*));
+      });
   After<&Table::clSetKernelArgSVMPointer>(
       table, [](Recorder& recorder, cl_int, cl_kernel kernel, cl_uint index, const void* pointer) {
         SetArgument(recorder, kernel, index,

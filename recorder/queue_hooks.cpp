@@ -77,6 +77,7 @@ cl_int SetEventCallback(cl_event event, cl_int moment, Callback callback, void* 
   using Call = std::pair<Callback, void*>;
   const Callback counted = [](cl_event ended, cl_int status, void* held) {
     const std::unique_ptr<Call> call(static_cast<Call*>(held));
+    WithRecorder([](Recorder& recorder) { recorder.flow().Collect(); });
     call->first(ended, status, call->second);
     WithRecorder([](Recorder& recorder) { --recorder.objects().pending_callbacks; });
   };
@@ -107,6 +108,12 @@ void HookQueues(Table& table) {
 
   After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { recorder.NoteWait(); });
   table.clWaitForEvents = WaitForEvents;
+  After<&Table::clGetEventInfo>(table, [](Recorder& recorder, cl_int, cl_event, cl_event_info name,
+                                          size_t, void* value, size_t*) {
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr &&
+        *static_cast<cl_int*>(value) == CL_COMPLETE)
+      recorder.flow().Collect();
+  });
   table.clSetEventCallback = SetEventCallback;
   After<&Table::clCreateUserEvent>(
       table, [](Recorder& recorder, auto...) { ++recorder.objects().unset_user_events; });

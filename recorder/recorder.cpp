@@ -45,6 +45,7 @@ Recorder* Recorder::OfThisProcess() {
 void Recorder::NoteWait() {
   Count(kWaits);
   memory_use_.NoteWait(ThisThread());
+  flow_.Collect();
   Collect();
 }
 

@@ -31,6 +31,7 @@ class Recorder {
   std::recursive_mutex& mutex() { return mutex_; }
   Objects& objects() { return objects_; }
   Store& store() { return store_; }
+  FlowLog& flow() { return flow_; }
 
   void Count(recorder::Count kind, uint64_t amount = 1) { store_.ledger().counts[kind] += amount; }
   MemoryUse& memory_use() { return memory_use_; }
@@ -65,6 +66,7 @@ class Recorder {
   std::recursive_mutex mutex_;
   Store store_;
   MemoryUse memory_use_{store_.ledger()};
+  FlowLog flow_{store_};
   Objects objects_;
   std::map<std::string, std::vector<std::string>> programs_of_kernels_;
   std::map<UseKey, Use> uses_;
@@ -118,6 +120,42 @@ void After(cl_icd_dispatch& table, Observer /*observer*/) {
     const auto result = (DriverOf(object).*kFunction)(object, rest...);
     if (Succeeded(result))
       WithRecorder([&](Recorder& recorder) { Observer()(recorder, result, object, rest...); });
+    return result;
+  };
+}
+
+// Makes sure that a command has an event, whether or not the program asks for one.
+class CommandEvent {
+ public:
+  CommandEvent() = default;
+  CommandEvent(const CommandEvent&) = delete;
+  CommandEvent& operator=(const CommandEvent&) = delete;
+  ~CommandEvent() {
+    if (own_ != nullptr) DriverOf(own_).clReleaseEvent(own_);
+  }
+
+  // What the driver gets for one of the program's arguments.
+  template <typename Argument>
+  Argument Pass(Argument argument) {
+    return argument;
+  }
+  cl_event* Pass(cl_event* given) { return place_ = given != nullptr ? given : &own_; }
+  cl_event get() const { return *place_; }
+
+ private:
+  cl_event own_ = nullptr;
+  cl_event* place_ = &own_;
+};
+
+// Like After, for a function that enqueues a command. `Observer` gets its event for the queue.
+template <auto kFunction, typename Observer>
+void AfterCommand(cl_icd_dispatch& table, Observer /*observer*/) {
+  if (table.*kFunction == nullptr) return;
+  table.*kFunction = [](cl_command_queue queue, auto... rest) {
+    CommandEvent event;
+    const auto result = (DriverOf(queue).*kFunction)(queue, event.Pass(rest)...);
+    if (Succeeded(result))
+      WithRecorder([&](Recorder& recorder) { Observer()(recorder, result, event.get(), rest...); });
     return result;
   };
 }

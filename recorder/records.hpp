@@ -99,10 +99,10 @@ struct LaunchRecord {
   bool is_only_new = false;   // a base's case has its name, and is not the same launch
 };
 
-// What the host last read from one buffer.
-struct DownloadRecord {
-  uint64_t bytes = 0;
-  MemoryRecord content = {};  // of a part of it, as `after`. It has no bytes where that is unknown.
+// One process's log of commands.
+struct FlowRecord {
+  std::string file = {};            // the name of a data file
+  std::vector<uint64_t> uses = {};  // for each use in that file, its place in the recording
 };
 
 // The launches of one kernel, from one program, with about the same number of work-items.
@@ -122,6 +122,8 @@ struct UseRecord {
   uint64_t second_launches = 0;  // in another run; the same where there was none
   // The sum of a hash of each launch's sizes and values. 0 where it is unknown, or varies.
   uint64_t calls = 0;
+  // While its run is collected: each process that has launched it, and its tally there.
+  std::vector<std::pair<size_t, size_t>> tallies = {};
 };
 
 }  // namespace clgate::recorder

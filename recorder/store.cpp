@@ -4,10 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "recorder/records_json.hpp"
 
@@ -39,7 +41,7 @@ void WriteWhole(const fs::path& path, std::string_view bytes) {
 }
 
 struct Settings {
-  std::string folder, limit;
+  std::string folder, limit, content_limit;
 };
 
 // Read as the library is loaded, since a program may clear its environment.
@@ -48,8 +50,8 @@ const Settings& Given() {
     const char* const value = std::getenv(name);
     return value == nullptr ? "" : value;
   };
-  static const auto* const settings =
-      new Settings{variable(kFolderVariable), variable(kLimitVariable)};
+  static const auto* const settings = new Settings{
+      variable(kFolderVariable), variable(kLimitVariable), variable(kContentLimitVariable)};
   return *settings;
 }
 [[gnu::constructor]] void ReadSettings() { Given(); }
@@ -64,7 +66,8 @@ std::string ReadWhole(const fs::path& path) {
   return content;
 }
 
-Store::Store() : limit_(std::stoull(Given().limit)) {
+Store::Store()
+    : limit_(std::stoull(Given().limit)), content_limit_(std::stoull(Given().content_limit)) {
   std::string name = Given().folder + '/' + std::to_string(getpid()) + "-XXXXXX";
   Require(mkdtemp(name.data()) != nullptr, name);
   folder_ = name;
@@ -108,6 +111,22 @@ void Store::WriteUse(size_t tally, const UseRecord& use) const {
   WriteWhole(draft,
              nlohmann::json(use).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   fs::rename(draft, draft.parent_path() / std::to_string(tally));
+}
+
+void Store::AppendToFlow(std::string_view head, std::string_view content) {
+  FlowTail& tail = ledger_->flow;
+  if (tail.bytes + head.size() + content.size() <= tail.content.size()) {
+    std::ranges::copy(content, std::ranges::copy(head, tail.content.data() + tail.bytes).out);
+    tail.bytes += head.size() + content.size();
+    return;
+  }
+  const fs::path path = folder_ / kFlowFile;
+  const auto file = Open(path, "ae");
+  for (const std::string_view part : {{tail.content.data(), tail.bytes}, head, content})
+    Require(part.empty() || std::fwrite(part.data(), 1, part.size(), file.get()) == part.size(),
+            path);
+  Require(std::fflush(file.get()) == 0, path);
+  tail.file_bytes += std::exchange(tail.bytes, 0) + head.size() + content.size();
 }
 
 void Store::WriteWithinLimit(const fs::path& name, std::string_view bytes) {

@@ -23,6 +23,7 @@ class Store {
 
   Ledger& ledger() { return *ledger_; }
   uint64_t limit() const { return limit_; }
+  uint64_t content_limit() const { return content_limit_; }  // for the data of transfers
 
   // Whether there is room for this much more, within the given part of the limit.
   bool HasRoom(uint64_t bytes, uint64_t parts = 1) const {
@@ -37,6 +38,7 @@ class Store {
 
   void AddProgram(const ProgramFiles& program);
   void WriteUse(size_t tally, const UseRecord& use) const;
+  void AppendToFlow(std::string_view head, std::string_view content);
 
  private:
   struct Data {
@@ -47,7 +49,7 @@ class Store {
   void WriteWithinLimit(const std::filesystem::path& name, std::string_view bytes);
 
   std::filesystem::path folder_;
-  uint64_t limit_;
+  uint64_t limit_, content_limit_;
   Ledger* ledger_ = nullptr;
   uint64_t stored_bytes_ = 0;
   std::map<std::string, Data> data_;

@@ -41,6 +41,9 @@ bool TellsOfWrongOutput(const Json& object, const char* key) {
 }
 
 void UpgradeRecordingIndex(Json& index) {
+  for (const char* key : {"flows", "second_flows"}) index.emplace(key, Json::array());
+  index.emplace("is_flow_cut", false);
+  index.emplace("failed_builds", 0);
   for (const char* key : {"counts", "second_counts"}) {
     for (const char* peak : {"thread_peaks", "largest_thread_peak"})
       index.at(key).emplace(peak, Json(index.at(key).at("peak_memory")));

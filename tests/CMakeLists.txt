@@ -1,8 +1,10 @@
 find_package(GTest 1.11 CONFIG REQUIRED)
 include(GoogleTest)
+enable_language(C)
 add_subdirectory(doubles)
 add_subdirectory(fuzz)
 add_subdirectory(programs)
+add_subdirectory(generated)
 
 add_executable(clgate_tests
   bench/checks_test.cpp

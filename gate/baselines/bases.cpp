@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gate/recording/record.hpp"
 #include "gate/suites/listing.hpp"
 
 namespace clgate {
@@ -25,7 +26,10 @@ std::vector<Base> KeptBases(const std::filesystem::path& baseline, const Suite& 
   return bases;
 }
 
-bool SpeaksOurProtocol(const Suite& suite) {
+// Whether a gate can compare all of it: it speaks today's protocol, or its recording has a flow.
+bool IsOfThisVersion(const Suite& suite) {
+  if (const std::optional<StoredRecording> stored = IndexOf(suite))
+    return !stored->recording.flows.empty();
   return Listing::Of(suite).protocol == worker::kVersion;
 }
 
@@ -42,14 +46,14 @@ std::vector<Base> FindBases(const std::filesystem::path& baseline,
     const std::string id = origin.Id();
     const auto is_its_build = [&](const Base& base) { return base.origin == id; };
     const auto is_current = [&](const Base& base) {
-      return is_its_build(base) && SpeaksOurProtocol(base.suite);
+      return is_its_build(base) && IsOfThisVersion(base.suite);
     };
     const bool is_kept = std::ranges::any_of(kept, is_its_build);
     if (std::ranges::none_of(kept, is_current)) {
       try {
         RecoveredCode code = RecoverCode(origin, baseline, current, build);
-        // A kept build gives way only to the same code with a better protocol.
-        if (!is_kept || (code.is_confirmed && SpeaksOurProtocol(code.suite))) {
+        // A kept build gives way only to the same code as this version builds or records it.
+        if (!is_kept || (code.is_confirmed && IsOfThisVersion(code.suite))) {
           bases.push_back({code.suite, origin.cases, id, {}, std::move(code)});
           continue;
         }

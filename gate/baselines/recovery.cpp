@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"

@@ -59,8 +59,7 @@ ExitCode Record(CommandLine& line) {
   CreateFolder(out);
   RequireWritable(out / kRecordingIndex);
   const Suite replay = Recorded(program);
-  Recording recording = IndexOf(replay).value().recording;
-  recording.downloads.clear();  // of use only after a second run
+  const Recording recording = IndexOf(replay).value().recording;
   ReplaceRecording(recording, out);
 
   const uint64_t launches = recording.counts[recorder::kLaunches];

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include "gate/recording/record.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "io/error.hpp"

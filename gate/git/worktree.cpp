@@ -13,6 +13,7 @@
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "io/arguments.hpp"
+#include "io/error.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 

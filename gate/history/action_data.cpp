@@ -9,6 +9,7 @@
 
 #include "gate/history/action_names.hpp"
 #include "gate/history/unit.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
 #include "io/pattern.hpp"

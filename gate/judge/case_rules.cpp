@@ -68,7 +68,9 @@ void ApplyAlignment(const Pairing& pairing, CaseVerdict& row) {
   if (row.reason.ends_with('.')) row.reason.pop_back();
   if (finding.status < Status::kSlower) {
     row.reason.clear();
-    row.acceptance.changed = finding.status == Status::kChanged;
+    row.acceptance.changed =
+        finding.status == Status::kChanged ||
+        (finding.problem && finding.problem->kind == Problem::Kind::kWrongOutput && row.next);
   }
   row.status = std::min(row.status, finding.status);
   if (finding.problem) row.problem = finding.problem;

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace clgate {

@@ -35,19 +35,27 @@ void WithdrawIncompleteTotal(const std::string& lost_launch, Findings& verdict) 
   }
 }
 
-// The result gets a row only in a verdict that would pass. One that fails has a likelier cause.
-void ReportOtherResult(Findings& verdict) {
-  constexpr const char* kOther = "the program's last download is not the base's";
-  if (verdict.Code() == ExitCode::kRegression || verdict.Code() == ExitCode::kBroken)
-    return verdict.notes.push_back(fmt::format("Also, {}.", kOther));
-  verdict.cases.push_back(
-      {.name = kProgramResult,
-       .metric = Metric::Named(counters::kTotalBytes),
-       .status = Status::kChanged,
-       .reason =
-           fmt::format("{}, though every kept launch is right. Look at the host code", kOther),
-       .threshold = verdict.threshold,
-       .acceptance = {.changed = true}});
+// Where a wrong kernel explains another result, that kernel alone takes the blame.
+void JudgeResult(PlannedResult result, Findings& verdict) {
+  LaunchFinding& finding = result.pairing.finding;
+  const auto wrong = std::ranges::find_if(verdict.cases, [](const CaseVerdict& row) {
+    return row.status == Status::kBroken && row.problem && row.problem->is_wrong_result();
+  });
+  if (finding.status < Status::kAccepted && !result.is_host_fault && wrong != verdict.cases.end())
+    finding = {fmt::format("it follows the wrong output of {}", wrong->name)};
+  const bool is_uncompared = finding.status == Status::kUndecided;
+  CaseVerdict row{.name = kProgramResult,
+                  .metric = Metric::Named(counters::kTotalBytes),
+                  .status = finding.status,
+                  .checked = finding.status == Status::kSame,
+                  .base = result.bytes > 0 ? std::optional(result.bytes) : std::nullopt,
+                  .lacks_base = is_uncompared,
+                  .acceptance = {.changed = is_uncompared}};
+  if (row.checked) {
+    row.next = row.base;
+    row.change = 0;
+  }
+  AddCase(result.pairing, {row}, verdict);
 }
 
 }  // namespace
@@ -76,11 +84,27 @@ CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Ob
   return row;
 }
 
+void JudgeStoredResult(const CasePolicy& policy, Findings& verdict) {
+  const bool are_known = !verdict.base.result_hash.empty() && !verdict.next.result_hash.empty();
+  LaunchFinding finding{"its downloads match the base's to the last bit", Status::kSame};
+  if (!are_known || verdict.base.result_hash != verdict.next.result_hash) {
+    finding = {
+        are_known
+            ? "not compared: its downloads are not the base's to the last bit, and only a live "
+              "gate can tell how far off they are"
+            : "not compared: clgate 0.1 stored one side, without its downloads. Measure it again",
+        policy.may_be_changed ? Status::kAccepted : Status::kUndecided};
+  }
+  Pairing pairing{kProgramResult, policy};
+  pairing.finding = finding;
+  JudgeResult({pairing}, verdict);
+}
+
 void JudgeProgram(const ProgramPlan& program, Findings& verdict) {
   if (!program.summands.empty()) WithdrawIncompleteTotal(program.lost_launch, verdict);
   for (const auto& [pairing, base, next] : program.counts)
     AddCase(pairing, {JudgeCount(pairing, base, next)}, verdict);
-  if (program.has_other_result) ReportOtherResult(verdict);
+  if (program.result) JudgeResult(*program.result, verdict);
 }
 
 }  // namespace clgate

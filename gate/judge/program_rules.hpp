@@ -9,6 +9,9 @@ namespace clgate {
 // it.
 CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Observation& next);
 
+// Adds total/result from the two setups, which have only a hash of it.
+void JudgeStoredResult(const CasePolicy& policy, Findings& verdict);
+
 // Adds what is judged of a recorded program as a whole. The verdict has its launches already.
 void JudgeProgram(const ProgramPlan& program, Findings& verdict);
 

@@ -158,7 +158,9 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     }
     AddCase(pairing, std::move(rows), verdict);
   }
-  if (pairings.empty() && !policy.filter.text().empty())
+  if (verdict.next.coverage && policy.filter.Admits(kProgramResult))
+    JudgeStoredResult(policy.For(kProgramResult), verdict);
+  if (pairings.empty() && verdict.cases.empty() && !policy.filter.text().empty())
     verdict.FaultUnmatched(policy.filter.text());
   if (TimesThreadsDifferently(base, next)) {
     verdict.notes.emplace_back(

@@ -103,8 +103,9 @@ Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan, const S
 }  // namespace
 
 bool GateOutcome::HasBaseFailed() const {
-  return std::ranges::any_of(verdict->cases, [](const CaseVerdict& row) {
-    return row.status == Status::kFixed || (row.lacks_base && !row.base);
+  return std::ranges::any_of(verdict->cases, [&](const CaseVerdict& row) {
+    return !verdict->IsTotal(row) &&
+           (row.status == Status::kFixed || (row.lacks_base && !row.base));
   });
 }
 

@@ -24,7 +24,7 @@ struct ListedCase {
   size_t ordinal = 1;         // among the benchmarks that have this run name
 };
 
-// What two recordings show of a launch, before any round.
+// What two recordings show of a launch, a count or the result, before any round.
 struct LaunchFinding {
   std::string reason = {};
   Status status = Status::kSkipped;  // the case can do no better
@@ -68,12 +68,19 @@ struct PlannedCount {
   Observation base, next;
 };
 
+// What the program hands to the host. The pairing's finding says how that compares.
+struct PlannedResult {
+  Pairing pairing;
+  double bytes = 0;
+  bool is_host_fault = false;  // so that no wrong kernel can take the blame
+};
+
 // What is judged of a recorded program as a whole. It is empty for any other suite.
 struct ProgramPlan {
   std::vector<Summand> summands = {};  // every launch, whatever the filter admits
   std::string lost_launch = {};        // one that is broken or missing, so that no sum is sound
   std::vector<PlannedCount> counts = {};
-  bool has_other_result = false;  // its last download is not the base's, and that is not accepted
+  std::optional<PlannedResult> result = {};
 };
 
 struct GatePlan {

@@ -10,6 +10,7 @@
 #include "gate/recording/replayer.hpp"
 #include "gate/recording/totals.hpp"
 #include "gate/recording/variation.hpp"
+#include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
 namespace clgate {
@@ -49,7 +50,12 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
   const std::optional<StoredRecording> after = RecordingOf(next);
   if (!before || !after) return std::nullopt;
   if (before->is_edited || after->is_edited)
-    return RecordedSides({before->recording, after->recording}, /*are_aligned=*/false);
+    return RecordedSides(
+        {before->recording,
+         after->recording,
+         {},
+         {{"its workload files are edited, so they no longer stand for a program"}}},
+        /*are_aligned=*/false);
   RecordedSides sides(
       Align(
           WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
@@ -122,16 +128,23 @@ void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy
   std::erase_if(plan.cases,
                 [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
 
+  const std::map<std::string, double> after_names = alignment_.next.Weights();
   for (const auto& [name, finding] : alignment_.findings) {
-    if (finding.status <= Status::kMissing && program.lost_launch.empty())
+    if (finding.status <= Status::kMissing && !after_names.contains(name) &&
+        program.lost_launch.empty())
       program.lost_launch = name;
   }
   const std::map<std::string, Observation> base_counts = CountsOf(alignment_.base);
   for (const auto& [name, count] : CountsOf(alignment_.next)) {
     if (judges(name))
-      program.counts.push_back({{name, policy.For(name)}, base_counts.at(name), count});
+      program.counts.push_back({PairingOfCount(name, policy), base_counts.at(name), count});
   }
-  program.has_other_result = judges(kProgramResult) && HasOtherResult(policy.For(kProgramResult));
+  if (judges(kProgramResult)) {
+    const ResultComparison& result = alignment_.result;
+    Pairing pairing{kProgramResult, policy.For(kProgramResult)};
+    pairing.finding = result.finding;
+    program.result = {pairing, static_cast<double>(result.bytes), result.is_host_fault};
+  }
   if (policy.tolerance > 0 && are_aligned_)
     plan.heading.notes.push_back(
         fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
@@ -144,12 +157,17 @@ bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judg
                              [&](const auto& count) { return judges(count.first); });
 }
 
-bool RecordedSides::HasOtherResult(const CasePolicy& policy) const {
-  const bool is_accepted = std::ranges::any_of(alignment_.findings, [](const auto& entry) {
-    return entry.second.status == Status::kAccepted;
-  });
-  return alignment_.result == Result::kOther && !is_accepted && !policy.may_be_changed &&
-         !policy.is_ignored;
+Pairing RecordedSides::PairingOfCount(const std::string& name, const Policy& policy) const {
+  Pairing pairing{name, policy.For(name)};
+  const uint64_t before = alignment_.base.failed_builds;
+  const uint64_t now = alignment_.next.failed_builds;
+  if (name.ends_with(kCountNames[recorder::kBuilds]) && now > before &&
+      !alignment_.base.flows.empty()) {
+    pairing.finding = {fmt::format("{} on the new side, and {} in the base",
+                                   Counted(now, "build") + (now == 1 ? " fails" : " fail"), before),
+                       pairing.policy.may_be_changed ? Status::kAccepted : Status::kChanged};
+  }
+  return pairing;
 }
 
 // Each launch's share of the new side's time, or for a kernel that is gone, of the base's. They

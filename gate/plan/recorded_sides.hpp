@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "gate/align/alignment.hpp"
 #include "gate/model/plan.hpp"
-#include "gate/recording/alignment.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/worker.hpp"
 
@@ -35,7 +35,7 @@ class RecordedSides {
   RecordedSides(Alignment alignment, bool are_aligned)
       : alignment_(std::move(alignment)), are_aligned_(are_aligned) {}
 
-  bool HasOtherResult(const CasePolicy& policy) const;
+  Pairing PairingOfCount(const std::string& name, const Policy& policy) const;
   std::map<std::string, double> Shares() const;
   void NoteCauses(Findings& verdict) const;
 

@@ -9,7 +9,6 @@
 #include <memory>
 #include <utility>
 
-#include "gate/recording/data.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/quantity.hpp"
@@ -33,19 +32,18 @@ std::string ProgramOf(const UseRecord& use) {
   return use.samples.empty() ? "" : use.samples.front().program.id;
 }
 
-void AddDownloads(const recorder::Ledger& ledger, const fs::path& folder, Recording& recording) {
-  std::map<uint64_t, const recorder::Download*, std::greater<>> latest_first;
-  for (const recorder::Download& download : ledger.downloads) {
-    if (download.bytes > 0) latest_first[download.number] = &download;
-  }
-  for (const auto& [number, download] : latest_first) {
-    MemoryRecord& content =
-        recording.downloads.emplace_back(DownloadRecord{download->bytes}).content;
-    if (!download->is_known) continue;
-    content.bytes = std::min<uint64_t>(download->bytes, download->content.size());
-    content.after = AddData({download->content.data(), content.bytes}, folder);
-    content.type = ElementTypeOf(content, "", recording);
-  }
+// Completes a process's flow, and makes it a data file.
+std::string TakeFlow(const recorder::FlowTail& tail, const fs::path& folder) {
+  const fs::path path = folder / recorder::kFlowFile;
+  if (fs::exists(path)) fs::resize_file(path, tail.file_bytes);
+  std::ofstream file(path, std::ios::binary | std::ios::app);
+  if (!(file << std::string_view(tail.content.data(), tail.content.size()).substr(0, tail.bytes)
+             << std::flush))
+    throw std::runtime_error("the recorder cannot write in " + folder.string());
+  std::string name = BlobName(MappedFile(path).bytes()) + ".bin";
+  CreateFolder(folder / recorder::kDataFolder);
+  fs::rename(path, folder / recorder::kDataFolder / name);
+  return name;
 }
 
 void AddProcess(const fs::path& folder, Recording& recording) {
@@ -58,7 +56,9 @@ void AddProcess(const fs::path& folder, Recording& recording) {
   // A process that only lists the devices has no part in the recording.
   if (std::ranges::all_of(ledger.counts, std::logical_not<>())) return;
   recording.blobs.folders.push_back(folder);
-  AddDownloads(ledger, folder, recording);
+  recording.flows.push_back({TakeFlow(ledger.flow, folder)});
+  recording.is_flow_cut |= ledger.flow.is_cut;
+  recording.failed_builds += ledger.failed_builds;
 
   for (size_t i = 0; i < ledger.counts.size(); ++i) recording.counts.at(i) += ledger.counts.at(i);
   for (size_t i = 0; i < ledger.tallies.size(); ++i) {
@@ -67,6 +67,7 @@ void AddProcess(const fs::path& folder, Recording& recording) {
     UseRecord use{.kernel = "(kernels past the first 4095 uses)"};
     if (i + 1 < ledger.tallies.size())
       use = nlohmann::json::parse(ReadFile(folder / recorder::kUsesFolder / std::to_string(i)));
+    use.tallies = {{recording.flows.size() - 1, i}};
     use.launches = tally.launches;
     use.calls = tally.calls;
     use.device_ns = static_cast<double>(tally.device_ns);
@@ -99,6 +100,7 @@ void JoinProcesses(std::vector<UseRecord>& uses) {
       whole.samples.emplace_back(std::move(sample)).ordinal += whole.launches;
     whole.launches += use.launches;
     whole.calls += use.calls;
+    whole.tallies.push_back(use.tallies.at(0));
     whole.device_ns += use.device_ns;
     whole.is_unordered = true;
   }
@@ -185,24 +187,27 @@ void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
 Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
   RequireRoomToRecord(folder, most_bytes);
   Recording recording;
+  std::multimap<uint64_t, fs::path> processes;  // by their numbers, which follow their starts
   for (const fs::directory_entry& process : fs::directory_iterator(folder))
-    AddProcess(process.path(), recording);
+    processes.emplace(std::stoull(process.path().filename()), process);
+  for (const auto& [number, path] : processes) AddProcess(path, recording);
   recording.second_counts = recording.counts;
   std::ranges::sort(recording.uses, {}, &UseRecord::started);
   JoinProcesses(recording.uses);
   NumberUses(recording.uses);
-  const bool is_one_thread = std::ranges::all_of(recording.uses, [&](const UseRecord& use) {
-    return !use.is_unordered && use.thread == recording.uses[0].thread;
-  });
   EstimateUntimed(recording.uses);
   for (UseRecord& use : recording.uses) {
     Weigh(use);
     use.second_launches = use.launches;
     use.thread = use.started = 0;  // they have done their work, and would differ in every run
   }
-  // Which download of several threads or processes comes last is a matter of chance.
-  if (!is_one_thread || recording.blobs.folders.size() > 1) recording.downloads.clear();
-
+  for (size_t place = 0; place < recording.uses.size(); ++place) {
+    for (const auto& [process, tally] : recording.uses[place].tallies) {
+      std::vector<uint64_t>& uses = recording.flows.at(process).uses;
+      uses.resize(std::max(uses.size(), tally + 1), flow::Flow::kNoUse);
+      uses[tally] = place;
+    }
+  }
   return recording;
 }
 

@@ -1,5 +1,7 @@
 #include "gate/recording/data.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -9,15 +11,13 @@
 namespace clgate {
 namespace {
 
-constexpr double kRelativeTolerance = 1e-5;
-
 std::string ContentAfter(const MemoryRecord& memory, const Recording& recording) {
   const std::filesystem::path name = std::filesystem::path(recorder::kDataFolder) / memory.after;
   return memory.after.empty() ? std::string(memory.bytes, '\0') : ReadFile(recording.PathOf(name));
 }
 
 template <typename Number>
-Number NumberAt(const std::string& bytes, size_t index) {
+Number NumberAt(std::string_view bytes, size_t index) {
   Number number{};
   std::memcpy(&number, &bytes[index * sizeof number], sizeof number);
   return number;
@@ -44,27 +44,32 @@ bool HoldsAllOnes(const std::string& bytes, const std::string& type) {
                                    : !AllAre<int64_t>(bytes, is_other);
 }
 
-// Stricter than a replay's check, which decides whatever this cannot confirm.
+// The lower quartile of the magnitudes. A value near 0 may be off by the tolerance's share of that.
 template <typename Number>
-bool AreNear(const std::string& expected, const std::string& actual, double tolerance) {
-  const size_t count = expected.size() / sizeof(Number);
+double TypicalOf(std::string_view bytes) {
+  const size_t count = bytes.size() / sizeof(Number);
   std::vector<double> magnitudes;
   for (size_t i = 0; i < count; i += count / 4096 + 1) {
-    if (const auto value = NumberAt<Number>(expected, i); std::isnormal(value))
+    if (const auto value = NumberAt<Number>(bytes, i); std::isnormal(value))
       magnitudes.push_back(std::abs(value));
   }
   std::ranges::sort(magnitudes);
   magnitudes.erase(std::unique(magnitudes.begin(), magnitudes.end()), magnitudes.end());
-  const double typical = magnitudes.size() < 4 ? 0 : magnitudes[magnitudes.size() / 4 - 1];
-  for (size_t i = 0; i < count; ++i) {
+  return magnitudes.size() < 4 ? 0 : magnitudes[magnitudes.size() / 4 - 1];
+}
+
+template <typename Number>
+std::optional<size_t> FirstFar(std::string_view expected, std::string_view actual, double tolerance,
+                               double typical) {
+  for (size_t i = 0; i < expected.size() / sizeof(Number); ++i) {
     const auto want = NumberAt<Number>(expected, i);
     const auto have = NumberAt<Number>(actual, i);
     const bool is_near = std::isfinite(want)
                              ? std::abs(have - want) <= tolerance * (typical + std::abs(want))
                              : have == want || (std::isnan(have) && std::isnan(want));
-    if (!is_near) return false;
+    if (!is_near) return i * sizeof(Number);
   }
-  return true;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -100,17 +105,44 @@ std::string AddData(std::string_view bytes, const std::filesystem::path& folder)
   return name;
 }
 
+ExpectedData::ExpectedData(std::string_view bytes, const std::string& type, double tolerance)
+    : bytes_(bytes), tolerance_(tolerance) {
+  if (type.starts_with("float")) float_bytes_ = sizeof(float);
+  if (type.starts_with("double")) float_bytes_ = sizeof(double);
+  if (float_bytes_ > 0)
+    typical_ = float_bytes_ == sizeof(float) ? TypicalOf<float>(bytes) : TypicalOf<double>(bytes);
+}
+
+std::optional<size_t> ExpectedData::FirstDifference(std::string_view actual, size_t offset) const {
+  const std::string_view expected = bytes_.substr(offset, actual.size());
+  if (expected == actual) return std::nullopt;
+  if (float_bytes_ == 0 || offset % float_bytes_ != 0 || actual.size() % float_bytes_ != 0)
+    return std::ranges::mismatch(expected, actual).in1 - expected.begin();
+  return float_bytes_ == sizeof(float) ? FirstFar<float>(expected, actual, tolerance_, typical_)
+                                       : FirstFar<double>(expected, actual, tolerance_, typical_);
+}
+
+std::string ExpectedData::DifferenceText(std::string_view actual, size_t offset) const {
+  if (float_bytes_ == 0 || offset + float_bytes_ > actual.size())
+    return fmt::format("byte {} is {}, expected {}", offset, NumberAt<uint8_t>(actual, offset),
+                       NumberAt<uint8_t>(bytes_, offset));
+  const size_t index = offset / float_bytes_;
+  const auto text = [&](std::string_view bytes) {
+    return float_bytes_ == sizeof(float) ? fmt::format("{}", NumberAt<float>(bytes, index))
+                                         : fmt::format("{}", NumberAt<double>(bytes, index));
+  };
+  return fmt::format("element {} is {}, expected {}", index, text(actual), text(bytes_));
+}
+
 DataComparer::DataComparer(const Recording& files, double tolerance)
-    : files_(&files), tolerance_(tolerance > 0 ? tolerance : kRelativeTolerance) {}
+    : files_(&files), tolerance_(tolerance > 0 ? tolerance : kDefaultTolerance) {}
 
 bool DataComparer::EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual) const {
   if (expected.bytes != actual.bytes) return false;
   if (expected.after == actual.after) return true;
   const std::string want = ContentAfter(expected, *files_);
-  const std::string have = ContentAfter(actual, *files_);
-  if (expected.type.starts_with("float")) return AreNear<float>(want, have, tolerance_);
-  return expected.type.starts_with("double") ? AreNear<double>(want, have, tolerance_)
-                                             : want == have;
+  return !ExpectedData(want, expected.type, tolerance_)
+              .FirstDifference(ContentAfter(actual, *files_));
 }
 
 }  // namespace clgate

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "gate/recording/recording.hpp"
@@ -20,6 +21,27 @@ size_t BytesOf(const std::string& type);
 
 // Stores the bytes in the folder's data/, and returns their name.
 std::string AddData(std::string_view bytes, const std::filesystem::path& folder);
+
+// The relative error that one launch's floats may have.
+inline constexpr double kDefaultTolerance = 1e-5;
+
+// Data that other data is held to: floats and doubles within the tolerance, and all else exactly.
+// This is stricter than a replay's check, which decides whatever this cannot confirm.
+class ExpectedData {
+ public:
+  ExpectedData(std::string_view bytes, const std::string& type, double tolerance);
+
+  // The place in `actual`, which stands for the expected bytes from `offset` on.
+  std::optional<size_t> FirstDifference(std::string_view actual, size_t offset = 0) const;
+  // "element 7 is 0, expected 1.5", for data of the same size.
+  std::string DifferenceText(std::string_view actual, size_t offset) const;
+
+ private:
+  std::string_view bytes_;
+  double tolerance_;
+  size_t float_bytes_ = 0;
+  double typical_ = 0;
+};
 
 // Compares the data of two recordings.
 class DataComparer {

@@ -21,10 +21,16 @@ constexpr Seconds kGlance{0.02};
 // How long a process may outlive the program before the user is told what clgate waits for.
 constexpr Seconds kQuietWait{2};
 
+// The data of transfers may take this part of the limit, on top of it.
+constexpr uint64_t kPartsForTransfers = 4;
+
 void AddRecorder(Suite& program, const std::filesystem::path& folder) {
   PreloadRecorder(program);
   program.environment[recorder::kFolderVariable] = folder;
-  program.environment[recorder::kLimitVariable] = std::to_string(program.record.value().most_bytes);
+  const RecordOptions& options = program.record.value();
+  program.environment[recorder::kLimitVariable] = std::to_string(options.most_bytes);
+  program.environment[recorder::kContentLimitVariable] =
+      std::to_string(options.keeps_transfers ? options.most_bytes / kPartsForTransfers : 0);
   // From their own caches they would load binaries, which tie a recording to one driver.
   for (const auto& [name, value] :
        {std::pair{"OPENCV_OPENCL_CACHE_ENABLE", "0"}, {"PYOPENCL_NO_CACHE", "1"}}) {

@@ -73,13 +73,13 @@ Suite Recorded(const Suite& found) {
     std::cerr << "Recording " << Printable(ShellLine(words)) << '\n';
   const auto replayed = std::make_shared<Replayed>();
   replayed->program = found;
-  replayed->run = std::make_shared<TemporaryFolder>();
+
   Recording& recording = replayed->recording;
 
   Suite logged = found;
   std::optional<FileLog> log;
   if (!found.record->shares_streams) log.emplace(logged);
-  recording = RunOnce(logged, replayed->run->path());
+  recording = RunOnce(logged, replayed->runs[0].path());
   const auto ended = std::chrono::system_clock::now();
   recording.arguments = found.arguments;
   if (log) {
@@ -93,18 +93,19 @@ Suite Recorded(const Suite& found) {
         Printable(fmt::format("no launch of {} can be replayed: {}", found.program.string(),
                               FirstFew(recording.Uncovered()))));
   }
+  Suite again = found;
+  again.record->keeps_transfers = false;
   if (found.record->runs_twice) {
     // A program that seeds itself by the clock must be seen to do so.
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(ended) +
                                   std::chrono::milliseconds(20));
-    const TemporaryFolder second;
-    NoteWhatVaries(recording, RunOnce(found, second.path()));
+    NoteWhatVaries(recording, RunOnce(again, replayed->runs[1].path()));
   }
   for (int run = found.record->runs_twice ? 2 : 1;
        run < kRunsForUnsteadyCounts && !found.record->shares_streams &&
        HasUnsteadyCounts(recording);
        ++run)
-    WidenCounts(recording, RunOnce(found, TemporaryFolder().path()));
+    WidenCounts(recording, RunOnce(again, TemporaryFolder().path()));
   return SuiteOver(replayed, Samples::kThinned);
 }
 

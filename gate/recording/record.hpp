@@ -15,7 +15,7 @@ struct Replayed {
   Suite program;        // as the user has named it
   LoadedFiles loaded = {};
   TemporaryFolder workloads = {};
-  std::shared_ptr<const TemporaryFolder> run = {};  // what the recorder wrote
+  std::array<TemporaryFolder, 2> runs = {};  // what the recorder wrote
 };
 
 // Runs a program that has `record` set, and returns the suite that replays it. Any other suite is

@@ -76,6 +76,13 @@ std::filesystem::path Recording::PathOf(const std::filesystem::path& blob) const
   throw UsageError(fmt::format("the recording lacks {}", (folders.at(0) / name).string()));
 }
 
+flow::Flow OpenFlow(const Recording& recording, const std::vector<FlowRecord>& processes) {
+  flow::Flow flow;
+  for (const auto& [file, uses] : processes)
+    flow.Append(recording.PathOf(std::filesystem::path(recorder::kDataFolder) / file), uses);
+  return flow;
+}
+
 const LaunchRecord& FirstOf(const UseRecord& use) {
   static const LaunchRecord kNone{.not_replayable_reason = kNotCaptured};
   return use.samples.empty() ? kNone : use.samples.front();

@@ -8,12 +8,13 @@
 
 #include "recorder/ledger.hpp"
 #include "recorder/records.hpp"
+#include "store/flow.hpp"
 
 namespace clgate {
 
 using recorder::ArgumentKind;
 using recorder::ArgumentRecord;
-using recorder::DownloadRecord;
+using recorder::FlowRecord;
 using recorder::LaunchRecord;
 using recorder::MemoryRecord;
 using recorder::UseRecord;
@@ -40,10 +41,13 @@ struct Recording {
   Counts counts = {};
   Counts second_counts = {};
 
-  std::vector<std::string> arguments = {};     // of the program
-  std::string code = {};                       // a hash of the program and all that it read
-  std::vector<DownloadRecord> downloads = {};  // latest first
-  bool has_steady_result = false;              // two runs have ended with the same download
+  std::vector<std::string> arguments = {};  // of the program
+  std::string code = {};                    // a hash of the program and all that it read
+  // The commands of each process, in its first run and in a second one if it had that. A recording
+  // from release 0.1 has none.
+  std::vector<FlowRecord> flows = {}, second_flows = {};
+  bool is_flow_cut = false;  // a process has logged only its downloads past some point
+  uint64_t failed_builds = 0;
 
   // The one that its kernels spent the most time on.
   std::string Device() const;
@@ -60,6 +64,9 @@ struct Recording {
   // Of "data/NAME" or "programs/ID". Throws UsageError where it is absent.
   std::filesystem::path PathOf(const std::filesystem::path& blob) const;
 };
+
+// Of `flows` or `second_flows`. A launch's use is a place in `recording.uses`, if it is there.
+flow::Flow OpenFlow(const Recording& recording, const std::vector<FlowRecord>& processes);
 
 // A record with the reason where the use has no sample.
 const LaunchRecord& FirstOf(const UseRecord& use);

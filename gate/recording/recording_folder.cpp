@@ -50,8 +50,9 @@ std::set<fs::path> InputsOf(const Recording& recording) {
       }
     }
   }
-  for (const DownloadRecord& download : recording.downloads)
-    add(recorder::kDataFolder, download.content.after);
+  for (const auto* run : {&recording.flows, &recording.second_flows}) {
+    for (const FlowRecord& process : *run) add(recorder::kDataFolder, process.file);
+  }
   return inputs;
 }
 
@@ -75,8 +76,10 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
 
                       index.at("arguments"),
                       index.at("code"),
-                      index.at("downloads"),
-                      index.at("has_steady_result")};
+                      index.at("flows"),
+                      index.at("second_flows"),
+                      index.at("is_flow_cut"),
+                      index.at("failed_builds")};
   for (const UseRecord& use : recording.uses) {
     double weights = 0;
     for (const LaunchRecord& sample : use.samples) weights += sample.weight;
@@ -130,7 +133,7 @@ bool HasFirstKindOfName(const fs::path& input) { return input.stem().string().si
 
 bool IsAsRecorded(const recorder::ProgramRecord& program, const fs::path& input) {
   auto* const hash = HasFirstKindOfName(input) ? FirstBlobName : BlobName;
-  if (!fs::is_directory(input)) return hash(ReadFile(input)) == input.stem();
+  if (!fs::is_directory(input)) return hash(MappedFile(input).bytes()) == input.stem();
   std::map<std::string, std::string> contents = ContentsOf(input);
   if (recorder::IdOfProgram(program, contents, hash) == program.id) return true;
   for (auto& [name, text] : contents) text = WithoutCarriageReturns(text);
@@ -183,8 +186,10 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
 
                           {"arguments", recording.arguments},
                           {"code", recording.code},
-                          {"downloads", recording.downloads},
-                          {"has_steady_result", recording.has_steady_result}};
+                          {"flows", recording.flows},
+                          {"second_flows", recording.second_flows},
+                          {"is_flow_cut", recording.is_flow_cut},
+                          {"failed_builds", recording.failed_builds}};
 
   index[kChecksum] = BlobName(JsonLine(index));
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');
@@ -228,7 +233,7 @@ Recording WithCurrentNames(Recording recording) {
       }
     }
   }
-  for (DownloadRecord& download : recording.downloads) rename_data(download.content.after);
+
   return recording;
 }
 

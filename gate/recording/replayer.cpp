@@ -42,15 +42,15 @@ Replayer::Replayer(const Recording& recording, const Suite& program, bool descri
   side_.suite.start.describes_kernels = false;  // for a worker that replaces this one
 }
 
-bool Replayer::IsRight(const std::string& name) {
+std::optional<Problem> Replayer::Check(const std::string& name) {
   worker_.Begin(/*has_case=*/true);
   worker_.Ask(worker::Prepare{name + std::string(kManualTimeSuffix)});
-  return worker_.is_running();
+  return LastProblem();
 }
 
 std::optional<Problem> Replayer::CheckAndTime(const std::string& name, Seconds check_time,
                                               double& least_ns) {
-  IsRight(name);
+  Check(name);
   least_ns = INFINITY;
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0;
@@ -61,22 +61,22 @@ std::optional<Problem> Replayer::CheckAndTime(const std::string& name, Seconds c
                                       : 0);
   }
   worker_.Ask(worker::Finish{{}, check_time});
+  return LastProblem();
+}
+
+std::optional<Problem> Replayer::LastProblem() const {
   const Observation& last = worker_.observation().value();
   if (last.is_measured()) return std::nullopt;
   return last.outcome == Outcome::kFailed ? last.problem : Problem{.detail = last.message};
 }
 
-std::optional<std::vector<std::string>> Replayer::Outputs(const std::string& name,
-                                                          const std::vector<std::string>& buffers) {
-  const TemporaryFolder folder;
-  IsRight(name);
-  worker_.Ask(worker::Export{folder.path(), buffers});
-  if (!worker_.is_running()) return std::nullopt;
-  std::vector<std::string> contents;
-  contents.reserve(buffers.size());
-  for (const std::string& buffer : buffers)
-    contents.push_back(ReadFile(folder.path() / HashText(buffer)));
-  return contents;
+std::optional<Problem> Replayer::RunFlow(worker::RunFlow request) {
+  for (std::string& name : request.run_names) {
+    if (!name.empty()) name += kManualTimeSuffix;
+  }
+  worker_.Begin(/*has_case=*/true);
+  worker_.Ask(request);
+  return LastProblem();
 }
 
 }  // namespace clgate

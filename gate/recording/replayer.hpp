@@ -17,15 +17,15 @@ class Replayer : public Replays {
 
   const worker::Greeting& greeting() { return worker_.Greeting().value(); }
 
-  bool IsRight(const std::string& name) override;
-  std::optional<std::vector<std::string>> Outputs(const std::string& name,
-                                                  const std::vector<std::string>& buffers) override;
-
+  std::optional<Problem> Check(const std::string& name) override;
+  std::optional<Problem> RunFlow(worker::RunFlow request) override;
   // Returns why the case has failed, if it has.
   std::optional<Problem> CheckAndTime(const std::string& name, Seconds check_time,
                                       double& least_ns);
 
  private:
+  std::optional<Problem> LastProblem() const;
+
   Side side_;
   // The guards around a replay's buffers would show any damage beyond a wrong value.
   Worker worker_{side_, /*outlives_wrong_output=*/true};

@@ -2,11 +2,9 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "gate/recording/recording.hpp"
+#include "protocol/messages.hpp"
 
 namespace clgate {
 
@@ -15,11 +13,10 @@ class Replays {
  public:
   virtual ~Replays() = default;
 
-  // Whether the case runs, and passes its check.
-  virtual bool IsRight(const std::string& name) = 0;
-  // What the case leaves in these buffers. Nothing if it fails.
-  virtual std::optional<std::vector<std::string>> Outputs(
-      const std::string& name, const std::vector<std::string>& buffers) = 0;
+  // Runs the case, and gives the reason if it does not pass its check.
+  virtual std::optional<Problem> Check(const std::string& name) = 0;
+  // Runs a flow, whose request names cases as Check does. Gives the reason if that fails.
+  virtual std::optional<Problem> RunFlow(worker::RunFlow request) = 0;
 };
 
 using StartReplays = std::function<std::unique_ptr<Replays>(const Recording&)>;

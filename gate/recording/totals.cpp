@@ -1,8 +1,9 @@
 #include "gate/recording/totals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "gate/recording/variation.hpp"
 #include "gate/results/results.hpp"
@@ -72,6 +73,16 @@ void DescribeCases(const Recording& recording, Json& rows) {
   }
 }
 
+// Of all that the program has downloaded, whatever the order and the repeats.
+std::string HashOfDownloads(const Recording& recording) {
+  const flow::Flow flow = OpenFlow(recording, recording.flows);
+  std::set<std::string_view> digests;
+  for (size_t i = 0; i < flow.size(); ++i) {
+    if (flow[i].is_download()) digests.insert(flow[i].digest);
+  }
+  return HashText(fmt::format("{}", fmt::join(digests, "")));
+}
+
 }  // namespace
 
 std::map<std::string, Observation> CountsOf(const Recording& recording) {
@@ -112,6 +123,7 @@ void AddTotals(const StoredRecording& stored, Json& document) {
   document["context"].update({{"coverage", recording.Coverage()},
                               {"uncovered", recording.Uncovered()},
                               {"program_arguments", recording.arguments}});
+  if (!recording.flows.empty()) document["context"]["result_hash"] = HashOfDownloads(recording);
 }
 
 }  // namespace clgate

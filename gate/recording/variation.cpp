@@ -26,6 +26,12 @@ void NoteWhatVaries(LaunchRecord& sample, const LaunchRecord* other) {
   }
 }
 
+std::vector<UseRecord>::const_iterator FindTwin(const UseRecord& use, const Recording& other_run) {
+  return std::ranges::find_if(other_run.uses, [&](const UseRecord& other) {
+    return other.kernel == use.kernel && other.number == use.number;
+  });
+}
+
 }  // namespace
 
 // Two runs say little of the spread, so the margin is a multiple of it.
@@ -60,13 +66,20 @@ bool HasUnsteadyCounts(const Recording& recording) {
 
 void NoteWhatVaries(Recording& first, const Recording& second) {
   WidenCounts(first, second);
-  first.has_steady_result = !first.downloads.empty() && !second.downloads.empty() &&
-                            first.downloads[0].content.bytes > 0 &&
-                            first.downloads[0].content.after == second.downloads[0].content.after;
+  first.failed_builds = std::max(first.failed_builds, second.failed_builds);
+  first.is_flow_cut |= second.is_flow_cut;
+  std::ranges::copy(second.blobs.folders, std::back_inserter(first.blobs.folders));
+  first.second_flows = second.flows;
+  for (FlowRecord& process : first.second_flows) {
+    for (uint64_t& place : process.uses) {
+      if (place == flow::Flow::kNoUse) continue;
+      const auto own = FindTwin(second.uses[place], first);
+      place = own == first.uses.end() ? flow::Flow::kNoUse
+                                      : static_cast<uint64_t>(own - first.uses.cbegin());
+    }
+  }
   for (UseRecord& use : first.uses) {
-    const auto other = std::ranges::find_if(second.uses, [&](const UseRecord& candidate) {
-      return candidate.kernel == use.kernel && candidate.number == use.number;
-    });
+    const auto other = FindTwin(use, second);
     use.second_launches = other == second.uses.end() ? 0 : other->launches;
     if (other == second.uses.end() || other->calls != use.calls) use.calls = 0;
     for (LaunchRecord& sample : use.samples) {

@@ -119,7 +119,8 @@ Setup Setup::FromContext(const Json& context) {
                                    {"executable", &Setup::executable},
                                    {"library_version", &Setup::benchmark_version},
                                    {"date", &Setup::date},
-                                   {"commit", &Setup::commit}}) {
+                                   {"commit", &Setup::commit},
+                                   {"result_hash", &Setup::result_hash}}) {
     if (context.contains(key)) setup.*field = TextOf(context[key]);
   }
   // --benchmark_context gives only text.

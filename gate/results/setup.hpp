@@ -40,6 +40,7 @@ struct Setup {
   // Of a recorded program: the share of its time that its cases cover, and what they do not.
   std::optional<double> coverage;
   std::vector<std::string> uncovered;
+  std::string result_hash;  // of all that it has downloaded
 
   static Setup FromContext(const Json& context);
 

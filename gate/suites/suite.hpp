@@ -15,6 +15,7 @@ struct RecordOptions {
   uint64_t most_bytes = uint64_t{2} << 30U;
   Seconds timeout = std::chrono::minutes(5);
   bool runs_twice = false;      // as a base does, to learn what varies between runs
+  bool keeps_transfers = true;  // their data, and not only its digest
   bool shares_streams = false;  // the program has our standard input, output and error
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "gate/recording/record.hpp"
 #include "gate/tune/agreement.hpp"
 #include "gate/tune/sizes.hpp"
 #include "io/error.hpp"
@@ -14,6 +15,37 @@ namespace clgate {
 namespace {
 
 constexpr Seconds kTrialTime{0.002};
+
+// A case's name with only those of its settings whose axes `is_kept`.
+template <typename Test>
+std::string WithAxes(const std::string& name, Test is_kept) {
+  std::string kept(FamilyOf(name));
+  for (const auto& [axis, value] : SettingsOf(name)) {
+    if (is_kept(axis)) kept.append("/").append(axis).append(":").append(value);
+  }
+  return kept;
+}
+
+// A configuration of a recorded kernel would serve all its launches, so it must be right on each.
+void HoldToAllLaunches(std::vector<Entrant>& entrants, const std::set<std::string>& checked_only) {
+  const auto configuration = [](const Entrant& entrant) {
+    return WithAxes(entrant.name, [](const std::string& axis) { return axis != "launch"; });
+  };
+  std::map<std::string, std::string> faults;
+  for (const Entrant& entrant : entrants) {
+    if (entrant.placing == Placing::kBroken)
+      faults.emplace(configuration(entrant), "in " + entrant.name + ", " + entrant.reason);
+  }
+  std::erase_if(entrants, [&](const Entrant& entrant) {
+    return checked_only.contains(WithAxes(
+        entrant.name, [](const std::string& axis) { return axis == "use" || axis == "launch"; }));
+  });
+  for (Entrant& entrant : entrants) {
+    if (!entrant.is_racing() || !faults.contains(configuration(entrant))) continue;
+    entrant.placing = Placing::kBroken;
+    entrant.reason = faults[configuration(entrant)];
+  }
+}
 
 }  // namespace
 
@@ -43,7 +75,8 @@ bool Entrant::Try(Worker& worker, Seconds check_time) {
   return false;
 }
 
-std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed) {
+std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed,
+                              const std::set<std::string>& checked_only) {
   Worker worker(side);
   std::vector<Entrant> entrants;
   std::map<std::string_view, std::string> first_mistakes;  // by family
@@ -64,6 +97,7 @@ std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& l
   for (const auto& [family, mistake] : first_mistakes) {
     if (!sound_families.contains(family)) throw UsageError(mistake);
   }
+  if (IndexOf(side.suite)) HoldToAllLaunches(entrants, checked_only);
   std::vector<Field> fields = GroupBySize(std::move(entrants));
   for (Field& field : fields) RequireAgreement(worker, field.entrants);
   worker.Kill();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "gate/results/results.hpp"
 #include "gate/suites/worker.hpp"
 #include "gate/tune/tuning.hpp"
@@ -25,6 +27,7 @@ struct Field {
 
 // Runs each case once, and groups them by their work. Only those with a right output are racing.
 // Throws a UsageError for a workload whose every case has a mistake.
-std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed);
+std::vector<Field> EnterCases(const Side& side, const std::vector<CaseResult>& listed,
+                              const std::set<std::string>& checked_only);
 
 }  // namespace clgate

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gate/recording/record.hpp"
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/pinning.hpp"
@@ -46,6 +47,17 @@ void RequireRivals(const std::vector<Field>& fields) {
 
 Tuning Race(Suite suite, const RaceOptions& options) {
   const Clock::time_point start = Clock::now();
+  // A recorded launch that costs as much as an earlier one is not raced, and still has to be right.
+  std::set<std::string> checked_only;
+  const Suite given = suite;
+  if (given.replayed) {
+    const std::map<std::string, double> raced = IndexOf(given).value().recording.Weights();
+    for (const auto& [name, weight] : given.replayed->recording.Weights()) {
+      if (!raced.contains(name)) checked_only.insert(name);
+    }
+    suite = ReplayOf(given.replayed->recording, given.replayed->program, Samples::kAll);
+    suite.arguments = given.arguments;
+  }
   suite.start.is_tuning = true;
   const Listing listing = Listing::Of(suite);
   const std::vector<CaseResult> cases = CasesToRace(suite, listing, options.filter);
@@ -58,7 +70,7 @@ Tuning Race(Suite suite, const RaceOptions& options) {
                    options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides)};
   const DeviceLock lock({side.setup});
 
-  std::vector<Field> fields = EnterCases(sides[0], cases);
+  std::vector<Field> fields = EnterCases(sides[0], cases, checked_only);
   RequireRivals(fields);
   std::vector<SizeRace> races;
   races.reserve(fields.size());

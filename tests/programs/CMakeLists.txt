@@ -1,5 +1,4 @@
 # Ordinary OpenCL programs, which know nothing of clgate.
-enable_language(C)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/doubles)
 set(CMAKE_UNITY_BUILD OFF)
 foreach(name features pipeline)

@@ -2,6 +2,10 @@
 
 #include <CL/cl.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // The first device of the type in DEVICE_TYPE, "gpu" or by default "cpu", with a context and a
 // queue.
 extern cl_device_id device;
@@ -18,3 +22,7 @@ char* ReadAll(const char* path, size_t* size);
 cl_program Build(const char* source, const char* options);
 cl_kernel Kernel(cl_program program, const char* name);
 void SetMemory(cl_kernel kernel, cl_uint index, cl_mem memory);
+
+#ifdef __cplusplus
+}
+#endif

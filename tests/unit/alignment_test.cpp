@@ -1,4 +1,4 @@
-#include "gate/recording/alignment.hpp"
+#include "gate/align/alignment.hpp"
 
 #include <gmock/gmock.h>
 

@@ -4,10 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "gate/align/result.hpp"
 #include "gate/model/plan.hpp"
 #include "gate/recording/replays.hpp"
-#include "gate/recording/result.hpp"
-#include "io/file.hpp"
 
 namespace clgate {
 
@@ -16,8 +15,7 @@ namespace clgate {
 struct Alignment {
   Recording base, next;
   std::map<std::string, LaunchFinding> findings = {};
-  Result result = Result::kUnknown;
-  std::shared_ptr<const TemporaryFolder> new_data = {};
+  ResultComparison result = {};
 };
 
 // It may replay launches, as the new side would. Where the two sides `run_alike`, the same launch

@@ -20,16 +20,12 @@ class Counterparts {
   bool HaveSameValues() const;
   bool HaveSameShape() const;
 
-  // The base's buffers that the new launch does not end with.
-  std::vector<const MemoryRecord*> OtherOutputs() const;
-
-  // The name of one of those that it has none of the size of, or "".
+  // The name of a buffer that the base's launch writes, and the new one has none of the size of.
   std::string LostOutput() const;
 
   // The new launch on the base's data, and held to the base's output. Its values and sizes stay its
-  // own, unless they vary by chance, or it `follows_wrong_kernel`: the host may have worked them
-  // out from that one's output.
-  LaunchRecord OnBaseData(bool follows_wrong_kernel) const;
+  // own, unless they vary by chance or it `takes_base_call`.
+  LaunchRecord OnBaseData(bool takes_base_call) const;
 
  private:
   const MemoryRecord* BaseMemoryOf(size_t memory) const;

@@ -1,9 +1,9 @@
-#include "gate/recording/sample_pairs.hpp"
+#include "gate/align/sample_pairs.hpp"
 
 #include <algorithm>
 
+#include "gate/align/counterpart.hpp"
 #include "gate/model/matching.hpp"
-#include "gate/recording/counterpart.hpp"
 #include "gate/recording/variation.hpp"
 
 namespace clgate {

@@ -1,4 +1,4 @@
-#include "gate/recording/counterpart.hpp"
+#include "gate/align/counterpart.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -77,11 +77,6 @@ bool Counterparts::HaveSameInputs() const {
   return true;
 }
 
-bool Counterparts::HaveSameOutputs() const {
-  return base_.not_replayable_reason.empty() && next_.not_replayable_reason.empty() &&
-         OtherOutputs().empty();
-}
-
 bool Counterparts::HaveSameValues() const {
   for (size_t i = 0; i < next_.arguments.size(); ++i) {
     const ArgumentRecord* const old = BaseArgumentOf(i);
@@ -94,21 +89,21 @@ bool Counterparts::HaveSameShape() const {
   return base_.global == next_.global && base_.local == next_.local && base_.offset == next_.offset;
 }
 
-std::vector<const MemoryRecord*> Counterparts::OtherOutputs() const {
-  std::vector<const MemoryRecord*> others;
+bool Counterparts::HaveSameOutputs() const {
+  if (!base_.not_replayable_reason.empty() || !next_.not_replayable_reason.empty()) return false;
   for (size_t i = 0; i < base_.memories.size(); ++i) {
     const MemoryRecord& old = base_.memories[i];
     const auto place = std::ranges::find(base_memories_, std::optional(i));
     if (place == base_memories_.end()) {
-      if (old.is_written()) others.push_back(&old);
+      if (old.is_written()) return false;
       continue;
     }
     const MemoryRecord& own = next_.memories[static_cast<size_t>(place - base_memories_.begin())];
     // One that is checked and not written has held the answer already.
     if ((old.is_written() || own.is_written() || old.is_checked) && !data_.EndsAlike(old, own))
-      others.push_back(&old);
+      return false;
   }
-  return others;
+  return true;
 }
 
 std::string Counterparts::LostOutput() const {
@@ -137,7 +132,7 @@ void Counterparts::TakeArguments(LaunchRecord& launch, bool takes_all) const {
   }
 }
 
-LaunchRecord Counterparts::OnBaseData(bool follows_wrong_kernel) const {
+LaunchRecord Counterparts::OnBaseData(bool takes_base_call) const {
   LaunchRecord launch = next_;
   launch.ignores_order = base_.ignores_order;
   launch.check_fault = base_.check_fault;
@@ -149,15 +144,10 @@ LaunchRecord Counterparts::OnBaseData(bool follows_wrong_kernel) const {
     const MemoryRecord recorded = std::exchange(own, *old);
     own.name = recorded.name;
     own.place = recorded.place;
-    // Beside random inputs, one that never varies is a parameter, as a value is.
-    if (HasChance(base_) && !old->data_varies && !old->is_written() && !recorded.is_written() &&
-        !follows_wrong_kernel && recorded.bytes == old->bytes)
-      own.before = own.after = recorded.before;
     own.is_checked |= recorded.before != recorded.after;
   }
-  const bool follows_other_data = follows_wrong_kernel && !HaveSameInputs();
-  TakeArguments(launch, follows_other_data);
-  if (base_.shape_varies || (follows_other_data && base_.program.id == next_.program.id)) {
+  TakeArguments(launch, takes_base_call);
+  if (base_.shape_varies || takes_base_call) {
     launch.global = base_.global;
     launch.local = base_.local;
     launch.offset = base_.offset;

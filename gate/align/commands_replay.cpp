@@ -1,0 +1,130 @@
+#include "gate/align/commands_replay.hpp"
+
+#include <list>
+
+namespace clgate {
+namespace {
+
+using flow::Step;
+
+class NotReplayable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Gives each step of a side the base's random inputs.
+class Substitution {
+ public:
+  Substitution(const Dataflow& side, const Dataflow& base, const Randomness& randomness)
+      : side_(side), base_(base), randomness_(randomness) {
+    for (const auto& [place, input] : base.inputs()) places_[input] = place;
+    if (UploadsOf(side) != UploadsOf(base))
+      throw NotReplayable("the two sides' random uploads differ in their sizes or number");
+  }
+
+  // The step's values live until the next call.
+  Step At(size_t index) {
+    Step step = side_.flow()[index];
+    if (step.is_download()) {
+      downloaded_[step.digest] = index + 1;
+      step.digest = step.content = {};
+    }
+    if (step.kind == Step::Kind::kUpload) FindData(index, step);
+    values_.clear();
+    for (size_t i = 0; step.kind == Step::Kind::kLaunch && i < step.operands.size(); ++i) {
+      const auto input = side_.inputs().find({index, i});
+      if (input == side_.inputs().end()) continue;
+      // A further launch gets the last of the base's values.
+      const auto [base_step, operand] = std::prev(places_.upper_bound(input->second))->second;
+      std::string_view& value = step.operands[i].value;
+      value = values_.emplace_back(
+          randomness_.WithVaryingWords(input->second.group, std::string(value),
+                                       base_.flow()[base_step].operands[operand].value));
+    }
+    return step;
+  }
+
+ private:
+  static std::multiset<uint64_t> UploadsOf(const Dataflow& side) {
+    std::multiset<uint64_t> uploads;
+    for (const auto& [place, input] : side.inputs()) {
+      if (side.flow()[place.first].kind == Step::Kind::kUpload) uploads.insert(input.group);
+    }
+    return uploads;
+  }
+
+  void FindData(size_t index, Step& upload) const {
+    if (const auto input = side_.inputs().find({index, 0}); input != side_.inputs().end()) {
+      const Step original = base_.flow()[places_.at(input->second).first];
+      std::tie(upload.digest, upload.content) = std::pair{original.digest, original.content};
+    } else if (const auto earlier = downloaded_.find(upload.digest);
+               earlier != downloaded_.end() && !upload.digest.empty() &&
+               !randomness_.IsSteady(upload.digest)) {
+      upload.earlier_step = earlier->second;
+      return;
+    }
+    if (upload.content.empty())
+      throw NotReplayable(
+          "there was no room to keep the data of an upload, which --record-limit gives");
+  }
+
+  const Dataflow& side_;
+  const Dataflow& base_;
+  const Randomness& randomness_;
+  std::map<RandomInput, std::pair<size_t, size_t>> places_;  // in the base
+  std::map<std::string_view, size_t> downloaded_;            // the latest step's number, by digest
+  std::list<std::string> values_;
+};
+
+// Writes the commands, and names the case of each use that they launch.
+void WriteCommands(const Dataflow& side, Substitution steps, worker::RunFlow& request) {
+  if (side.recording().is_flow_cut) throw NotReplayable("the program has too many commands to log");
+  flow::FlowWriter commands(request.commands);
+  request.run_names.resize(side.recording().uses.size());
+  std::map<uint64_t, uint64_t> programs;  // by use
+  for (size_t i = 0; i < side.flow().size(); ++i) {
+    const Step step = steps.At(i);
+    for (const auto& [kind, box, value] : step.operands) {
+      if (kind == flow::Operand::Kind::kIndirect ||
+          (kind == flow::Operand::Kind::kMemory && box.memory == 0))
+        throw NotReplayable("it uses memory that the recorder cannot follow");
+    }
+    if (const UseRecord* const use = side.UseOf(step); step.kind == Step::Kind::kLaunch) {
+      if (use == nullptr || !FirstOf(*use).not_replayable_reason.empty() ||
+          programs.try_emplace(step.use, step.program).first->second != step.program)
+        throw NotReplayable((use != nullptr ? use->kernel : "a kernel") + " cannot be replayed");
+      request.run_names[step.use] = CaseNameOf(*use, FirstOf(*use));
+    }
+    commands.Add(step);
+  }
+  commands.Close();
+}
+
+}  // namespace
+
+CommandsReplay::CommandsReplay(const Dataflow& side, const Dataflow& base,
+                               const Randomness& randomness, const StartReplays& start_replays,
+                               uint8_t unwritten_byte) {
+  worker::RunFlow request{
+      folder_.path() / "commands", folder_.path() / "downloads", {}, unwritten_byte};
+  try {
+    WriteCommands(side, Substitution(side, base, randomness), request);
+  } catch (const NotReplayable& cause) {
+    fault_ = cause.what();
+    return;
+  }
+  if (const std::optional<Problem> problem = start_replays(side.recording())->RunFlow(request)) {
+    fault_ = Worded(*problem, Audience::kUserOfRecording);
+    return;
+  }
+  result_.Append(request.downloads);
+  std::map<size_t, Step> by_step;
+  for (size_t i = 0; i < result_.size(); ++i) by_step[result_[i].earlier_step - 1] = result_[i];
+  downloads_ = side.downloads();
+  for (Download& download : downloads_) {
+    download.digest = by_step.at(download.step).digest;
+    download.content = by_step.at(download.step).content;
+  }
+}
+
+}  // namespace clgate

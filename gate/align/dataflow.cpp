@@ -1,0 +1,294 @@
+#include "gate/align/dataflow.hpp"
+
+#include <algorithm>
+
+#include "gate/align/byte_ranges.hpp"
+#include "protocol/hash.hpp"
+
+namespace clgate {
+namespace {
+
+using flow::Box;
+using flow::Operand;
+using flow::Step;
+
+template <typename... Number>
+uint64_t Combined(Number... numbers) {
+  uint64_t hash = 1;
+  ((hash = Mix(hash + static_cast<uint64_t>(numbers))), ...);
+  return hash;
+}
+
+uint64_t HashOfPlace(const Box& box) {
+  return box.is_contiguous()
+             ? Combined(box.offset, box.bytes())
+             : Combined(box.offset, box.row_bytes, box.rows, box.row_pitch, box.slices, box.end());
+}
+
+bool IsMemory(const Operand& operand) {
+  return operand.kind == Operand::Kind::kMemory || operand.kind == Operand::Kind::kIndirect;
+}
+
+// Null for a sample that could not be replayed.
+const MemoryRecord* MemoryOf(const LaunchRecord& sample, size_t operand) {
+  if (operand >= sample.arguments.size() ||
+      sample.arguments[operand].memory >= sample.memories.size())
+    return nullptr;
+  return &sample.memories[sample.arguments[operand].memory];
+}
+
+}  // namespace
+
+class Dataflow::Tracer {
+ public:
+  Tracer(Dataflow& result, const TraceRules& rules) : result_(result), rules_(rules) {}
+
+  void Take(size_t index, const Step& step) {
+    index_ = index;
+    if (step.kind == Step::Kind::kLaunch) return Launch(step);
+    MemoryState& memory = memories_[step.box().memory];
+    if (step.kind == Step::Kind::kCreate) memory.bytes = step.box().bytes();
+    if (step.kind == Step::Kind::kImport) memory.written.Add(step.box());
+    if (step.kind == Step::Kind::kUpload) Upload(step);
+    if (step.kind == Step::Kind::kFill)
+      Write(step, Hash(step.operands[0].value), 0, {.is_computed = true});
+    if (step.kind == Step::Kind::kCopy) Copy(step);
+    if (step.is_download()) Arrive(step, memory);
+  }
+
+ private:
+  struct MemoryState {
+    uint64_t bytes = 0;
+    uint64_t lineage = 0;
+    uint64_t writer = 0;  // the last, as `links` has it
+    Influences influences = {};
+    ByteRanges written = {};
+    std::map<std::pair<uint64_t, uint64_t>, std::string> types = {};  // by start and end
+
+    // None where its parts have several types.
+    std::string TypeOf(const Box& box) const {
+      std::set<std::string> found;
+      for (const auto& [range, type] : types) {
+        if (range.first < box.end() && box.offset < range.second) found.insert(type);
+      }
+      return found.size() == 1 ? *found.begin() : "";
+    }
+
+    void SetType(const Box& box, const std::string& type) {
+      std::erase_if(types, [&](const auto& entry) {
+        return entry.first.first >= box.offset && entry.first.second <= box.end();
+      });
+      const std::string scalar = type.substr(0, type.find_first_of("123468"));
+      if (scalar.empty() || TypeOf(box) != scalar) types[{box.offset, box.end()}] = scalar;
+    }
+  };
+
+  // `source` is a hash of the data, and `link` one of its kind.
+  void Write(const Step& step, uint64_t source, uint64_t link, const Influences& influences) {
+    MemoryState& memory = memories_[step.box().memory];
+    if (step.box().bytes() == memory.bytes) {
+      result_.overwrites_[index_] = true;
+      memory = {memory.bytes};
+    }
+    result_.lineages_[index_] = memory.lineage =
+        Combined(step.kind, source, HashOfPlace(step.box()), memory.lineage);
+    memory.writer = Combined(step.kind, link);
+    memory.influences |= influences;
+    memory.written.Add(step.box());
+  }
+
+  void Upload(const Step& step) {
+    if (const auto input = result_.inputs_.find({index_, 0}); input != result_.inputs_.end())
+      return Write(step, Combined(input->second.group, input->second.rank), 0, {.is_random = true});
+    const auto earlier = downloaded_.find(step.digest);
+    if (earlier == downloaded_.end())
+      return Write(step, Hash(step.digest),
+                   rules_.randomness.IsSteady(step.digest) ? Hash(step.digest) : 0, {});
+    // Data that goes back where it has just come from changes nothing.
+    const Download download = result_.downloads_[earlier->second];
+    if (download.lineage == memories_[step.box().memory].lineage &&
+        HashOfPlace(download.box) == HashOfPlace(step.box()))
+      return;
+    Write(step,
+          rules_.randomness.IsSteady(step.digest)
+              ? Hash(step.digest)
+              : Combined(download.lineage, HashOfPlace(download.box)),
+          0, download.influences);
+    memories_[step.box().memory].SetType(step.box(), download.type);
+  }
+
+  void Copy(const Step& step) {
+    const Box& from = step.operands[1].box;
+    const MemoryState& source = memories_[from.memory];
+    NoteUnwritten(Combined(step.kind), from);
+    const std::string type = source.TypeOf(from);
+    Influences influences = source.influences;
+    influences.is_computed = true;
+    result_.links_.insert(Combined(step.kind, source.writer));
+    Write(step, Combined(source.lineage, HashOfPlace(from)), 0, influences);
+    memories_[step.box().memory].SetType(step.box(), type);
+  }
+
+  void Arrive(const Step& step, const MemoryState& memory) {
+    // A view, or a map for reading and writing, may show the host no more than its own data.
+    if (step.digest.empty() ||
+        (step.kind != Step::Kind::kDownload && !memory.influences.is_computed))
+      return;
+    NoteUnwritten(Combined(Step::Kind::kDownload), step.box());
+    result_.links_.insert(Combined(Step::Kind::kDownload, memory.writer));
+    downloaded_[step.digest] = result_.downloads_.size();
+    result_.downloads_.push_back({index_, step.box(), step.host, std::string(step.digest),
+                                  step.content, memory.TypeOf(step.box()), memory.lineage,
+                                  memory.influences, step.kind == Step::Kind::kView});
+  }
+
+  void Launch(const Step& step) {
+    const UseRecord* const use = result_.UseOf(step);
+    const std::string name = use != nullptr ? use->kernel : "";
+    const uint64_t kernel = Combined(
+        Hash(name), rules_.shared_kernels.contains({name, step.program}) ? step.program : 0);
+    uint64_t lineage = kernel, configuration = Combined(kernel, step.program);
+    for (size_t i = 0; i < step.sizes.size(); ++i) {
+      uint64_t& hash = 3 * i / step.sizes.size() == 1 ? configuration : lineage;
+      hash = Combined(hash, step.sizes[i]);
+    }
+    Influences influences = use != nullptr ? InfluencesOf(*use) : Influences();
+    for (size_t i = 0; i < step.operands.size(); ++i) {
+      const auto& [kind, box, value] = step.operands[i];
+      if (IsMemory(step.operands[i])) {
+        const MemoryState& memory = memories_[box.memory];
+        lineage = Combined(lineage, memory.lineage, HashOfPlace(box));
+        result_.links_.insert(Combined(kernel, i, memory.writer));
+        influences |= memory.influences;
+        NoteUnwritten(Combined(Hash(name), i), box);
+      } else if (const auto input = result_.inputs_.find({index_, i});
+                 input != result_.inputs_.end()) {
+        lineage = Combined(lineage, Hash(rules_.randomness.WithVaryingWords(
+                                        input->second.group, std::string(value), "")));
+        influences.is_random = true;
+      } else {
+        lineage = Combined(lineage, Hash(value));
+        configuration = Combined(configuration, box.bytes());
+      }
+    }
+    result_.lineages_[index_] = lineage;
+    result_.configurations_.insert(configuration);
+    for (size_t i = 0; i < step.operands.size(); ++i) {
+      if (!result_.Writes(step, i)) continue;
+      const Box& box = step.operands[i].box;
+      MemoryState& memory = memories_[box.memory];
+      memory.lineage = Combined(lineage, i);
+      memory.writer = Combined(kernel, i);
+      memory.influences |= influences;
+      memory.written.Add(box);
+      memory.SetType(box, TypeOf(use, i));
+    }
+  }
+
+  static std::string TypeOf(const UseRecord* use, size_t operand) {
+    const MemoryRecord* const memory = use != nullptr ? MemoryOf(FirstOf(*use), operand) : nullptr;
+    return memory != nullptr ? memory->type : "";
+  }
+
+  const Influences& InfluencesOf(const UseRecord& use) {
+    if (!of_uses_.contains(&use)) {
+      const bool is_unstable = std::ranges::any_of(use.samples, [](const LaunchRecord& sample) {
+        return sample.ignores_order || !sample.check_fault.empty();
+      });
+      of_uses_[&use] = {
+          .is_computed = true, .is_unstable = is_unstable, .is_accepted = rules_.is_accepted(use)};
+    }
+    return of_uses_[&use];
+  }
+
+  void NoteUnwritten(uint64_t place, const Box& box) {
+    result_.unwritten_[place].insert(box.memory == 0 ? 0
+                                                     : memories_[box.memory].written.Lacks(box));
+  }
+
+  Dataflow& result_;
+  const TraceRules& rules_;
+  size_t index_ = 0;  // of the current step
+  std::unordered_map<uint64_t, MemoryState> memories_;
+  std::unordered_map<std::string_view, size_t> downloaded_;  // the latest, by digest
+  std::map<const UseRecord*, Influences> of_uses_;
+};
+
+std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording) {
+  std::set<KernelCode> kernels;
+  for (size_t i = 0; i < flow.size(); ++i) {
+    const Step step = flow[i];
+    if (step.kind == Step::Kind::kLaunch && step.use < recording.uses.size())
+      kernels.emplace(recording.uses[step.use].kernel, step.program);
+  }
+  return kernels;
+}
+
+Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const TraceRules& rules)
+    : recording_(&recording),
+      flow_(&flow),
+      inputs_(rules.randomness.InputsOf(flow, recording)),
+      lineages_(flow.size()),
+      overwrites_(flow.size()) {
+  Tracer tracer(*this, rules);
+  for (size_t i = 0; i < flow.size(); ++i) tracer.Take(i, flow[i]);
+  // A program that downloads a memory does not also rely on seeing it.
+  std::set<uint64_t> downloaded;
+  for (const Download& download : downloads_) {
+    if (!download.is_view) downloaded.insert(download.box.memory);
+  }
+  std::erase_if(downloads_, [&](const Download& download) {
+    return download.is_view && downloaded.contains(download.box.memory);
+  });
+}
+
+const UseRecord* Dataflow::UseOf(const Step& step) const {
+  return step.kind == Step::Kind::kLaunch && step.use < recording_->uses.size()
+             ? &recording_->uses[step.use]
+             : nullptr;
+}
+
+// A launch may write all that its kernel does not declare const, unless every launch is kept and
+// none has written it.
+bool Dataflow::Writes(const Step& step, size_t operand) const {
+  if (step.kind != Step::Kind::kLaunch)
+    return operand == 0 && step.kind > Step::Kind::kImport && !step.is_download();
+  const UseRecord* const use = UseOf(step);
+  if (!IsMemory(step.operands[operand])) return false;
+  if (use == nullptr || use->samples.empty()) return true;
+  return std::ranges::any_of(use->samples, [&](const LaunchRecord& sample) {
+    const MemoryRecord* const memory = MemoryOf(sample, operand);
+    return memory == nullptr || memory->is_written() ||
+           (!memory->is_read_only && use->samples.size() < use->launches);
+  });
+}
+
+std::vector<bool> Dataflow::StepsBehind(const std::vector<Download>& downloads) const {
+  std::vector<bool> is_behind(flow_->size());
+  for (const Download& download : downloads) is_behind[download.step] = true;
+  std::set<uint64_t> wanted;  // the memories whose content matters at this point
+  for (size_t i = is_behind.size(); i-- > 0;) {
+    const Step step = (*flow_)[i];
+    for (size_t operand = 0; operand < step.operands.size(); ++operand) {
+      if (wanted.contains(step.operands[operand].box.memory) && Writes(step, operand))
+        is_behind[i] = true;
+    }
+    if (!is_behind[i]) continue;
+    for (const Operand& operand : step.operands) {
+      if (IsMemory(operand)) wanted.insert(operand.box.memory);
+    }
+    if (overwrites_[i]) wanted.erase(step.box().memory);
+  }
+  return is_behind;
+}
+
+std::vector<bool> Dataflow::UsesBehind(const std::vector<Download>& downloads) const {
+  const std::vector<bool> steps = StepsBehind(downloads);
+  std::vector<bool> uses(recording_->uses.size());
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i] && UseOf((*flow_)[i]) != nullptr) uses[(*flow_)[i].use] = true;
+  }
+  return uses;
+}
+
+}  // namespace clgate

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+
+#include "gate/align/download.hpp"
+#include "gate/align/randomness.hpp"
+
+namespace clgate {
+
+// A kernel's name and the hash of its program.
+using KernelCode = std::pair<std::string, uint64_t>;
+std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording);
+
+// What the two sides' data flows are traced by, so that their hashes can be compared.
+struct TraceRules {
+  const Randomness& randomness;
+  // A kernel goes by its name. One of these also goes by its program, since both sides have that.
+  std::set<KernelCode> shared_kernels;
+  std::function<bool(const UseRecord&)> is_accepted;
+};
+
+// Which upload, fill, copy or launch feeds which, in one run. It follows whole memories.
+class Dataflow {
+ public:
+  Dataflow(const Recording& recording, const flow::Flow& flow, const TraceRules& rules);
+
+  const Recording& recording() const { return *recording_; }
+  const flow::Flow& flow() const { return *flow_; }
+  const RandomInputs& inputs() const { return inputs_; }
+  const std::vector<Download>& downloads() const { return downloads_; }
+  // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
+  const std::vector<uint64_t>& lineages() const { return lineages_; }
+  // A hash for each kind of step and the kinds that feed it, without sizes, values or counts.
+  const std::set<uint64_t>& links() const { return links_; }
+  // A hash for each kernel, with its program and its work-groups.
+  const std::set<uint64_t>& configurations() const { return configurations_; }
+  // For each place that takes memory, such as a kernel's parameter, how many of the bytes that it
+  // was given had never been written.
+  const std::map<uint64_t, std::set<uint64_t>>& unwritten() const { return unwritten_; }
+
+  // The use of a launch. Null for any other step, and for a use that the recording lacks.
+  const UseRecord* UseOf(const flow::Step& step) const;
+  // By step, whether it may have had a part in one of these downloads.
+  std::vector<bool> StepsBehind(const std::vector<Download>& downloads) const;
+  // The same by use.
+  std::vector<bool> UsesBehind(const std::vector<Download>& downloads) const;
+
+ private:
+  class Tracer;
+
+  bool Writes(const flow::Step& step, size_t operand) const;
+
+  const Recording* recording_;
+  const flow::Flow* flow_;
+  RandomInputs inputs_;
+  std::vector<Download> downloads_;
+  std::vector<uint64_t> lineages_;
+  std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
+  std::set<uint64_t> links_, configurations_;
+  std::map<uint64_t, std::set<uint64_t>> unwritten_;
+};
+
+}  // namespace clgate

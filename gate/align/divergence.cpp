@@ -1,0 +1,156 @@
+#include "gate/align/divergence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clgate {
+namespace {
+
+using flow::Operand;
+using flow::Step;
+
+const Download& DownloadAt(const Dataflow& side, size_t step) {
+  return *std::ranges::find(side.downloads(), step, &Download::step);
+}
+
+// The steps of `side` that `other` lacks, of those behind the download at `step`, or of all.
+std::vector<size_t> OwnSteps(const Dataflow& side, const Dataflow& other,
+                             std::optional<size_t> step) {
+  const std::unordered_set<uint64_t> shared(other.lineages().begin(), other.lineages().end());
+  const std::vector<bool> is_behind = step ? side.StepsBehind({DownloadAt(side, *step)})
+                                           : std::vector<bool>(side.flow().size(), true);
+  std::vector<size_t> steps;
+  for (size_t i = 0; i < is_behind.size(); ++i) {
+    if (is_behind[i] && side.lineages()[i] != 0 && !shared.contains(side.lineages()[i]))
+      steps.push_back(i);
+  }
+  return steps;
+}
+
+std::string KernelOf(const Dataflow& side, size_t index) {
+  const UseRecord* const use = side.UseOf(side.flow()[index]);
+  return use != nullptr ? use->kernel : "";
+}
+
+std::string BoxText(const flow::Box& box) {
+  if (box.is_contiguous()) return fmt::format("{} bytes at offset {}", box.bytes(), box.offset);
+  return fmt::format("{} rows of {} bytes, {} apart, at offset {}", box.rows * box.slices,
+                     box.row_bytes, box.row_pitch, box.offset);
+}
+
+// As "makes launch 3 of blur".
+std::string ActionText(const Dataflow& side, size_t index) {
+  const Step step = side.flow()[index];
+  if (step.kind == Step::Kind::kUpload) return "uploads " + BoxText(step.box());
+  if (step.kind == Step::Kind::kFill) return "fills " + BoxText(step.box());
+  if (step.kind == Step::Kind::kCopy)
+    return fmt::format("copies {} to offset {}", BoxText(step.operands[1].box), step.box().offset);
+  const std::string kernel = KernelOf(side, index);
+  size_t launches = 1;
+  for (size_t i = 0; i < index; ++i) launches += KernelOf(side, i) == kernel ? 1U : 0U;
+  return fmt::format("makes launch {} of {}", launches, kernel);
+}
+
+// For two steps that read alike.
+std::string DetailText(const Step& base, const Step& next) {
+  if (base.kind == Step::Kind::kUpload)
+    return base.digest != next.digest ? "with other data" : "into another buffer";
+  if (base.kind == Step::Kind::kFill && base.operands[0].value != next.operands[0].value)
+    return "with another pattern";
+  if (base.kind != Step::Kind::kLaunch) return "on other buffers, or in another order";
+  const auto global = [](const Step& step) {
+    return std::vector(step.sizes.begin(), step.sizes.begin() + std::ssize(step.sizes) / 3);
+  };
+  if (global(base) != global(next))
+    return fmt::format("on {} work-items in place of {}", fmt::join(global(next), "x"),
+                       fmt::join(global(base), "x"));
+  for (size_t i = 0; i < std::min(base.operands.size(), next.operands.size()); ++i) {
+    const Operand& old = base.operands[i];
+    const Operand& own = next.operands[i];
+    if (old.value != own.value) return fmt::format("with another value for argument {}", i);
+    if (old.box.offset != own.box.offset)
+      return fmt::format("with another part of the buffer for argument {}", i);
+  }
+  return base.sizes != next.sizes ? "with another offset or work-group size"
+                                  : "on other buffers, or in another order";
+}
+
+bool IsEditedLaunch(const Step& base, const Step& next) {
+  return base.program != next.program &&
+         (base.sizes != next.sizes ||
+          !std::ranges::equal(base.operands, next.operands, [](const Operand& a, const Operand& b) {
+            return a.value == b.value && a.box.bytes() == b.box.bytes();
+          }));
+}
+
+bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
+  const std::string kernel = KernelOf(side, step);
+  return !kernel.empty() &&
+         std::ranges::count(other.recording().uses, kernel, &UseRecord::kernel) == 0;
+}
+
+}  // namespace
+
+Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
+  using Culprit = Divergence::Culprit;
+  const bool is_superseded = mismatch.kind == Mismatch::Kind::kSuperseded;
+  const std::vector<size_t> lost =
+      is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);
+  const std::vector<size_t> added = OwnSteps(next, base, mismatch.new_step);
+  if (lost.empty() && !is_superseded) {
+    const Download& wanted = DownloadAt(base, mismatch.base_step);
+    const bool is_fetched = std::ranges::any_of(next.downloads(), [&](const Download& download) {
+      return download.lineage == wanted.lineage && download.box.offset < wanted.box.end() &&
+             download.box.end() >= wanted.box.end() &&
+             (download.box.bytes() != wanted.box.bytes() ||
+              download.box.offset == wanted.box.offset);
+    });
+    if (is_fetched)
+      return {Culprit::kSameCommands,
+              "The same commands lead to it on both sides, so a kernel, its work-groups or the "
+              "driver made the difference"};
+    if (added.empty() || !mismatch.new_step)
+      return {Culprit::kHost,
+              "The host differs: it computes the same, and downloads another buffer, another part "
+              "or nothing"};
+  }
+  const std::string before = lost.empty() ? "" : ActionText(base, lost.front());
+  // The new side's step that is likeliest to stand in for the base's.
+  auto own = std::ranges::find_if(added, [&](size_t step) {
+    return !lost.empty() && next.flow()[step].kind == base.flow()[lost.front()].kind;
+  });
+  if (own == added.end() || (own != added.begin() && IsLoneKernel(next, added.front(), base)))
+    own = added.begin();
+  std::string now = own == added.end() ? "does not" : ActionText(next, *own);
+  if (now == before) now = "does so " + DetailText(base.flow()[lost.front()], next.flow()[*own]);
+  const std::string place = lost.empty()
+                                ? "the new side also " + now
+                                : fmt::format("the base {}, and the new side {}", before, now);
+  if (own != added.end() && IsLoneKernel(next, *own, base))
+    return {Culprit::kNewKernel, "The sides first part at a new kernel: " + place};
+  if (own != added.end() && !lost.empty() &&
+      IsEditedLaunch(base.flow()[lost.front()], next.flow()[*own]) &&
+      KernelOf(base, lost.front()) == KernelOf(next, *own))
+    return {Culprit::kEditedLaunch,
+            "The sides first part at a launch from an edited program: " + place};
+  return {Culprit::kHost, "The host differs first: " + place};
+}
+
+std::string Worded(const Dataflow& base, const Mismatch& mismatch) {
+  if (mismatch.kind == Mismatch::Kind::kSuperseded)
+    return "after the base's last result, the program downloads other data from the same place";
+  const Download& wanted = DownloadAt(base, mismatch.base_step);
+  const std::string subject = fmt::format("the base's download {} of {}, of {} bytes,",
+                                          &wanted - base.downloads().data() + 1,
+                                          base.downloads().size(), wanted.box.bytes());
+  if (mismatch.kind == Mismatch::Kind::kAbsent) return subject + " does not arrive";
+  if (mismatch.kind == Mismatch::Kind::kNotKept)
+    return subject +
+           " is not the same to the last bit, and there was no room to keep its data. Raise "
+           "--record-limit";
+  return subject + " has other data now" +
+         (mismatch.difference.empty() ? "" : ": " + mismatch.difference);
+}
+
+}  // namespace clgate

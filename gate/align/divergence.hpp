@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gate/align/dataflow.hpp"
+#include "gate/align/download_match.hpp"
+
+namespace clgate {
+
+// The first place where two data flows part.
+struct Divergence {
+  enum class Culprit {
+    kHost,          // a command differs
+    kNewKernel,     // a kernel that only the new side has
+    kEditedLaunch,  // an edited kernel takes other sizes or values, which may be part of the edit
+    kSameCommands   // none differs, so a kernel's code, its work-groups or the driver must
+  };
+
+  Culprit culprit;
+  std::string text;  // a sentence, which quotes no value of the program's
+};
+
+// Among the steps behind the mismatched download.
+Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch);
+
+// As "the base's download 3, of 4096 bytes, is another now: element 7 is 0, expected 1.5".
+std::string Worded(const Dataflow& base, const Mismatch& mismatch);
+
+}  // namespace clgate

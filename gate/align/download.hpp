@@ -1,0 +1,35 @@
+#pragma once
+
+#include "store/flow_format.hpp"
+
+namespace clgate {
+
+// What has had a part in some data.
+struct Influences {
+  bool is_computed = false;  // by the device, and not only uploaded
+  bool is_random = false;    // a random input
+  bool is_unstable = false;  // a kernel whose output varies on the same inputs
+  bool is_accepted = false;  // a kernel whose change is accepted
+
+  void operator|=(const Influences& more) {
+    is_computed |= more.is_computed;
+    is_random |= more.is_random;
+    is_unstable |= more.is_unstable;
+    is_accepted |= more.is_accepted;
+  }
+};
+
+// Data that has reached the host, in any way.
+struct Download {
+  size_t step = 0;
+  flow::Box box = {};
+  uint64_t host = 0;  // the address where it has arrived
+  std::string digest = {};
+  std::string_view content = {};  // packed; none where it was not kept
+  std::string type = {};          // of its elements; none where that is unknown
+  uint64_t lineage = 0;           // a hash of the commands that have led to its memory's content
+  Influences influences = {};
+  bool is_view = false;  // the host has not asked for it, but could see it
+};
+
+}  // namespace clgate

@@ -1,0 +1,377 @@
+#include "gate/align/result.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gate/align/commands_replay.hpp"
+#include "gate/align/divergence.hpp"
+#include "gate/recording/data.hpp"
+#include "io/text.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+namespace {
+
+// The errors that each launch may have add up over a whole program.
+constexpr double kProgramTolerance = 1e-3;
+// About 0.75 as a float, and large as an integer, so that no tolerance takes it for 0.
+constexpr uint8_t kUnwrittenByte = 0x3F;
+
+using Downloads = std::vector<Download>;
+
+template <typename Test>
+Downloads Only(Downloads downloads, Test test) {
+  std::erase_if(downloads, std::not_fn(test));
+  return downloads;
+}
+
+// Downloads that match if the same commands lead to them, whatever their data.
+Downloads ByLineage(Downloads downloads) {
+  for (Download& download : downloads) {
+    download.digest = fmt::format("{} {} {} {}", download.lineage, download.box.offset,
+                                  download.box.bytes(), download.box.end());
+    download.content = {};
+  }
+  return downloads;
+}
+
+bool IsChecked(const UseRecord& use) {
+  return FirstOf(use).not_replayable_reason.empty() && FirstOf(use).check_fault.empty();
+}
+
+class ResultComparer {
+ public:
+  ResultComparer(const Recording& base, const Recording& next, const Policy& policy,
+                 const StartReplays& start_replays, bool run_alike)
+      : start_replays_(start_replays),
+        first_(OpenFlow(base, base.flows)),
+        second_(OpenFlow(base, base.second_flows)),
+        own_(OpenFlow(next, next.flows)),
+        randomness_(base, first_, second_),
+        rules_{randomness_, SharedKernels(base, next),
+               [&](const UseRecord& use) { return IsAccepted(use, policy); }},
+        base_(base, first_, rules_),
+        next_(next, own_, rules_),
+        tolerance_(policy.tolerance > 0 ? policy.tolerance : kDefaultTolerance),
+        may_round_otherwise_(
+            !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())) {}
+
+  ResultComparison Run() {
+    for (const Download& download : base_.downloads()) result_.bytes += download.box.bytes();
+    result_.reaches_host = base_.UsesBehind(base_.downloads());
+    const Downloads wanted = Wanted();
+    std::optional<LaunchFinding> failure = Compare(wanted);
+    if (!failure) failure = CheckUnwrittenMemory();
+    if (!failure) failure = CheckEditedKernels();
+    result_.is_confirmed =
+        base_.UsesBehind(failure || base_.recording().is_flow_cut ? Downloads() : by_data_);
+    const std::vector<bool> is_doubtful = base_.UsesBehind(by_flow_);
+    for (size_t use = 0; use < is_doubtful.size(); ++use)
+      result_.is_confirmed[use] = result_.is_confirmed[use] && !is_doubtful[use];
+    result_.is_within_launch_tolerance = widest_tolerance_ <= tolerance_;
+    result_.finding = failure.value_or(Success());
+    return std::move(result_);
+  }
+
+ private:
+  static bool IsAccepted(const UseRecord& use, const Policy& policy) {
+    return std::ranges::any_of(use.samples, [&](const LaunchRecord& sample) {
+      const CasePolicy own = policy.For(CaseNameOf(use, sample));
+      return own.may_be_changed || own.may_be_removed;
+    });
+  }
+
+  std::set<KernelCode> SharedKernels(const Recording& base, const Recording& next) const {
+    std::set<KernelCode> shared;
+    std::ranges::set_intersection(KernelsOf(first_, base), KernelsOf(own_, next),
+                                  std::inserter(shared, shared.end()));
+    return shared;
+  }
+
+  // The base's downloads that the new side must give.
+  Downloads Wanted() const {
+    const auto views = [](const Dataflow& side) {
+      return std::ranges::count(side.downloads(), true, &Download::is_view);
+    };
+    // A program that waits less often sees fewer states of its memory, but still the last.
+    const bool waits_less = views(next_) < views(base_);
+    std::map<uint64_t, size_t> last_steps;
+    for (const Download& download : base_.downloads())
+      last_steps[download.box.memory] = download.step;
+    return Only(base_.downloads(), [&](const Download& download) {
+      return !download.influences.is_accepted &&
+             !(waits_less && download.is_view && download.step != last_steps[download.box.memory]);
+    });
+  }
+
+  std::optional<LaunchFinding> Compare(const Downloads& wanted) {
+    const auto is_steady = [&](const Download& download) {
+      return !download.influences.is_random && !download.influences.is_unstable &&
+             randomness_.IsSteady(download.digest);
+    };
+    // Data that matches needs no other proof, whatever might have made it vary.
+    if (MatchData(wanted, next_.downloads())) {
+      if (const auto mismatch = MatchData(Only(wanted, is_steady), next_.downloads()))
+        return Differs(*mismatch);
+      if (std::optional<LaunchFinding> failure =
+              CompareVarying(Only(wanted, std::not_fn(is_steady))))
+        return failure;
+    }
+    for (const Download& download : next_.downloads()) {
+      if (download.influences.is_accepted || (has_compared_links_ && !is_steady(download)))
+        used_steps_.insert(download.step);
+    }
+    const std::optional<Mismatch> extra = FindSuperseding(next_.downloads(), used_steps_);
+    return extra ? std::optional(Differs(*extra)) : std::nullopt;
+  }
+
+  // For downloads that differ from run to run.
+  std::optional<LaunchFinding> CompareVarying(Downloads open) {
+    std::string why_not_replayed = "its output varies on the same inputs";
+    const auto can_be_replayed = [](const Download& download) {
+      return download.influences.is_random && !download.influences.is_unstable;
+    };
+    const Downloads random = Only(open, can_be_replayed);
+    if (!random.empty() && (may_round_otherwise_ || MatchFlow(open).mismatch)) {
+      const CommandsReplay replay(next_, base_, randomness_, start_replays_);
+      const std::optional<Mismatch> mismatch =
+          replay.fault().empty() ? MatchData(random, replay.downloads()) : std::nullopt;
+      if (!replay.fault().empty()) {
+        why_not_replayed = replay.fault();
+      } else if (!mismatch) {
+        has_replayed_ = true;
+        open = Only(open, std::not_fn(can_be_replayed));
+      } else if (randomness_.has_steady_launches() && ReplayGives(random)) {
+        return Differs(*mismatch, "on the base's random inputs, ");
+      }
+    }
+    by_flow_ = open;
+    DownloadMatch match = MatchFlow(open);
+    used_steps_.merge(match.used_steps);
+    if (open.empty() || (!match.mismatch && !base_.recording().is_flow_cut)) return std::nullopt;
+    has_compared_links_ =
+        !randomness_.has_steady_launches() || base_.recording().is_flow_cut || !IsSteadyFlow(open);
+    if (has_compared_links_ && HasSameLinks()) return std::nullopt;
+    return NotCompared(
+        fmt::format("its result varies from run to run, and other commands lead to it now. They "
+                    "cannot be tried on the base's data, since {}. {}",
+                    why_not_replayed,
+                    match.mismatch ? FindDivergence(base_, next_, *match.mismatch).text
+                                   : "Its log of commands is cut short"));
+  }
+
+  DownloadMatch MatchFlow(const Downloads& wanted) const {
+    return MatchDownloads(ByLineage(wanted), ByLineage(next_.downloads()), 0);
+  }
+
+  // Whether the same commands have led to these downloads in the base's second run.
+  bool IsSteadyFlow(const Downloads& wanted) const {
+    return second_.size() == 0 ||
+           !MatchDownloads(ByLineage(wanted),
+                           ByLineage(Dataflow(base_.recording(), second_, rules_).downloads()), 0)
+                .mismatch;
+  }
+
+  // Whether the new side has each link that both of the base's runs have, and none that both lack.
+  bool HasSameLinks() const {
+    const Dataflow again(base_.recording(), second_, rules_);
+    const auto is_kept = [&](uint64_t link) {
+      return !again.links().contains(link) || next_.links().contains(link);
+    };
+    const auto is_known = [&](uint64_t link) {
+      return base_.links().contains(link) || again.links().contains(link);
+    };
+    return std::ranges::all_of(base_.links(), is_kept) &&
+           std::ranges::all_of(next_.links(), is_known);
+  }
+
+  // Whether a replay of the base's own commands gives what the base has downloaded.
+  bool ReplayGives(const Downloads& wanted) const {
+    const CommandsReplay replay(base_, base_, randomness_, start_replays_);
+    return replay.fault().empty() &&
+           !MatchDownloads(wanted, replay.downloads(), tolerance_).mismatch;
+  }
+
+  // A result gets the tolerance of a whole program only if a kernel may round in another way, and
+  // no command of the host differs before that.
+  DownloadMatch MatchWithinTolerance(const Downloads& wanted, const Downloads& given,
+                                     double& tolerance) const {
+    tolerance = tolerance_;
+    DownloadMatch match = MatchDownloads(wanted, given, tolerance);
+    if (!match.mismatch || !may_round_otherwise_ || tolerance >= kProgramTolerance) return match;
+    if (FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
+      return match;
+    return MatchDownloads(wanted, given, tolerance = kProgramTolerance);
+  }
+
+  std::optional<Mismatch> MatchData(const Downloads& wanted, const Downloads& given) {
+    double tolerance = 0;
+    DownloadMatch match = MatchWithinTolerance(wanted, given, tolerance);
+    if (match.mismatch) return match.mismatch;
+    if (!match.is_exact) widest_tolerance_ = std::max(widest_tolerance_, tolerance);
+    used_steps_.merge(match.used_steps);
+    by_data_.insert(by_data_.end(), wanted.begin(), wanted.end());
+    return std::nullopt;
+  }
+
+  // The recorder zeroes new memory, which could stand in for a clearing that the new side lacks. So
+  // where that takes unwritten memory anew, its commands are replayed with other bytes there.
+  std::optional<LaunchFinding> CheckUnwrittenMemory() {
+    bool is_new = false, was_written = false;
+    for (const auto& [place, amounts] : next_.unwritten()) {
+      const auto old = base_.unwritten().find(place);
+      if (*amounts.rbegin() == 0 ||
+          (old != base_.unwritten().end() && *amounts.rbegin() <= *old->second.rbegin()))
+        continue;
+      is_new = true;
+      was_written |= old != base_.unwritten().end();
+    }
+    const Downloads wanted =
+        Only(by_data_, [](const Download& download) { return !download.influences.is_unstable; });
+    if (!is_new || wanted.empty()) return std::nullopt;
+    const CommandsReplay own(next_, base_, randomness_, start_replays_, kUnwrittenByte);
+    double tolerance = 0;
+    std::string fault = own.fault();
+    if (fault.empty()) {
+      if (!MatchWithinTolerance(wanted, own.downloads(), tolerance).mismatch) return std::nullopt;
+      // The base may depend on such memory too, as when it downloads padding.
+      const CommandsReplay old(base_, base_, randomness_, start_replays_, kUnwrittenByte);
+      const auto is_wanted = [&](const Download& download) {
+        return std::ranges::count(wanted, download.step, &Download::step) > 0;
+      };
+      const std::optional<Mismatch> mismatch =
+          MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads(), tolerance)
+              .mismatch;
+      if (mismatch)
+        return Differs(*mismatch,
+                       "the result now depends on memory that the program has not written. With "
+                       "other bytes there, ");
+      fault = old.fault();
+    }
+    if (fault.empty() || !was_written) return std::nullopt;
+    return NotCompared(
+        "it now takes memory that it has not written, and no replay can show whether that matters, "
+        "since " +
+        fault);
+  }
+
+  // An edited kernel that no replay can check is covered only by downloads that match as data.
+  std::optional<LaunchFinding> CheckEditedKernels() const {
+    const auto is_matched = [&](const Download& download) {
+      return used_steps_.contains(download.step);
+    };
+    const auto is_by_flow = [&](const Download& download) {
+      return !by_flow_.empty() &&
+             (download.influences.is_random || download.influences.is_unstable ||
+              !randomness_.IsSteady(download.digest));
+    };
+    const std::vector<bool> is_covered = next_.UsesBehind(Only(next_.downloads(), is_matched));
+    const std::vector<bool> is_doubtful = next_.UsesBehind(Only(next_.downloads(), is_by_flow));
+    std::set<std::string> checked_in_base;
+    for (const UseRecord& use : base_.recording().uses) {
+      if (IsChecked(use)) checked_in_base.insert(use.kernel);
+    }
+    std::set<std::string> unchecked;
+    for (size_t i = 0; i < own_.size(); ++i) {
+      const flow::Step step = own_[i];
+      const UseRecord* const use = next_.UseOf(step);
+      if (use == nullptr || rules_.shared_kernels.contains({use->kernel, step.program})) continue;
+      const bool is_held_to_base = IsChecked(*use) && checked_in_base.contains(use->kernel);
+      // A new kernel that can be replayed has no effect but on its buffers, which nobody downloads.
+      const bool is_idle = IsChecked(*use) && !is_covered[step.use] && !base_.downloads().empty();
+      if (is_held_to_base || is_idle || (is_covered[step.use] && !is_doubtful[step.use]) ||
+          unchecked.contains(use->kernel))
+        continue;
+      if (!rules_.is_accepted(*use)) unchecked.insert(use->kernel);
+    }
+    if (unchecked.empty()) return std::nullopt;
+    return NotCompared(
+        fmt::format("neither a replay nor a download shows that the new code of {} is right",
+                    FirstFew({unchecked.begin(), unchecked.end()})));
+  }
+
+  LaunchFinding Differs(const Mismatch& mismatch, const std::string& lead = "") {
+    const Divergence divergence = FindDivergence(base_, next_, mismatch);
+    result_.is_host_fault = divergence.culprit == Divergence::Culprit::kHost;
+    const std::string text =
+        fmt::format("{}{}. {}", lead, Worded(base_, mismatch), divergence.text);
+    if (mismatch.kind == Mismatch::Kind::kNotKept) return NotCompared(text);
+    // A new kernel whose change is accepted has no case in the base to stand behind its downloads.
+    const auto given = std::ranges::find(next_.downloads(), mismatch.new_step, &Download::step);
+    const bool is_accepted = divergence.culprit == Divergence::Culprit::kNewKernel &&
+                             given != next_.downloads().end() && given->influences.is_accepted;
+    return {text, is_accepted ? Status::kAccepted : Status::kChanged};
+  }
+
+  static LaunchFinding NotCompared(const std::string& cause) {
+    return {"not compared: " + cause, Status::kUndecided};
+  }
+
+  LaunchFinding Success() const {
+    std::vector<std::string> parts;
+    if (!by_data_.empty()) {
+      parts.push_back(fmt::format(
+          "{} {} the base's {}{}", Counted(by_data_.size(), "download"),
+          by_data_.size() == 1 ? "matches" : "match",
+          widest_tolerance_ > 0 ? fmt::format("within {:g}", widest_tolerance_) : "to the last bit",
+          has_replayed_ ? ", in a replay of its commands on the base's random inputs" : ""));
+    }
+    if (!by_flow_.empty()) {
+      parts.push_back(fmt::format(
+          "{} {} from run to run, so {}", Counted(by_flow_.size(), "download"),
+          by_flow_.size() == 1 ? "varies" : "vary",
+          has_compared_links_
+              ? "only which kernel feeds which was compared, since its commands vary too"
+              : "the flow of data between the launches was compared"));
+    }
+    const auto accepted =
+        static_cast<size_t>(std::ranges::count_if(base_.downloads(), [](const Download& download) {
+          return download.influences.is_accepted;
+        }));
+    if (accepted > 0)
+      parts.push_back(
+          fmt::format("{} from an accepted kernel went uncompared", Counted(accepted, "download")));
+    if (parts.empty())
+      parts.emplace_back("the base downloads nothing, so only its kernels' outputs are compared");
+    return {fmt::format("{}", fmt::join(parts, "; ")),
+            accepted > 0 ? Status::kAccepted : Status::kSame};
+  }
+
+  const StartReplays& start_replays_;
+  flow::Flow first_, second_, own_;  // the base's two runs, and the new side's
+  Randomness randomness_;
+  TraceRules rules_;
+  Dataflow base_, next_;
+  double tolerance_;
+  bool may_round_otherwise_;
+
+  Downloads by_data_, by_flow_;  // of the base, by how they were matched
+  std::set<size_t> used_steps_;  // of the new side's downloads
+  double widest_tolerance_ = 0;  // that a match has needed
+  bool has_replayed_ = false, has_compared_links_ = false;
+  ResultComparison result_;
+};
+
+}  // namespace
+
+ResultComparison CompareResults(const Recording& base, const Recording& next, const Policy& policy,
+                                const StartReplays& start_replays, bool run_alike) {
+  ResultComparison result{.reaches_host = std::vector<bool>(base.uses.size()),
+                          .is_confirmed = std::vector<bool>(base.uses.size())};
+  if (!base.flows.empty() && !next.flows.empty()) {
+    result = ResultComparer(base, next, policy, start_replays, run_alike).Run();
+  } else if (base.blobs.folders == next.blobs.folders) {
+    result.finding = {"both sides are one recording", Status::kSame};
+  } else {
+    result.finding = {
+        "not compared: clgate 0.1 made one of the recordings, and logged no downloads. Record it "
+        "again",
+        Status::kUndecided};
+  }
+  if (result.finding.status < Status::kAccepted && policy.For(kProgramResult).may_be_changed)
+    result.finding.status = Status::kAccepted;
+  return result;
+}
+
+}  // namespace clgate

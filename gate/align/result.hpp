@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gate/model/plan.hpp"
+#include "gate/recording/replays.hpp"
+
+namespace clgate {
+
+// How the new program's result compares with the base's.
+struct ResultComparison {
+  LaunchFinding finding = {};  // for total/result. Its reason says how the result was compared.
+  uint64_t bytes = 0;          // that the base hands to the host
+  bool is_host_fault = false;  // the sides first part at a command, whatever the kernels do
+
+  // By use of the base: whether its output may reach the host, and whether all of that has been
+  // compared as data and matches.
+  std::vector<bool> reaches_host = {}, is_confirmed = {};
+  bool is_within_launch_tolerance = false;  // and not only within that of a whole program
+};
+
+// All that the base hands to the host is matched, accepted, or named as not compared. Where the two
+// sides `run_alike`, the same commands with the same code cannot differ on one alone.
+ResultComparison CompareResults(const Recording& base, const Recording& next, const Policy& policy,
+                                const StartReplays& start_replays, bool run_alike);
+
+}  // namespace clgate

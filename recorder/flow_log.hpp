@@ -1,0 +1,93 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <functional>
+#include <memory>
+#include <unordered_set>
+
+#include "recorder/store.hpp"
+#include "store/flow_format.hpp"
+
+namespace clgate::recorder {
+
+// A buffer, an image or a block of SVM, with all that lies within it.
+struct FlowMemory {
+  uint64_t number = 0;
+  uint64_t bytes = 0;
+  std::array<bool, 2> has_kept = {};  // an upload, and a download
+
+  // The rest is for memory that the host can use without a command. It is then *watched*.
+  const char* host = nullptr;
+  bool is_read_only = false;  // for kernels, so a launch cannot change it
+  std::string digest = {};    // at the last look
+  uint64_t waits_at_look = UINT64_MAX;
+  size_t idle_looks = 0;  // in a row, that found nothing new
+};
+
+// Where a command's data lies on the device, and in the host.
+struct DevicePart {
+  std::shared_ptr<FlowMemory> memory = {};  // null for one that the recorder does not know
+  flow::Box box = {};
+};
+
+struct HostPart {
+  const char* start = nullptr;
+  flow::Box box = {};
+};
+
+// Writes a process's flow. Each transfer gets a digest, and its data is kept while there is room.
+class FlowLog {
+ public:
+  explicit FlowLog(Store& store) : store_(&store) {}
+
+  std::shared_ptr<FlowMemory> Create(flow::Step::Kind kind, uint64_t bytes,
+                                     std::vector<uint64_t> image = {});
+  void Add(const flow::Step& step);
+
+  void Fill(const DevicePart& part, std::string_view pattern, cl_event event);
+  void Copy(const DevicePart& to, const DevicePart& from, cl_event event);
+
+  // `event` is null for a transfer that has ended.
+  void Upload(const DevicePart& to, const HostPart& from, cl_event event);
+  void Download(flow::Step::Kind kind, const DevicePart& from, const HostPart& to, cl_event event);
+  // A map for writing is an upload when it ends.
+  void Map(const DevicePart& part, const HostPart& host) {
+    maps_.emplace(host.start, std::pair{part, host});
+  }
+  void Unmap(const void* start);
+
+  // Logs what the host has written into watched memory since its last wait.
+  void BeforeCommand(const std::shared_ptr<FlowMemory>& memory);
+  // Looks at watched memory again once this command has ended.
+  void AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event);
+  void Watch(const std::shared_ptr<FlowMemory>& memory, const void* host);
+  void StopWatching(FlowMemory& memory);
+
+  // Logs the data that has arrived. Every call by which a program can learn that a command has
+  // ended must lead here, since the program is then free to overwrite the data.
+  void Collect();
+
+ private:
+  struct Pending {
+    cl_event event;
+    flow::Step::Kind kind;
+    uint64_t step;  // 0 for a view, which has none yet
+    DevicePart device;
+    HostPart host;
+  };
+
+  void AddWithData(flow::Step step, const DevicePart& device, const HostPart& host, bool is_upload);
+  void Defer(flow::Step::Kind kind, const DevicePart& device, const HostPart& host, cl_event event);
+  void Look(flow::Step::Kind kind, const std::shared_ptr<FlowMemory>& memory);
+  void Drop(const std::function<bool(const Pending&)>& is_dropped);
+
+  Store* store_;
+  uint64_t steps_ = 0, memories_ = 0, waits_ = 0, kept_bytes_ = 0;
+  std::unordered_set<std::string> kept_;  // the digests of large contents
+  std::vector<Pending> pending_;
+  std::multimap<const void*, std::pair<DevicePart, HostPart>> maps_;
+  std::string head_;
+};
+
+}  // namespace clgate::recorder

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "io/mapped_file.hpp"
+#include "store/flow_format.hpp"
+
+namespace clgate::flow {
+
+// The steps of one run of a program: those of its processes, one process after another. A step is
+// decoded when it is asked for, so a long flow takes little memory.
+class Flow {
+ public:
+  static constexpr uint64_t kNoUse = UINT64_MAX;
+
+  // `uses` translates the uses in the file. Without any, they stay as they are.
+  void Append(const std::filesystem::path& file, std::vector<uint64_t> uses = {});
+
+  size_t size() const { return entries_.size(); }
+  // With its digest, and with its content if any step has kept that. Memories are numbered through
+  // all processes.
+  Step operator[](size_t index) const;
+
+ private:
+  struct Process {
+    std::unique_ptr<MappedFile> file;
+    std::vector<uint64_t> uses;
+  };
+
+  struct Entry {
+    std::string_view bytes, digest;
+    size_t process;
+  };
+
+  std::vector<Process> processes_;
+  std::vector<Entry> entries_;
+  std::unordered_map<std::string_view, std::string_view> contents_;  // by digest
+};
+
+// Writes a flow into a file, with equal content only once.
+class FlowWriter {
+ public:
+  explicit FlowWriter(const std::filesystem::path& file);
+  FlowWriter(const FlowWriter&) = delete;
+  FlowWriter& operator=(const FlowWriter&) = delete;
+  ~FlowWriter();
+
+  void Add(Step step);
+  void Close();  // throws if anything could not be written
+
+ private:
+  std::unique_ptr<std::ofstream> file_;
+  std::unordered_set<std::string> written_;
+};
+
+}  // namespace clgate::flow

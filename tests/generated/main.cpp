@@ -1,0 +1,57 @@
+// An OpenCL program that a seed makes up, together with an edit of it. An even seed's edit is
+// harmless, and an odd one's has a slip among its parts.
+//
+//   generated SEED          runs the program, or with EDITED=1 in the environment its edit
+//   generated SEED truth    runs both on the same inputs, and prints what the edit has done to the
+//                           result ("same", "changed" or "unclear"), and then the edit's parts
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "tests/generated/program.hpp"
+#include "tests/programs/host.h"
+
+namespace generated {
+namespace {
+
+// Floats that lie between these are neither plainly rounded nor plainly wrong.
+constexpr double kRounded = 1e-5;
+constexpr double kWrong = 2e-3;
+
+const char* Truth(const Program& base, const Program& edited) {
+  Result after = Run(edited, 1, /*dirties_memory=*/true);
+  double error = 0;
+  for (const auto& [key, numbers] : Run(base, 1, /*dirties_memory=*/true)) {
+    if (!after.contains(key)) return "changed";
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      if (numbers[i] != after[key][i])
+        error = std::max(error, base.has_floats ? std::abs(after[key][i] / numbers[i] - 1) : 1);
+    }
+  }
+  if (error > kWrong) return "changed";
+  return error <= kRounded ? "same" : "unclear";
+}
+
+}  // namespace
+}  // namespace generated
+
+int main(int argc, char** argv) {
+  const uint64_t seed = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 0;
+  generated::Dice dice(seed);
+  const generated::Program base = Generate(dice);
+  generated::Program edited = base;
+  std::string parts;
+  for (size_t count = dice.Below(3) + 1 - seed % 2; count > 0; --count)
+    parts += ' ' + EditHarmlessly(edited, dice);
+  if (seed % 2 == 1) parts += ' ' + Slip(edited, dice);
+
+  OpenDevice();
+  if (argc > 2) {
+    std::cout << generated::Truth(base, edited) << parts
+              << (base.has_random_inputs ? " (random inputs)\n" : "\n");
+  } else {
+    Run(std::getenv("EDITED") != nullptr ? edited : base, std::random_device()(),
+        /*dirties_memory=*/false);
+  }
+}
