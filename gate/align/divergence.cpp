@@ -76,6 +76,18 @@ std::string DetailText(const Step& base, const Step& next) {
                                   : "on other buffers, or in another order";
 }
 
+// How many steps of `side` have the kind, the kernel, the sizes and the values of `model`'s step.
+size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
+  const Step wanted = model.flow()[index];
+  const auto are_alike = [](const Operand& a, const Operand& b) { return a.value == b.value && a.box.bytes() == b.box.bytes(); };
+  size_t count = 0;
+  for (size_t i = 0; i < side.flow().size(); ++i) {
+    const Step step = side.flow()[i];
+    if (step.kind == wanted.kind && step.sizes == wanted.sizes && std::ranges::equal(step.operands, wanted.operands, are_alike) && KernelOf(side, i) == KernelOf(model, index)) ++count;
+  }
+  return count;
+}
+
 bool IsEditedLaunch(const Step& base, const Step& next) {
   return base.program != next.program &&
          (base.sizes != next.sizes ||
@@ -95,9 +107,9 @@ bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
 Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
   using Culprit = Divergence::Culprit;
   const bool is_superseded = mismatch.kind == Mismatch::Kind::kSuperseded;
-  const std::vector<size_t> lost =
+  std::vector<size_t> lost =
       is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);
-  const std::vector<size_t> added = OwnSteps(next, base, mismatch.new_step);
+  std::vector<size_t> added = OwnSteps(next, base, mismatch.new_step);
   if (lost.empty() && !is_superseded) {
     const Download& wanted = DownloadAt(base, mismatch.base_step);
     const bool is_fetched = std::ranges::any_of(next.downloads(), [&](const Download& download) {
@@ -115,7 +127,13 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
               "The host differs: it computes the same, and downloads another buffer, another part "
               "or nothing"};
   }
-  const std::string before = lost.empty() ? "" : ActionText(base, lost.front());
+  // After a step that is put in or left out, the same steps follow on other data.
+if (!lost.empty() && !added.empty()) {
+  const bool is_dropped = CountAlike(next, base, lost.front()) < CountAlike(base, base, lost.front());
+  const bool is_put_in = CountAlike(next, next, added.front()) > CountAlike(base, next, added.front());
+  if (is_dropped != is_put_in) (is_dropped ? added : lost).clear();
+}
+const std::string before = lost.empty() ? "" : ActionText(base, lost.front());
   // The new side's step that is likeliest to stand in for the base's.
   auto own = std::ranges::find_if(added, [&](size_t step) {
     return !lost.empty() && next.flow()[step].kind == base.flow()[lost.front()].kind;

@@ -5,6 +5,7 @@
 //   buffer NAME FLOATS index|random|empty
 //   launch KERNEL GLOBAL LOCAL TIMES ARGUMENT...
 //   download NAME      prints the buffer's sum
+//   fetch NAME         downloads it, and does no more
 //   roundtrip NAME     downloads it, and uploads it again
 //
 // An argument is a buffer's name, an int, `seed` for a random int, or `pass` for the launch's
@@ -113,7 +114,8 @@ int main(int argc, char** argv) {
     if (strcmp(verb, "buffer") == 0) AddBuffer();
     if (strcmp(verb, "launch") == 0) Launch();
     if (strcmp(verb, "download") == 0) PrintSum(Download(Find(Word())));
-    if (strcmp(verb, "roundtrip") == 0) Upload(Download(Find(Word())));
+    if (strcmp(verb, "fetch") == 0) Download(Find(Word()));
+if (strcmp(verb, "roundtrip") == 0) Upload(Download(Find(Word())));
   }
   Check(clFinish(queue));
   return 0;
