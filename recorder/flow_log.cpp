@@ -25,24 +25,21 @@ constexpr uint64_t kLeastSharedBytes = 4096;
 constexpr size_t kMostIdleLooks = 16;
 constexpr uint64_t kLargeBytes = uint64_t{1} << 20U;
 
+// Queues mostly run in order, so after this many transfers that have not ended, no later one has.
+constexpr size_t kMostUnended = 256;
+
 // A program may free the memory of a transfer that it never waits for.
 bool IsMapped(const HostPart& host) {
-  const char* const first = host.start + host.box.offset;
-  const size_t lead = reinterpret_cast<uintptr_t>(first) % static_cast<size_t>(getpagesize());
-  return msync(const_cast<char*>(first - lead), lead + host.box.end() - host.box.offset,
-               MS_ASYNC) == 0;
-}
-
-bool Overlap(const HostPart& a, const HostPart& b) {
-  return std::less<>()(a.start + a.box.offset, b.start + b.box.end()) &&
-         std::less<>()(b.start + b.box.offset, a.start + a.box.end());
+  const char* const page =
+      host.first() - reinterpret_cast<uintptr_t>(host.first()) % static_cast<size_t>(getpagesize());
+  return msync(const_cast<char*>(page), static_cast<size_t>(host.end() - page), MS_ASYNC) == 0;
 }
 
 Step StepOf(Step::Kind kind, const DevicePart& device, const HostPart& host) {
   return {.kind = kind,
           .operands = {{.box = device.box}},
           .thread = ThisThread(),
-          .host = reinterpret_cast<uintptr_t>(host.start) + host.box.offset};
+          .host = reinterpret_cast<uintptr_t>(host.first())};
 }
 
 }  // namespace
@@ -78,7 +75,7 @@ void FlowLog::Copy(const DevicePart& to, const DevicePart& from, cl_event event)
 void FlowLog::AddWithData(Step step, const DevicePart& device, const HostPart& host,
                           bool is_upload) {
   std::string packed;
-  std::string_view data(host.start + host.box.offset, host.box.bytes());
+  std::string_view data(host.first(), host.box.bytes());
   if (!host.box.is_contiguous()) {
     host.box.ForEachPart(
         [&](uint64_t offset, uint64_t bytes) { packed.append(host.start + offset, bytes); });
@@ -97,32 +94,49 @@ void FlowLog::AddWithData(Step step, const DevicePart& device, const HostPart& h
   Add(step);
 }
 
+// Data that the host writes in place has no address of the program's own.
+void FlowLog::AddUpload(const DevicePart& device, const HostPart& host, bool is_in_place) {
+  Step step = StepOf(Step::Kind::kUpload, device, host);
+  if (is_in_place) step.host = 0;
+  AddWithData(std::move(step), device, host, /*is_upload=*/true);
+  // The next look at watched memory must not take this data for a further upload.
+  if (device.memory) device.memory->waits_at_look = waits_;
+}
+
 void FlowLog::Defer(Step::Kind kind, const DevicePart& device, const HostPart& host,
                     cl_event event) {
   if (kind != Step::Kind::kView) Add(StepOf(kind, device, host));
   DriverOf(event).clRetainEvent(event);
-  pending_.push_back({event, kind, kind == Step::Kind::kView ? 0 : steps_, device, host});
+  pending_at_.emplace(
+      host.first(),
+      pending_.insert(pending_.end(),
+                      {event, kind, kind == Step::Kind::kView ? 0 : steps_, device, host}));
 }
 
-void FlowLog::Drop(const std::function<bool(const Pending&)>& is_dropped) {
-  std::erase_if(pending_, [&](const Pending& pending) {
-    if (!is_dropped(pending)) return false;
-    DriverOf(pending.event).clReleaseEvent(pending.event);
-    return true;
-  });
+void FlowLog::Drop(const char* address, const std::function<bool(const Pending&)>& is_dropped) {
+  for (auto [entry, end] = pending_at_.equal_range(address); entry != end;) {
+    if (!is_dropped(*entry->second)) {
+      ++entry;
+      continue;
+    }
+    DriverOf(entry->second->event).clReleaseEvent(entry->second->event);
+    pending_.erase(entry->second);
+    entry = pending_at_.erase(entry);
+  }
+}
+
+bool FlowLog::HasPendingIn(const HostPart& host) const {
+  const auto after = pending_at_.lower_bound(host.end());
+  return after != pending_at_.begin() &&
+         std::less<>()(host.first(), std::prev(after)->second->host.end());
 }
 
 void FlowLog::Upload(const DevicePart& to, const HostPart& from, cl_event event) {
-  if (from.box.bytes() == 0 || steps_ >= kMostSteps) return;
+  if (from.box.bytes() == 0) return;
   // An upload may send what an earlier download has yet to bring.
-  const auto feeds = [&](const Pending& pending) {
-    return pending.kind != Step::Kind::kUpload && Overlap(pending.host, from);
-  };
-  if (event != nullptr && std::ranges::any_of(pending_, feeds))
+  if (event != nullptr && steps_ < kMostSteps && HasPendingIn(from))
     return Defer(Step::Kind::kUpload, to, from, event);
-  AddWithData(StepOf(Step::Kind::kUpload, to, from), to, from, /*is_upload=*/true);
-  // The next look at watched memory must not take this data for a further upload.
-  if (to.memory) to.memory->waits_at_look = waits_;
+  AddUpload(to, from, /*is_in_place=*/false);
 }
 
 void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& to,
@@ -130,23 +144,29 @@ void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& 
   if (to.box.bytes() == 0) return;
   if (from.memory) StopWatching(*from.memory);
   // The host never sees data that is overwritten before it has waited.
-  Drop([&](const Pending& pending) {
-    return pending.host.start + pending.host.box.offset == to.start + to.box.offset &&
-           pending.host.box.bytes() == to.box.bytes() && pending.step > 0;
+  Drop(to.first(), [&](const Pending& pending) {
+    return pending.step > 0 && pending.host.box.bytes() == to.box.bytes();
   });
   if (event != nullptr) return Defer(kind, from, to, event);
   AddWithData(StepOf(kind, from, to), from, to, /*is_upload=*/false);
 }
 
+void FlowLog::Map(const DevicePart& part, const HostPart& host, bool writes) {
+  maps_.erase(host.start);  // of memory that was released while it was mapped
+  if (writes) maps_[host.start] = {part, host};
+}
+
 void FlowLog::Unmap(const void* start) {
-  Drop([&](const Pending& pending) {
-    return pending.host.start == start && pending.step > 0 && !HasEnded(pending.event);
-  });
-  if (!pending_.empty()) Collect();
-  const auto map = maps_.find(start);
-  if (map == maps_.end()) return;
-  const auto [device, host] = maps_.extract(map).mapped();
-  Upload(device, host, nullptr);
+  const auto* const address = static_cast<const char*>(start);
+  Drop(address,
+       [](const Pending& pending) { return pending.step > 0 && !HasEnded(pending.event); });
+  if (pending_at_.contains(address)) Collect();
+  const auto map = maps_.extract(start);
+  if (!map) return;
+  const auto& [device, host] = map.mapped();
+  AddUpload(device, host, /*is_in_place=*/true);
+  if (device.memory && device.memory->host != nullptr)
+    device.memory->digest = BlobName({device.memory->host, device.memory->bytes});
 }
 
 void FlowLog::Look(Step::Kind kind, const std::shared_ptr<FlowMemory>& memory) {
@@ -160,44 +180,51 @@ void FlowLog::Look(Step::Kind kind, const std::shared_ptr<FlowMemory>& memory) {
   }
   memory->idle_looks = 0;
   const DevicePart device{memory, {memory->number, 0, memory->bytes}};
-  AddWithData(StepOf(kind, device, host), device, host, kind == Step::Kind::kUpload);
+  if (kind == Step::Kind::kUpload) return AddUpload(device, host, /*is_in_place=*/true);
+  AddWithData(StepOf(kind, device, host), device, host, /*is_upload=*/false);
 }
 
 void FlowLog::BeforeCommand(const std::shared_ptr<FlowMemory>& memory) {
   if (!memory || memory->host == nullptr || std::exchange(memory->waits_at_look, waits_) == waits_)
     return;
-  const auto is_busy = [&](const Pending& pending) { return pending.device.memory == memory; };
-  if (std::ranges::none_of(pending_, is_busy)) Look(Step::Kind::kUpload, memory);
+  if (!pending_at_.contains(memory->host)) Look(Step::Kind::kUpload, memory);
 }
 
 void FlowLog::AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event) {
   if (!memory || memory->host == nullptr) return;
-  Drop(
-      [&](const Pending& pending) { return pending.step == 0 && pending.device.memory == memory; });
+  Drop(memory->host, [&](const Pending& pending) {
+    return pending.step == 0 && pending.device.memory == memory;
+  });
   Defer(Step::Kind::kView, {memory}, {memory->host, {.row_bytes = memory->bytes}}, event);
 }
 
 void FlowLog::Watch(const std::shared_ptr<FlowMemory>& memory, const void* host) {
   memory->host = static_cast<const char*>(host);
   Look(Step::Kind::kUpload, memory);
+  memory->waits_at_look = UINT64_MAX;  // the program may yet fill it
 }
 
 void FlowLog::StopWatching(FlowMemory& memory) {
-  if (std::exchange(memory.host, nullptr) == nullptr) return;
-  Drop([&](const Pending& pending) {
+  Drop(std::exchange(memory.host, nullptr), [&](const Pending& pending) {
     return pending.step == 0 && pending.device.memory.get() == &memory;
   });
 }
 
 void FlowLog::Collect() {
   ++waits_;
-  const auto ended =
-      std::stable_partition(pending_.begin(), pending_.end(),
-                            [](const Pending& pending) { return !HasEnded(pending.event); });
-  const std::vector<Pending> arrived(ended, pending_.end());
-  pending_.erase(ended, pending_.end());
+  std::vector<Pending> arrived;
+  size_t unended = 0;
+  for (auto next = pending_.begin(); next != pending_.end() && unended < kMostUnended;) {
+    const Pending& pending = *next++;
+    if (!HasEnded(pending.event)) {
+      ++unended;
+      continue;
+    }
+    arrived.push_back(pending);
+    Drop(arrived.back().host.first(),
+         [&pending](const Pending& other) { return &other == &pending; });
+  }
   for (const auto& [event, kind, step, device, host] : arrived) {
-    DriverOf(event).clReleaseEvent(event);
     if (kind == Step::Kind::kView) {
       if (device.memory->host != nullptr) Look(kind, device.memory);
     } else if (IsMapped(host)) {

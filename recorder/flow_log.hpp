@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <unordered_set>
 
@@ -34,6 +35,9 @@ struct DevicePart {
 struct HostPart {
   const char* start = nullptr;
   flow::Box box = {};
+
+  const char* first() const { return start + box.offset; }
+  const char* end() const { return start + box.end(); }
 };
 
 // Writes a process's flow. Each transfer gets a digest, and its data is kept while there is room.
@@ -52,9 +56,7 @@ class FlowLog {
   void Upload(const DevicePart& to, const HostPart& from, cl_event event);
   void Download(flow::Step::Kind kind, const DevicePart& from, const HostPart& to, cl_event event);
   // A map for writing is an upload when it ends.
-  void Map(const DevicePart& part, const HostPart& host) {
-    maps_.emplace(host.start, std::pair{part, host});
-  }
+  void Map(const DevicePart& part, const HostPart& host, bool writes);
   void Unmap(const void* start);
 
   // Logs what the host has written into watched memory since its last wait.
@@ -77,16 +79,20 @@ class FlowLog {
     HostPart host;
   };
 
+  void AddUpload(const DevicePart& device, const HostPart& host, bool is_in_place);
   void AddWithData(flow::Step step, const DevicePart& device, const HostPart& host, bool is_upload);
   void Defer(flow::Step::Kind kind, const DevicePart& device, const HostPart& host, cl_event event);
   void Look(flow::Step::Kind kind, const std::shared_ptr<FlowMemory>& memory);
-  void Drop(const std::function<bool(const Pending&)>& is_dropped);
+  // Forgets those of the transfers or views at this address that `is_dropped`.
+  void Drop(const char* address, const std::function<bool(const Pending&)>& is_dropped);
+  bool HasPendingIn(const HostPart& host) const;
 
   Store* store_;
   uint64_t steps_ = 0, memories_ = 0, waits_ = 0, kept_bytes_ = 0;
   std::unordered_set<std::string> kept_;  // the digests of large contents
-  std::vector<Pending> pending_;
-  std::multimap<const void*, std::pair<DevicePart, HostPart>> maps_;
+  std::list<Pending> pending_;
+  std::multimap<const char*, std::list<Pending>::iterator> pending_at_;  // by its first byte
+  std::map<const void*, std::pair<DevicePart, HostPart>> maps_;          // for writing
   std::string head_;
 };
 

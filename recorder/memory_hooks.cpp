@@ -169,6 +169,26 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
   return block;
 }
 
+using Destructor = void(CL_CALLBACK*)(cl_mem, void*);
+
+// The program's callback may free the host's memory, so the recorder stops watching that first.
+cl_int SetDestructor(cl_mem memory, Destructor destructor, void* data) {
+  using Call = std::tuple<Destructor, void*, std::shared_ptr<FlowMemory>>;
+  std::shared_ptr<FlowMemory> watched;
+  WithRecorder([&](Recorder& recorder) { watched = recorder.objects().PartOf(memory, {}).memory; });
+  if (destructor == nullptr || !watched)
+    return DriverOf(memory).clSetMemObjectDestructorCallback(memory, destructor, data);
+  const Destructor unwatching = [](cl_mem ended, void* held) {
+    const std::unique_ptr<Call> call(static_cast<Call*>(held));
+    WithRecorder([&](Recorder& /*recorder*/) { std::get<2>(*call)->host = nullptr; });
+    std::get<0> (*call)(ended, std::get<1>(*call));
+  };
+  auto* const call = new Call(destructor, data, watched);
+  const cl_int status = DriverOf(memory).clSetMemObjectDestructorCallback(memory, unwatching, call);
+  if (status != CL_SUCCESS) delete call;
+  return status;
+}
+
 Allocation ForgetSvm(Recorder& recorder, const void* block) {
   const auto entry = recorder.objects().svm_blocks.extract(static_cast<const char*>(block));
   if (!entry) return nullptr;
@@ -197,6 +217,7 @@ void HookMemory(Table& table) {
   });
   CountReferences<&Table::clRetainMemObject, &Table::clReleaseMemObject, &Objects::memories>(table);
 
+  table.clSetMemObjectDestructorCallback = SetDestructor;
   if (table.clSVMAlloc != nullptr) table.clSVMAlloc = AllocateSvm;
   Before<&Table::clSVMFree>(
       table, [](Recorder& recorder, cl_context, void* block) { ForgetSvm(recorder, block); });

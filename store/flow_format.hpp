@@ -69,7 +69,8 @@ struct Step {
   std::vector<Operand> operands = {};
   std::vector<uint64_t> sizes = {};
   uint64_t use = 0, program = 0;  // of a launch: its use, and a hash of its program
-  uint64_t thread = 0, host = 0;  // who asked for it, and a transfer's address in the host
+  uint64_t thread = 0,
+           host = 0;  // who asked for it, and a transfer's address, or 0 for an upload in place
   uint64_t earlier_step = 0;      // the number of the step that this one completes, from 1
   std::string_view digest = {};   // of a transfer's data. It has none if that never arrived.
   std::string_view content = {};  // the data itself, if it is kept and no earlier step has it

@@ -50,6 +50,7 @@ add_executable(clgate_tests
   recording/gate_test.cpp
   recording/processes_test.cpp
   recording/record_test.cpp
+  recording/result_test.cpp
   support/sandbox.cpp
   unit/advised_commands_test.cpp
   unit/affinity_test.cpp
@@ -58,6 +59,7 @@ add_executable(clgate_tests
   unit/case_name_test.cpp
   unit/counts_test.cpp
   unit/date_test.cpp
+  unit/download_match_test.cpp
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
@@ -116,7 +118,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedGate.*:RecordedSuite.*:RegressionExamples.*)
+set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.

@@ -45,10 +45,11 @@ class Substitution {
   }
 
  private:
-  static std::multiset<uint64_t> UploadsOf(const Dataflow& side) {
-    std::multiset<uint64_t> uploads;
+  static std::set<std::pair<uint64_t, size_t>> UploadsOf(const Dataflow& side) {
+    std::set<std::pair<uint64_t, size_t>> uploads;
     for (const auto& [place, input] : side.inputs()) {
-      if (side.flow()[place.first].kind == Step::Kind::kUpload) uploads.insert(input.group);
+      if (side.flow()[place.first].kind == Step::Kind::kUpload)
+        uploads.emplace(input.group, input.rank);
     }
     return uploads;
   }

@@ -12,6 +12,9 @@ using flow::Box;
 using flow::Operand;
 using flow::Step;
 
+// A memory with more counts as one part, which keeps a loop over its slots from taking long.
+constexpr size_t kMostTypedParts = 64;
+
 template <typename... Number>
 uint64_t Combined(Number... numbers) {
   uint64_t hash = 1;
@@ -45,23 +48,34 @@ class Dataflow::Tracer {
 
   void Take(size_t index, const Step& step) {
     index_ = index;
-    if (step.kind == Step::Kind::kLaunch) return Launch(step);
+    takes_unwritten_ = false;
+    step.kind == Step::Kind::kLaunch ? Launch(step) : Move(step);
+    if (takes_unwritten_)
+      result_.takers_of_unwritten_.insert(
+          Combined(result_.lineages_[index], step.program, step.operands.front().box.bytes()));
+  }
+
+ private:
+  void Move(const Step& step) {
     MemoryState& memory = memories_[step.box().memory];
     if (step.kind == Step::Kind::kCreate) memory.bytes = step.box().bytes();
     if (step.kind == Step::Kind::kImport) memory.written.Add(step.box());
-    if (step.kind == Step::Kind::kUpload) Upload(step);
+    if (step.kind == Step::Kind::kUpload) {
+      Upload(step);
+      memory.uploaded = step.digest;
+    }
     if (step.kind == Step::Kind::kFill)
       Write(step, Hash(step.operands[0].value), 0, {.is_computed = true});
     if (step.kind == Step::Kind::kCopy) Copy(step);
     if (step.is_download()) Arrive(step, memory);
   }
 
- private:
   struct MemoryState {
     uint64_t bytes = 0;
     uint64_t lineage = 0;
     uint64_t writer = 0;  // the last, as `links` has it
     Influences influences = {};
+    std::string_view uploaded = {};  // the digest of the last upload
     ByteRanges written = {};
     std::map<std::pair<uint64_t, uint64_t>, std::string> types = {};  // by start and end
 
@@ -80,6 +94,7 @@ class Dataflow::Tracer {
       });
       const std::string scalar = type.substr(0, type.find_first_of("123468"));
       if (scalar.empty() || TypeOf(box) != scalar) types[{box.offset, box.end()}] = scalar;
+      if (types.size() > kMostTypedParts) types = {{{0, bytes}, TypeOf({.row_bytes = bytes})}};
     }
   };
 
@@ -131,8 +146,8 @@ class Dataflow::Tracer {
 
   void Arrive(const Step& step, const MemoryState& memory) {
     // A view, or a map for reading and writing, may show the host no more than its own data.
-    if (step.digest.empty() ||
-        (step.kind != Step::Kind::kDownload && !memory.influences.is_computed))
+    if (step.digest.empty() || (step.kind != Step::Kind::kDownload &&
+                                (!memory.influences.is_computed || step.digest == memory.uploaded)))
       return;
     NoteUnwritten(Combined(Step::Kind::kDownload), step.box());
     result_.links_.insert(Combined(Step::Kind::kDownload, memory.writer));
@@ -202,13 +217,15 @@ class Dataflow::Tracer {
   }
 
   void NoteUnwritten(uint64_t place, const Box& box) {
-    result_.unwritten_[place].insert(box.memory == 0 ? 0
-                                                     : memories_[box.memory].written.Lacks(box));
+    const uint64_t bytes = box.memory == 0 ? 0 : memories_[box.memory].written.Lacks(box);
+    result_.unwritten_[place] += bytes;
+    takes_unwritten_ |= bytes > 0;
   }
 
   Dataflow& result_;
   const TraceRules& rules_;
   size_t index_ = 0;  // of the current step
+  bool takes_unwritten_ = false;
   std::unordered_map<uint64_t, MemoryState> memories_;
   std::unordered_map<std::string_view, size_t> downloaded_;  // the latest, by digest
   std::map<const UseRecord*, Influences> of_uses_;
@@ -240,6 +257,7 @@ Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const Tra
   std::erase_if(downloads_, [&](const Download& download) {
     return download.is_view && downloaded.contains(download.box.memory);
   });
+  for (size_t i = 0; i < downloads_.size(); ++i) downloads_[i].position = i;
 }
 
 const UseRecord* Dataflow::UseOf(const Step& step) const {

@@ -35,8 +35,9 @@ class Dataflow {
   // A hash for each kernel, with its program and its work-groups.
   const std::set<uint64_t>& configurations() const { return configurations_; }
   // For each place that takes memory, such as a kernel's parameter, how many of the bytes that it
-  // was given had never been written.
-  const std::map<uint64_t, std::set<uint64_t>>& unwritten() const { return unwritten_; }
+  // was given in all had never been written. And a hash of each step that took any.
+  const std::map<uint64_t, uint64_t>& unwritten() const { return unwritten_; }
+  const std::set<uint64_t>& takers_of_unwritten() const { return takers_of_unwritten_; }
 
   // The use of a launch. Null for any other step, and for a use that the recording lacks.
   const UseRecord* UseOf(const flow::Step& step) const;
@@ -56,8 +57,8 @@ class Dataflow {
   std::vector<Download> downloads_;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
-  std::set<uint64_t> links_, configurations_;
-  std::map<uint64_t, std::set<uint64_t>> unwritten_;
+  std::set<uint64_t> links_, configurations_, takers_of_unwritten_;
+  std::map<uint64_t, uint64_t> unwritten_;
 };
 
 }  // namespace clgate

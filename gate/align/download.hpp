@@ -30,6 +30,7 @@ struct Download {
   uint64_t lineage = 0;           // a hash of the commands that have led to its memory's content
   Influences influences = {};
   bool is_view = false;  // the host has not asked for it, but could see it
+  size_t position = 0;   // among the downloads of its run
 };
 
 }  // namespace clgate

@@ -14,8 +14,8 @@ namespace {
 // Smaller downloads are matched last, since a few bytes could be found in any large one.
 constexpr uint64_t kSmallBytes = 64;
 
-// By place, whether the download only gives again what its side has fetched anyway: the same data
-// from the same place or to the same address, or a part of a larger download.
+// By place, whether the download only gives again what its side has fetched anyway: what
+// last came from its place or to its address, or a part of a larger download.
 std::vector<bool> FindRepeats(const std::vector<Download>& downloads) {
   std::vector<size_t> order(downloads.size());
   std::iota(order.begin(), order.end(), 0);
@@ -24,14 +24,17 @@ std::vector<bool> FindRepeats(const std::vector<Download>& downloads) {
   std::vector<bool> is_repeat(downloads.size());
   // By memory and lineage: the bytes that are fetched, and the size of the largest download.
   std::map<std::pair<uint64_t, uint64_t>, std::pair<ByteRanges, uint64_t>> fetched;
-  std::set<std::tuple<uint64_t, uint64_t, std::string_view>> seen;
+  std::map<std::array<uint64_t, 3>, std::string_view> latest;  // the digest, by place or address
   for (const size_t i : order) {
     const Download& download = downloads[i];
     auto& [ranges, largest] = fetched[{download.box.memory, download.lineage}];
     const bool is_part = download.box.bytes() < largest && ranges.Lacks(download.box) == 0;
     const bool is_from_new_place =
-        seen.emplace(download.box.memory, download.box.offset, download.digest).second;
-    const bool is_to_new_address = seen.emplace(UINT64_MAX, download.host, download.digest).second;
+        std::exchange(latest[{download.box.memory, download.box.offset, download.box.bytes()}],
+                      download.digest) != download.digest;
+    const bool is_to_new_address =
+        std::exchange(latest[{UINT64_MAX, download.host, download.box.bytes()}], download.digest) !=
+        download.digest;
     is_repeat[i] = is_part || !is_from_new_place || !is_to_new_address;
     ranges.Add(download.box);
     largest = std::max(largest, download.box.bytes());
@@ -50,6 +53,22 @@ class Matcher {
  public:
   Matcher(const std::vector<Download>& base, const std::vector<Download>& next, double tolerance)
       : base_(base), next_(next), tolerance_(tolerance), is_repeat_(FindRepeats(base)) {}
+
+  DownloadMatch RunByPosition() {
+    for (const Download& wanted : base_) {
+      const Download& given = next_.at(wanted.position);
+      result_.is_exact &= wanted.digest == given.digest;
+      const bool are_kept = !wanted.content.empty() && !given.content.empty();
+      if (wanted.digest != given.digest &&
+          (!are_kept ||
+           ExpectedData(wanted.content, wanted.type, tolerance_).FirstDifference(given.content))) {
+        result_.mismatch = MismatchOf(wanted, given);
+        break;
+      }
+      result_.used_steps.insert(given.step);
+    }
+    return std::move(result_);
+  }
 
   DownloadMatch Run() {
     const std::vector<size_t> open = MatchByDigest();
@@ -175,13 +194,17 @@ class Matcher {
       return {may_be_among_others ? Mismatch::Kind::kNotKept : Mismatch::Kind::kAbsent,
               wanted.step};
     }
-    if (wanted.content.empty() || other->content.empty())
+    return MismatchOf(wanted, *other);
+  }
+
+  Mismatch MismatchOf(const Download& wanted, const Download& given) const {
+    if (wanted.content.empty() || given.content.empty())
       return {IsFloating(wanted.type) ? Mismatch::Kind::kNotKept : Mismatch::Kind::kOtherData,
-              wanted.step, other->step};
+              wanted.step, given.step};
     const ExpectedData expected(wanted.content, wanted.type, tolerance_);
-    const std::optional<size_t> place = expected.FirstDifference(other->content);
-    return {Mismatch::Kind::kOtherData, wanted.step, other->step,
-            place ? expected.DifferenceText(other->content, *place) : ""};
+    const std::optional<size_t> place = expected.FirstDifference(given.content);
+    return {Mismatch::Kind::kOtherData, wanted.step, given.step,
+            place ? expected.DifferenceText(given.content, *place) : ""};
   }
 
   const std::vector<Download>& base_;
@@ -193,6 +216,26 @@ class Matcher {
 };
 
 }  // namespace
+
+bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next) {
+  const auto places_of = [](const std::vector<Download>& downloads) {
+    std::map<uint64_t, uint64_t> ranks;
+    for (const Download& download : downloads) ranks[download.host];
+    for (uint64_t count = 0; auto& [address, rank] : ranks) rank = count++;
+    std::vector<std::array<uint64_t, 5>> places;
+    places.reserve(downloads.size());
+    for (const Download& download : downloads)
+      places.push_back({download.box.memory, download.box.offset, download.box.bytes(),
+                        download.box.end(), ranks[download.host]});
+    return places;
+  };
+  return places_of(base) == places_of(next);
+}
+
+DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
+                              double tolerance) {
+  return Matcher(base, next, tolerance).RunByPosition();
+}
 
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
                              double tolerance) {

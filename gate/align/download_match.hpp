@@ -33,6 +33,12 @@ struct DownloadMatch {
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
                              double tolerance);
 
+// Whether two runs download the same places in the same order, and to addresses in the same order.
+// Each download must then match the one at its own position, or two results could trade places.
+bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next);
+DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
+                              double tolerance);
+
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,

@@ -21,132 +21,195 @@ std::string NameOfParameter(const UseRecord& use, size_t index) {
                                                                     : std::to_string(index);
 }
 
-// Sums of hashes, which the order of the launches does not change.
-struct LaunchSums {
-  uint64_t sizes = 0;
-  std::map<std::tuple<std::string, std::string, size_t>, std::vector<uint64_t>>
-      words;  // by kernel, parameter and size
+// The steps of the launches whose uses are known.
+std::vector<size_t> LaunchesByThread(const Flow& flow, const Recording& recording) {
+  std::vector<std::pair<uint64_t, size_t>> launches;
+  for (size_t i = 0; i < flow.size(); ++i) {
+    if (const Step step = flow[i];
+        step.kind == Step::Kind::kLaunch && step.use < recording.uses.size())
+      launches.emplace_back(step.thread, i);
+  }
+  std::ranges::sort(launches);
+  std::vector<size_t> steps(launches.size());
+  std::ranges::transform(launches, steps.begin(), &std::pair<uint64_t, size_t>::second);
+  return steps;
+}
 
-  LaunchSums(const Flow& flow, const Recording& recording) {
-    for (size_t i = 0; i < flow.size(); ++i) {
+// What the launches of one run take.
+struct Launches {
+  uint64_t shapes = 0;  // a sum of hashes, which their order does not change
+  // By kernel, parameter and size, in the order of the threads and then of time.
+  std::map<std::tuple<std::string, std::string, size_t>, std::vector<std::string_view>> values;
+
+  Launches(const Flow& flow, const Recording& recording) {
+    for (const size_t i : LaunchesByThread(flow, recording)) {
       const Step step = flow[i];
-      if (step.kind != Step::Kind::kLaunch) continue;
-      sizes += std::accumulate(step.sizes.begin(), step.sizes.end(), step.program,
-                               [](uint64_t hash, uint64_t size) { return Mix(hash + size); });
-      for (size_t index = 0; step.use < recording.uses.size() && index < step.operands.size();
-           ++index) {
+      const UseRecord& use = recording.uses[step.use];
+      shapes += std::accumulate(step.sizes.begin(), step.sizes.end(), step.program,
+                                [](uint64_t hash, uint64_t size) { return Mix(hash + size); });
+      for (size_t index = 0; index < step.operands.size(); ++index) {
         const auto& [kind, box, value] = step.operands[index];
-        sizes += Mix(box.offset);
-        if (kind != flow::Operand::Kind::kValue) continue;
-        const UseRecord& use = recording.uses[step.use];
-        std::vector<uint64_t>& sums =
-            words[{use.kernel, NameOfParameter(use, index), value.size()}];
-        sums.resize((value.size() + kWordBytes - 1) / kWordBytes);
-        for (size_t word = 0; word < sums.size(); ++word)
-          sums[word] += Hash(value.substr(word * kWordBytes, kWordBytes));
+        shapes += Mix(box.offset);
+        if (kind == flow::Operand::Kind::kValue)
+          values[{use.kernel, NameOfParameter(use, index), value.size()}].push_back(value);
       }
     }
   }
 };
 
-// The places of `steps` in the order of their threads and host addresses.
-std::vector<size_t> OrderByAddress(const Flow& flow, const std::vector<size_t>& steps) {
-  std::vector<std::tuple<uint64_t, uint64_t, size_t>> keys;
-  keys.reserve(steps.size());
-  for (const size_t step : steps)
-    keys.emplace_back(flow[step].thread, flow[step].host, keys.size());
-  std::ranges::sort(keys);
-  std::vector<size_t> order(keys.size());
-  std::ranges::transform(keys, order.begin(), [](const auto& key) { return std::get<2>(key); });
-  return order;
+uint64_t SumOfWords(const std::vector<std::string_view>& values, size_t word) {
+  uint64_t sum = 0;
+  for (const std::string_view value : values)
+    sum += Hash(value.substr(word * kWordBytes, kWordBytes));
+  return sum;
+}
+
+// The values that two runs always pass in the same launches. A few would have agreed by chance.
+std::set<std::string_view> ConstantsOf(const std::vector<std::string_view>& first,
+                                       const std::vector<std::string_view>& second) {
+  if (first.size() != second.size()) return {};
+  std::set<std::string_view> constants(first.begin(), first.end());
+  for (size_t i = 0; i < first.size(); ++i) {
+    if (first[i] == second[i]) continue;
+    constants.erase(first[i]);
+    constants.erase(second[i]);
+  }
+  const auto uses = std::ranges::count_if(
+      first, [&](std::string_view value) { return constants.contains(value); });
+  return 4 * uses >= std::ssize(first) ? constants : std::set<std::string_view>();
+}
+
+// `steps` in that order, within the order of their threads.
+std::vector<size_t> Ordered(const Flow& flow, std::vector<size_t> steps, UploadOrder order) {
+  std::map<size_t, std::array<uint64_t, 3>> keys;
+  for (const size_t i : steps) {
+    const Step step = flow[i];
+    keys[i] = {step.thread, order == UploadOrder::kByAddress ? step.host : 0, 0};
+    if (order == UploadOrder::kByTarget)
+      keys[i] = {step.thread, step.box().memory, step.box().offset};
+  }
+  std::ranges::stable_sort(steps, {}, [&](size_t step) { return keys[step]; });
+  return steps;
+}
+
+// The ranks in time of the uploads in the order of their addresses. Nothing if one has no address.
+std::optional<std::vector<size_t>> RanksByAddress(const Flow& flow,
+                                                  const std::vector<size_t>& steps) {
+  if (std::ranges::any_of(steps, [&](size_t step) { return flow[step].host == 0; }))
+    return std::nullopt;
+  std::map<size_t, size_t> ranks;
+  for (const size_t step : Ordered(flow, steps, UploadOrder::kByTime))
+    ranks.emplace(step, ranks.size());
+  std::vector<size_t> result = Ordered(flow, steps, UploadOrder::kByAddress);
+  for (size_t& step : result) step = ranks[step];
+  return result;
+}
+
+std::unordered_map<std::string_view, size_t> CountDigests(const Flow& flow) {
+  std::unordered_map<std::string_view, size_t> counts;
+  for (size_t i = 0; i < flow.size(); ++i) ++counts[flow[i].digest];
+  counts.erase("");
+  return counts;
 }
 
 }  // namespace
 
-Randomness::Randomness(const Recording& base, const Flow& first, const Flow& second) {
-  std::unordered_set<std::string_view> again;
-  for (size_t i = 0; i < second.size(); ++i) again.insert(second[i].digest);
-  for (size_t i = 0; i < first.size(); ++i) {
-    const std::string_view digest = first[i].digest;
-    if (!digest.empty() && (second.size() == 0 || again.contains(digest))) steady_.insert(digest);
+Randomness::Randomness(const Recording& base, const Flow& first, const Flow& second,
+                       const Flow& next, UploadOrder otherwise) {
+  const std::unordered_map<std::string_view, size_t> again =
+      CountDigests(second.size() > 0 ? second : first);
+  for (const auto& [digest, count] : CountDigests(first)) {
+    if (again.contains(digest)) steady_[digest] = again.at(digest) == count;
   }
   if (second.size() == 0) return;
   FindVaryingValues(base, first, second);
   std::map<uint64_t, std::vector<size_t>> later = UnsteadyUploads(second);
-  for (const auto& [bytes, steps] : UnsteadyUploads(first))
-    goes_by_address_[bytes] = OrderByAddress(first, steps) == OrderByAddress(second, later[bytes]);
+  std::map<uint64_t, std::vector<size_t>> own = UnsteadyUploads(next);
+  for (const auto& [bytes, steps] : UnsteadyUploads(first)) {
+    const std::optional<std::vector<size_t>> ranks = RanksByAddress(first, steps);
+    const bool has_addresses =
+        ranks && ranks == RanksByAddress(second, later[bytes]) && RanksByAddress(next, own[bytes]);
+    orders_[bytes] = has_addresses ? UploadOrder::kByAddress : otherwise;
+    has_doubtful_order_ |= !has_addresses && steps.size() > 1;
+  }
 }
 
 void Randomness::FindVaryingValues(const Recording& base, const Flow& first, const Flow& second) {
   for (const UseRecord& use : base.uses) kernels_.insert(use.kernel);
-  const LaunchSums once(first, base);
-  LaunchSums again(second, base);
-  has_steady_launches_ = once.sizes == again.sizes;
-  for (const auto& [key, sums] : once.words) {
-    std::vector<uint64_t>& others = again.words[key];
-    if (sums == others) continue;
-    others.resize(sums.size());
+  const Launches once(first, base);
+  Launches again(second, base);
+  has_steady_launches_ = once.shapes == again.shapes;
+  for (const auto& [key, values] : once.values) {
+    const std::vector<std::string_view>& others = again.values[key];
     const auto& [kernel, name, bytes] = key;
-    Parameter& parameter = parameters_.emplace_back(Parameter{kernel, name, {}, bytes});
+    Parameter parameter{kernel, name, bytes};
+    for (size_t word = 0; word * kWordBytes < bytes; ++word)
+      parameter.varying_words.push_back(SumOfWords(values, word) != SumOfWords(others, word));
+    if (std::ranges::count(parameter.varying_words, true) == 0) {
+      for (const std::string_view value : values) steady_values_.emplace(name, value);
+      continue;
+    }
     // The upper half of a random long or double may well have been the same twice.
-    for (size_t word = 0; word < sums.size(); ++word)
-      parameter.varying_words.push_back(bytes <= sizeof(double) || sums[word] != others[word]);
+    if (bytes <= sizeof(double))
+      parameter.varying_words.assign(parameter.varying_words.size(), true);
+    parameter.constants = ConstantsOf(values, others);
+    parameters_.push_back(std::move(parameter));
   }
 }
 
+// A kernel that the base lacks, such as a renamed or a fused one, goes by its parameter's name. A
+// value that the base passes steadily under that name stays its own.
 std::optional<size_t> Randomness::FindParameter(const UseRecord& use, size_t index,
-                                                size_t bytes) const {
-  if (parameters_.empty()) return std::nullopt;
+                                                std::string_view value) const {
   const std::string name = NameOfParameter(use, index);
+  const bool is_new_kernel = !kernels_.contains(use.kernel);
+  if (is_new_kernel && steady_values_.contains({name, value})) return std::nullopt;
   std::optional<size_t> found;
   for (size_t i = 0; i < parameters_.size(); ++i) {
     const Parameter& known = parameters_[i];
-    if (known.name != name || known.bytes != bytes) continue;
-    if (known.kernel == use.kernel) return i;
-    // A renamed or fused kernel takes over the parameter of that name.
-    if (!found && !kernels_.contains(use.kernel)) found = i;
+    if (known.name != name || known.bytes != value.size() ||
+        (!is_new_kernel && known.kernel != use.kernel))
+      continue;
+    if (!found || use.kernel.find(known.kernel) != std::string::npos) found = i;
   }
-  return found;
+  return found && !parameters_[*found].constants.contains(value) ? found : std::nullopt;
 }
 
 std::map<uint64_t, std::vector<size_t>> Randomness::UnsteadyUploads(const Flow& flow) const {
-  std::unordered_set<std::string_view> downloaded;
+  std::unordered_set<std::string_view> seen;
   std::map<uint64_t, std::vector<size_t>> uploads;
   for (size_t i = 0; i < flow.size(); ++i) {
     const Step step = flow[i];
-    if (step.is_download() && !step.digest.empty()) downloaded.insert(step.digest);
-    if (step.kind == Step::Kind::kUpload && !IsSteady(step.digest) &&
-        !downloaded.contains(step.digest))
+    const bool is_new = step.digest.empty() || seen.insert(step.digest).second;
+    if (step.kind == Step::Kind::kUpload && is_new && !IsSteady(step.digest))
       uploads[step.box().bytes()].push_back(i);
   }
-  for (auto& [bytes, steps] : uploads)
-    std::ranges::stable_sort(steps, {}, [&](size_t step) { return flow[step].thread; });
   return uploads;
 }
 
 RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) const {
   RandomInputs inputs;
+  std::unordered_map<std::string_view, RandomInput> by_digest;
   for (const auto& [bytes, steps] : UnsteadyUploads(flow)) {
-    if (!goes_by_address_.contains(bytes)) continue;
-    const std::vector<size_t> order = OrderByAddress(flow, steps);
-    for (size_t rank = 0; rank < steps.size(); ++rank)
-      inputs[{steps[goes_by_address_.at(bytes) ? order[rank] : rank], 0}] = {bytes, rank};
+    if (!orders_.contains(bytes)) continue;
+    for (size_t rank = 0; const size_t step : Ordered(flow, steps, orders_.at(bytes)))
+      by_digest[flow[step].digest] = inputs[{step, 0}] = {bytes, rank++};
   }
-  std::map<size_t, std::set<std::tuple<uint64_t, size_t, size_t>>>
-      values;  // thread, step and operand
-  for (size_t i = 0; i < flow.size() && !parameters_.empty(); ++i) {
+  by_digest.erase("");
+  for (size_t i = 0; i < flow.size() && !by_digest.empty(); ++i) {
+    if (const Step step = flow[i];
+        step.kind == Step::Kind::kUpload && by_digest.contains(step.digest))
+      inputs[{i, 0}] = by_digest[step.digest];
+  }
+  if (parameters_.empty()) return inputs;
+  std::vector<size_t> ranks(parameters_.size());
+  for (const size_t i : LaunchesByThread(flow, recording)) {
     const Step step = flow[i];
-    if (step.kind != Step::Kind::kLaunch || step.use >= recording.uses.size()) continue;
     for (size_t index = 0; index < step.operands.size(); ++index) {
       if (const auto parameter =
-              FindParameter(recording.uses[step.use], index, step.operands[index].value.size()))
-        values[*parameter].emplace(step.thread, i, index);
+              FindParameter(recording.uses[step.use], index, step.operands[index].value))
+        inputs[{i, index}] = {kFirstGroupOfValues + *parameter, ranks[*parameter]++};
     }
-  }
-  for (const auto& [parameter, places] : values) {
-    size_t rank = 0;
-    for (const auto& [thread, step, index] : places)
-      inputs[{step, index}] = {kFirstGroupOfValues + parameter, rank++};
   }
   return inputs;
 }

@@ -15,6 +15,8 @@ namespace {
 
 // The errors that each launch may have add up over a whole program.
 constexpr double kProgramTolerance = 1e-3;
+// A smaller download that depends on random inputs may be the same in two runs by chance.
+constexpr uint64_t kLeastTellingBytes = 64;
 // About 0.75 as a float, and large as an integer, so that no tolerance takes it for 0.
 constexpr uint8_t kUnwrittenByte = 0x3F;
 
@@ -36,6 +38,22 @@ Downloads ByLineage(Downloads downloads) {
   return downloads;
 }
 
+bool HasOneThread(const flow::Flow& flow) {
+  std::set<uint64_t> threads;
+  for (size_t i = 0; i < flow.size(); ++i) threads.insert(flow[i].thread);
+  threads.erase(0);
+  return threads.size() <= 1;
+}
+
+size_t CountWrites(const flow::Flow& flow) {
+  size_t count = 0;
+  for (size_t i = 0; i < flow.size(); ++i)
+    count += flow[i].kind == flow::Step::Kind::kFill || flow[i].kind == flow::Step::Kind::kUpload
+                 ? 1U
+                 : 0U;
+  return count;
+}
+
 bool IsChecked(const UseRecord& use) {
   return FirstOf(use).not_replayable_reason.empty() && FirstOf(use).check_fault.empty();
 }
@@ -43,25 +61,29 @@ bool IsChecked(const UseRecord& use) {
 class ResultComparer {
  public:
   ResultComparer(const Recording& base, const Recording& next, const Policy& policy,
-                 const StartReplays& start_replays, bool run_alike)
+                 const StartReplays& start_replays, bool run_alike, UploadOrder order)
       : start_replays_(start_replays),
         first_(OpenFlow(base, base.flows)),
         second_(OpenFlow(base, base.second_flows)),
         own_(OpenFlow(next, next.flows)),
-        randomness_(base, first_, second_),
+        randomness_(base, first_, second_, own_, order),
         rules_{randomness_, SharedKernels(base, next),
                [&](const UseRecord& use) { return IsAccepted(use, policy); }},
         base_(base, first_, rules_),
         next_(next, own_, rules_),
         tolerance_(policy.tolerance > 0 ? policy.tolerance : kDefaultTolerance),
         may_round_otherwise_(
-            !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())) {}
+            !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())),
+        is_by_position_(HasOneThread(first_) && HasOneThread(own_) &&
+                        AreFetchedAlike(base_.downloads(), next_.downloads())) {}
+
+  // Whether another order of the random uploads could give another answer.
+  bool has_doubtful_order() const { return randomness_.has_doubtful_order(); }
 
   ResultComparison Run() {
     for (const Download& download : base_.downloads()) result_.bytes += download.box.bytes();
     result_.reaches_host = base_.UsesBehind(base_.downloads());
-    const Downloads wanted = Wanted();
-    std::optional<LaunchFinding> failure = Compare(wanted);
+    std::optional<LaunchFinding> failure = Compare(Wanted());
     if (!failure) failure = CheckUnwrittenMemory();
     if (!failure) failure = CheckEditedKernels();
     result_.is_confirmed =
@@ -99,27 +121,48 @@ class ResultComparer {
     std::map<uint64_t, size_t> last_steps;
     for (const Download& download : base_.downloads())
       last_steps[download.box.memory] = download.step;
+    std::set<std::string> seen;
     return Only(base_.downloads(), [&](const Download& download) {
+      if (randomness_.HasVaryingCount(download.digest) && !seen.insert(download.digest).second)
+        return false;
       return !download.influences.is_accepted &&
              !(waits_less && download.is_view && download.step != last_steps[download.box.memory]);
     });
   }
 
-  std::optional<LaunchFinding> Compare(const Downloads& wanted) {
-    const auto is_steady = [&](const Download& download) {
-      return !download.influences.is_random && !download.influences.is_unstable &&
-             randomness_.IsSteady(download.digest);
-    };
+  bool IsSteady(const Download& download) const {
+    return randomness_.IsSteady(download.digest) && !download.influences.is_unstable &&
+           (!download.influences.is_random || download.box.bytes() >= kLeastTellingBytes);
+  }
+
+  // A new kernel has no case in the base, by which its acceptance could reach the base's downloads.
+  bool IsOfAcceptedKernel(const Mismatch& mismatch) const {
+    const auto given = std::ranges::find(next_.downloads(), mismatch.new_step, &Download::step);
+    return given != next_.downloads().end() && given->influences.is_accepted &&
+           FindDivergence(base_, next_, mismatch).culprit == Divergence::Culprit::kNewKernel;
+  }
+
+  std::optional<LaunchFinding> Compare(Downloads wanted) {
+    const auto is_steady = [&](const Download& download) { return IsSteady(download); };
     // Data that matches needs no other proof, whatever might have made it vary.
-    if (MatchData(wanted, next_.downloads())) {
+    while (const std::optional<Mismatch> first = MatchData(wanted, next_.downloads())) {
+      if (IsOfAcceptedKernel(*first)) {
+        const uint64_t memory =
+            std::ranges::find(wanted, first->base_step, &Download::step)->box.memory;
+        accepted_ += std::erase_if(
+            wanted, [&](const Download& download) { return download.box.memory == memory; });
+        continue;
+      }
       if (const auto mismatch = MatchData(Only(wanted, is_steady), next_.downloads()))
         return Differs(*mismatch);
       if (std::optional<LaunchFinding> failure =
               CompareVarying(Only(wanted, std::not_fn(is_steady))))
         return failure;
+      break;
     }
     for (const Download& download : next_.downloads()) {
-      if (download.influences.is_accepted || (has_compared_links_ && !is_steady(download)))
+      if (download.influences.is_accepted || randomness_.HasVaryingCount(download.digest) ||
+          (has_compared_links_ && !IsSteady(download)))
         used_steps_.insert(download.step);
     }
     const std::optional<Mismatch> extra = FindSuperseding(next_.downloads(), used_steps_);
@@ -161,8 +204,12 @@ class ResultComparer {
                                    : "Its log of commands is cut short"));
   }
 
+  DownloadMatch Match(const Downloads& wanted, const Downloads& given, double tolerance) const {
+    return (is_by_position_ ? MatchByPosition : MatchDownloads)(wanted, given, tolerance);
+  }
+
   DownloadMatch MatchFlow(const Downloads& wanted) const {
-    return MatchDownloads(ByLineage(wanted), ByLineage(next_.downloads()), 0);
+    return Match(ByLineage(wanted), ByLineage(next_.downloads()), 0);
   }
 
   // Whether the same commands have led to these downloads in the base's second run.
@@ -198,11 +245,11 @@ class ResultComparer {
   DownloadMatch MatchWithinTolerance(const Downloads& wanted, const Downloads& given,
                                      double& tolerance) const {
     tolerance = tolerance_;
-    DownloadMatch match = MatchDownloads(wanted, given, tolerance);
+    DownloadMatch match = Match(wanted, given, tolerance);
     if (!match.mismatch || !may_round_otherwise_ || tolerance >= kProgramTolerance) return match;
     if (FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
       return match;
-    return MatchDownloads(wanted, given, tolerance = kProgramTolerance);
+    return Match(wanted, given, tolerance = kProgramTolerance);
   }
 
   std::optional<Mismatch> MatchData(const Downloads& wanted, const Downloads& given) {
@@ -218,18 +265,17 @@ class ResultComparer {
   // The recorder zeroes new memory, which could stand in for a clearing that the new side lacks. So
   // where that takes unwritten memory anew, its commands are replayed with other bytes there.
   std::optional<LaunchFinding> CheckUnwrittenMemory() {
-    bool is_new = false, was_written = false;
-    for (const auto& [place, amounts] : next_.unwritten()) {
-      const auto old = base_.unwritten().find(place);
-      if (*amounts.rbegin() == 0 ||
-          (old != base_.unwritten().end() && *amounts.rbegin() <= *old->second.rbegin()))
-        continue;
-      is_new = true;
-      was_written |= old != base_.unwritten().end();
-    }
     const Downloads wanted =
         Only(by_data_, [](const Download& download) { return !download.influences.is_unstable; });
-    if (!is_new || wanted.empty()) return std::nullopt;
+    // Where no replay can be had, only a sign that less is written withholds the pass.
+    const bool writes_less = CountWrites(own_) < CountWrites(first_) ||
+                             std::ranges::any_of(next_.unwritten(), [&](const auto& place) {
+                               return base_.unwritten().contains(place.first) &&
+                                      place.second > base_.unwritten().at(place.first);
+                             });
+    if (wanted.empty() ||
+        std::ranges::includes(base_.takers_of_unwritten(), next_.takers_of_unwritten()))
+      return std::nullopt;
     const CommandsReplay own(next_, base_, randomness_, start_replays_, kUnwrittenByte);
     double tolerance = 0;
     std::string fault = own.fault();
@@ -237,8 +283,10 @@ class ResultComparer {
       if (!MatchWithinTolerance(wanted, own.downloads(), tolerance).mismatch) return std::nullopt;
       // The base may depend on such memory too, as when it downloads padding.
       const CommandsReplay old(base_, base_, randomness_, start_replays_, kUnwrittenByte);
+      std::set<size_t> steps;
+      for (const Download& download : wanted) steps.insert(download.step);
       const auto is_wanted = [&](const Download& download) {
-        return std::ranges::count(wanted, download.step, &Download::step) > 0;
+        return steps.contains(download.step);
       };
       const std::optional<Mismatch> mismatch =
           MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads(), tolerance)
@@ -249,7 +297,7 @@ class ResultComparer {
                        "other bytes there, ");
       fault = old.fault();
     }
-    if (fault.empty() || !was_written) return std::nullopt;
+    if (fault.empty() || !writes_less) return std::nullopt;
     return NotCompared(
         "it now takes memory that it has not written, and no replay can show whether that matters, "
         "since " +
@@ -262,9 +310,7 @@ class ResultComparer {
       return used_steps_.contains(download.step);
     };
     const auto is_by_flow = [&](const Download& download) {
-      return !by_flow_.empty() &&
-             (download.influences.is_random || download.influences.is_unstable ||
-              !randomness_.IsSteady(download.digest));
+      return !by_flow_.empty() && !IsSteady(download);
     };
     const std::vector<bool> is_covered = next_.UsesBehind(Only(next_.downloads(), is_matched));
     const std::vector<bool> is_doubtful = next_.UsesBehind(Only(next_.downloads(), is_by_flow));
@@ -296,12 +342,8 @@ class ResultComparer {
     result_.is_host_fault = divergence.culprit == Divergence::Culprit::kHost;
     const std::string text =
         fmt::format("{}{}. {}", lead, Worded(base_, mismatch), divergence.text);
-    if (mismatch.kind == Mismatch::Kind::kNotKept) return NotCompared(text);
-    // A new kernel whose change is accepted has no case in the base to stand behind its downloads.
-    const auto given = std::ranges::find(next_.downloads(), mismatch.new_step, &Download::step);
-    const bool is_accepted = divergence.culprit == Divergence::Culprit::kNewKernel &&
-                             given != next_.downloads().end() && given->influences.is_accepted;
-    return {text, is_accepted ? Status::kAccepted : Status::kChanged};
+    return mismatch.kind == Mismatch::Kind::kNotKept ? NotCompared(text)
+                                                     : LaunchFinding{text, Status::kChanged};
   }
 
   static LaunchFinding NotCompared(const std::string& cause) {
@@ -325,10 +367,10 @@ class ResultComparer {
               ? "only which kernel feeds which was compared, since its commands vary too"
               : "the flow of data between the launches was compared"));
     }
-    const auto accepted =
-        static_cast<size_t>(std::ranges::count_if(base_.downloads(), [](const Download& download) {
-          return download.influences.is_accepted;
-        }));
+    const auto accepted = accepted_ + static_cast<size_t>(std::ranges::count_if(
+                                          base_.downloads(), [](const Download& download) {
+                                            return download.influences.is_accepted;
+                                          }));
     if (accepted > 0)
       parts.push_back(
           fmt::format("{} from an accepted kernel went uncompared", Counted(accepted, "download")));
@@ -344,10 +386,11 @@ class ResultComparer {
   TraceRules rules_;
   Dataflow base_, next_;
   double tolerance_;
-  bool may_round_otherwise_;
+  bool may_round_otherwise_, is_by_position_;
 
   Downloads by_data_, by_flow_;  // of the base, by how they were matched
   std::set<size_t> used_steps_;  // of the new side's downloads
+  size_t accepted_ = 0;          // of the base's downloads, for a new kernel's sake
   double widest_tolerance_ = 0;  // that a match has needed
   bool has_replayed_ = false, has_compared_links_ = false;
   ResultComparison result_;
@@ -360,7 +403,14 @@ ResultComparison CompareResults(const Recording& base, const Recording& next, co
   ResultComparison result{.reaches_host = std::vector<bool>(base.uses.size()),
                           .is_confirmed = std::vector<bool>(base.uses.size())};
   if (!base.flows.empty() && !next.flows.empty()) {
-    result = ResultComparer(base, next, policy, start_replays, run_alike).Run();
+    ResultComparer comparer(base, next, policy, start_replays, run_alike, UploadOrder::kByTime);
+    result = comparer.Run();
+    if (result.finding.status < Status::kAccepted && comparer.has_doubtful_order()) {
+      ResultComparison other =
+          ResultComparer(base, next, policy, start_replays, run_alike, UploadOrder::kByTarget)
+              .Run();
+      if (other.finding.status >= Status::kAccepted) result = std::move(other);
+    }
   } else if (base.blobs.folders == next.blobs.folders) {
     result.finding = {"both sides are one recording", Status::kSame};
   } else {

@@ -73,12 +73,15 @@ void DescribeCases(const Recording& recording, Json& rows) {
   }
 }
 
-// Of all that the program has downloaded, whatever the order and the repeats.
+// Of all that the program has downloaded, whatever the order and the repeats. It covers the
+// sizes of the fills too, since the recorder's zeros could stand in for one that is dropped.
 std::string HashOfDownloads(const Recording& recording) {
   const flow::Flow flow = OpenFlow(recording, recording.flows);
-  std::set<std::string_view> digests;
+  std::set<std::string> digests;
   for (size_t i = 0; i < flow.size(); ++i) {
-    if (flow[i].is_download()) digests.insert(flow[i].digest);
+    const flow::Step step = flow[i];
+    if (step.is_download()) digests.emplace(step.digest);
+    if (step.kind == flow::Step::Kind::kFill) digests.insert(std::to_string(step.box().bytes()));
   }
   return HashText(fmt::format("{}", fmt::join(digests, "")));
 }

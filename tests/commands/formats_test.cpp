@@ -51,7 +51,7 @@ TEST_F(Version1, AWorkloadFileWithItsBaselineAndKeptSuite) {
 
 TEST_F(Version1, ARecordingReplaysAndCanBeReplaced) {
   EXPECT_THAT(InACopy("cd recorded; " + kScriptedTimes + "clgate gate recording recording"),
-              Exits(0, "6 same"));
+              Exits(0, "7 same"));
   EXPECT_THAT(Shell("cd recorded; clgate record pipeline --out recording"), Exits(0));
 }
 
@@ -62,8 +62,10 @@ TEST_F(Version1, ABaselineOfARecordedProgram) {
       "--baselines baselines "
       "--machine m --allow-other-device --threshold 90000% --undecided warn --processes 2 -- plan";
   EXPECT_THAT(InACopy("mv recorded/baselines/kept recorded/baselines/.kept; " + check),
-              AllOf(Exits(0, "Against the kept suite"), Not(Says("settings changed"))));
-  EXPECT_THAT(Shell(check), Says("Identical on both sides"));
+              AllOf(Exits(4, "Against the kept suite"), Says("logged no downloads"),
+                    Not(Says("settings changed"))));
+  Write("recorded/clgate.json", R"({"accept": [{"case": "total/result", "changed": true}]})");
+  EXPECT_THAT(Shell(check), Exits(0, "Identical on both sides"));
   std::string stored = check;
   EXPECT_THAT(Shell(stored.insert(stored.find("--record"), "--stored ")),
               AllOf(Exits(0), Not(Says("to the last bit"))));

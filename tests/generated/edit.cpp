@@ -76,6 +76,7 @@ const std::vector<Edit>& HarmlessEdits() {
        }},
       {"upload_otherwise", [](const Site& at) { return at.is(Kind::kUpload); },
        [](const Site& at) {
+         at.program.maps_uploads = true;
          at.command().fetch = at.command().fetch == Fetch::kMap ? Fetch::kRead : Fetch::kMap;
        }},
       {"reorder", AreIndependent, SwapWithNext},
@@ -159,9 +160,11 @@ const std::vector<Edit>& Slips() {
        SwapWithNext},
       {"download_other_buffer", [](const Site& at) { return IsDownload(at) && !at.has_image(); },
        [](const Site& at) { at.command().target = at.OtherThan(at.command().target); }},
+      // Which random array the host writes into a map is its own affair, and no part of the flow.
       {"swap_uploads",
        [](const Site& at) {
-         return at.is(Kind::kUpload) && at.has_next() &&
+         return !(at.program.has_random_inputs && at.program.maps_uploads) &&
+                at.is(Kind::kUpload) && at.has_next() &&
                 at.commands[at.index + 1].kind == Kind::kUpload;
        },
        [](const Site& at) { std::swap(at.command().value, at.commands[at.index + 1].value); }},

@@ -128,6 +128,9 @@ Program Generate(Dice& dice) {
   Program program{dice.OneIn(2), dice.OneIn(3)};
   for (size_t threads = dice.OneIn(4) ? 2 + dice.Below(2) : 1; threads > 0; --threads)
     program.lanes.push_back(LaneMaker(dice, program.has_random_inputs).Make());
+  for (const Lane& lane : program.lanes) {
+    for (const Command& command : lane.start) program.maps_uploads |= command.fetch == Fetch::kMap;
+  }
   return program;
 }
 

@@ -22,7 +22,11 @@ constexpr double kWrong = 2e-3;
 const char* Truth(const Program& base, const Program& edited) {
   Result after = Run(edited, 1, /*dirties_memory=*/true);
   double error = 0;
-  for (const auto& [key, numbers] : Run(base, 1, /*dirties_memory=*/true)) {
+  const Result before = Run(base, 1, /*dirties_memory=*/true);
+  for (const auto& [key, numbers] : before) {
+    // A pass that only repeats the one before it adds nothing to the result.
+    const auto earlier = before.find({key[0], key[1], key[2] - 1});
+    if (!after.contains(key) && key[2] > 0 && earlier->second == numbers) continue;
     if (!after.contains(key)) return "changed";
     for (size_t i = 0; i < numbers.size(); ++i) {
       if (numbers[i] != after[key][i])

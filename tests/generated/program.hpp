@@ -43,6 +43,7 @@ struct Program {
   std::string suffix = {};   // of the kernels' names
   std::string options = {};  // they switch between versions of the kernels
   size_t group_size = 16;
+  bool maps_uploads = false;  // in this version or in the one that it is an edit of
 };
 
 // Draws the same numbers on every platform, as the standard distributions do not.

@@ -68,7 +68,8 @@ class LaneRun {
     const cl_buffer_region region{buffers_.size() * Bytes(), Bytes()};
     const cl_image_format format{
         CL_R, program_.has_floats ? cl_uint{CL_FLOAT} : cl_uint{CL_UNSIGNED_INT32}};
-    if (place == Place::kSubBuffer)
+    // PoCL 3.1 crashes when it copies between an image and a sub-buffer.
+    if (place == Place::kSubBuffer && std::ranges::count(lane_.buffers, Place::kImage) == 0)
       return {place, clCreateSubBuffer(arena_, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr)};
     if (place == Place::kSvm)
       return {place, nullptr,

@@ -2,6 +2,8 @@
 // with ".cl" added.
 //
 //   build [OPTION]
+//   try_build          builds a source with a mistake, and goes on
+//   clear NAME
 //   buffer NAME FLOATS index|random|empty
 //   launch KERNEL GLOBAL LOCAL TIMES ARGUMENT...
 //   download NAME      prints the buffer's sum
@@ -49,6 +51,17 @@ static struct Buffer* Download(struct Buffer* buffer) {
   Check(clEnqueueReadBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->count * sizeof(float),
                             buffer->values, 0, NULL, NULL));
   return buffer;
+}
+
+static void Clear(const struct Buffer* buffer) {
+  const float zero = 0;
+  Check(clEnqueueFillBuffer(queue, buffer->memory, &zero, sizeof zero, 0,
+                            buffer->count * sizeof zero, 0, NULL, NULL));
+}
+
+static void TryBuild(void) {
+  const char* text = "mistake";
+  clBuildProgram(clCreateProgramWithSource(context, 1, &text, NULL, NULL), 0, NULL, "", NULL, NULL);
 }
 
 static void AddBuffer(void) {
@@ -111,11 +124,13 @@ int main(int argc, char** argv) {
     const char* verb = strtok(line, " ");
     if (verb == NULL) continue;
     if (strcmp(verb, "build") == 0) program = Build(source, Word());
+    if (strcmp(verb, "try_build") == 0) TryBuild();
+    if (strcmp(verb, "clear") == 0) Clear(Find(Word()));
     if (strcmp(verb, "buffer") == 0) AddBuffer();
     if (strcmp(verb, "launch") == 0) Launch();
     if (strcmp(verb, "download") == 0) PrintSum(Download(Find(Word())));
     if (strcmp(verb, "fetch") == 0) Download(Find(Word()));
-if (strcmp(verb, "roundtrip") == 0) Upload(Download(Find(Word())));
+    if (strcmp(verb, "roundtrip") == 0) Upload(Download(Find(Word())));
   }
   Check(clFinish(queue));
   return 0;

@@ -26,12 +26,12 @@ TEST_F(RecordedGate, OpensWithTheTotalAndNamesTheSlowerKernel) {
   EXPECT_EQ(cases[0].at("name"), "total/device_time");
   EXPECT_NEAR(cases[0].at("base").get<double>(), 400'000, 1);
   EXPECT_NEAR(cases[0].at("change").get<double>(), 0.025, 1e-6);
-  EXPECT_GE(cases[5].at("share"), cases[6].at("share"));
-  EXPECT_THAT(
-      Statuses(),
-      ElementsAre(Pair("scale", "same"), Pair("shift", "slower"), Pair("total/builds", "same"),
-                  Pair("total/bytes_from_device", "same"), Pair("total/bytes_to_device", "same"),
-                  Pair("total/device_time", "same"), Pair("total/peak_memory", "same")));
+  EXPECT_GE(cases[6].at("share"), cases[7].at("share"));
+  EXPECT_THAT(Statuses(),
+              ElementsAre(Pair("scale", "same"), Pair("shift", "slower"),
+                          Pair("total/builds", "same"), Pair("total/bytes_from_device", "same"),
+                          Pair("total/bytes_to_device", "same"), Pair("total/device_time", "same"),
+                          Pair("total/peak_memory", "same"), Pair("total/result", "same")));
   EXPECT_EQ(Judged("total/peak_memory").at("new"), 3 * 4096);
   EXPECT_THAT(Read("v.md"), HasSubstr("| same | `total/device_time`"));
 }
@@ -53,7 +53,7 @@ TEST_F(RecordedGate, AnEditOfLaterLaunchesIsNeverIdentical) {
   const std::string then = " t out 5; launch shift 1024 64 ";
   EXPECT_THAT(gate("1" + then + "39 t out 6;", "1" + then + "39 t out 7;"), Exits(3, "not kept"));
   EXPECT_FALSE(Judged("total/device_time").contains("identical"));
-  EXPECT_THAT(Gate(), Exits(3, "wrong result"));
+  EXPECT_THAT(Gate(), Exits(3, "no download shows"));
   // The second launch of 40 is not kept.
   EXPECT_THAT(gate("40 t out 5;", "1" + then + "1 t out 6; launch shift 1024 64 38 t out 5;"),
               Exits(3, "launches that were not kept"));
@@ -61,7 +61,7 @@ TEST_F(RecordedGate, AnEditOfLaterLaunchesIsNeverIdentical) {
 
 TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
   WriteBoth({"launch shift", "roundtrip t; build; buffer spare 1024 empty; launch shift"}, {});
-  EXPECT_THAT(Gate(), AllOf(Exits(1, "4 slower, 3 same"),
+  EXPECT_THAT(Gate(), AllOf(Exits(1, "4 slower, 4 same"),
                             Says("waits from 3 to 5, allocations from 3 to 4"),
                             Not(Says("the same code"))));
   EXPECT_EQ(Judged("total/bytes_from_device").at("new"), 8192);
@@ -90,7 +90,7 @@ TEST_F(RecordedGate, PairsRandomInputsAcrossOtherShapesOptionsAndArguments) {
              "int unused, global float* y, global const float* x) { for (int i = 0; i < TWO; ++i) "
              "y[2 * I + i] = 3 * x[2 * I + i];"},
             random_plan_);
-  EXPECT_THAT(Gate(), AllOf(Exits(0, "pass: 7 same"), Not(Says("unchecked"))));
+  EXPECT_THAT(Gate(), AllOf(Exits(0, "pass: 8 same"), Not(Says("unchecked"))));
 }
 
 TEST_F(RecordedGate, AWrongKernelIsNamedAndThoseAfterItAreNot) {
@@ -99,10 +99,12 @@ TEST_F(RecordedGate, AWrongKernelIsNamedAndThoseAfterItAreNot) {
     EXPECT_THAT(Gate(),
                 AllOf(Exits(3, "broken: 1 broken"), Says(R"({"case": "scale", "changed": true})")));
     EXPECT_EQ(StatusOf("scale"), "broken");
+    EXPECT_EQ(Judged("scale").at("change"), 0);
     EXPECT_EQ(StatusOf("shift"), "same");
+    EXPECT_EQ(StatusOf("total/device_time"), "same");
   }
   Write("clgate.json", R"({"accept": [{"case": "scale", "changed": true}]})");
-  EXPECT_THAT(Gate(), Exits(0, "1 accepted"));
+  EXPECT_THAT(Gate(), Exits(0, "2 accepted"));
 }
 
 TEST_F(RecordedGate, TheToleranceThatItAdvisesPasses) {
@@ -115,8 +117,9 @@ TEST_F(RecordedGate, TheToleranceThatItAdvisesPasses) {
 
 TEST_F(RecordedGate, AWrongValueFromTheHostIsNotReplacedByTheBases) {
   WriteBoth({"out 5", "out 6"}, {}, Edited(kPlan, {"index", "random"}));
-  EXPECT_THAT(Gate(), Exits(3));
-  EXPECT_EQ(StatusOf("shift"), "broken");
+  EXPECT_THAT(Gate(), Exits(3, "another value for argument 2"));
+  EXPECT_EQ(StatusOf("total/result"), "changed");
+  EXPECT_EQ(StatusOf("shift"), "same");
 }
 
 TEST_F(RecordedGate, AKernelThatIsWrongOnlyInALaterLaunchIsBroken) {
@@ -129,23 +132,16 @@ TEST_F(RecordedGate, AKernelThatIsWrongOnlyInALaterLaunchIsBroken) {
   }
 }
 
-TEST_F(RecordedGate, OtherDataInABufferDoesNotBringBackTheBasesValues) {
-  WriteBoth({"out 1024 index", "out 1024 empty", "out 5", "out 6"}, {},
-            Edited(kPlan, {"out 1024 empty", "out 1024 index"}));
-  EXPECT_THAT(Gate(), Exits(3));
-  EXPECT_EQ(StatusOf("shift"), "broken");
-}
-
 TEST_F(RecordedGate, AFixedTableBesideRandomInputsStaysTheNewSidesOwn) {
   const std::string kernel =
       "kernel void weigh(global const float* a, constant float* w, global float* out) {"
       "  out[get_global_id(0)] = a[get_global_id(0)] + w[1]; }";
   const std::string plan =
       "build; buffer a 64 random; buffer w 4 index; buffer out 64 empty; launch weigh 64 0 1 a w "
-      "out";
+      "out; download out";
   WriteProgram("old", plan, kernel);
   WriteProgram("new", Edited(plan, {"4 index", "4 empty"}), kernel);
-  EXPECT_THAT(Gate(), Exits(3, "wrong result"));
+  EXPECT_THAT(Gate(), Exits(3, "the base uploads 16 bytes"));
 }
 
 TEST_F(RecordedGate, HostCodeThatLeavesAnotherResultNeedsAnAcceptance) {
@@ -160,7 +156,7 @@ TEST_F(RecordedGate, HostCodeThatLeavesAnotherResultNeedsAnAcceptance) {
 
 TEST_F(RecordedGate, AKernelMayBeDroppedOnlyIfTheResultStays) {
   WriteBoth({"launch shift 1024 64 1 t out 5;", ""}, {});
-  EXPECT_THAT(Gate(), Exits(3, "nothing shows that the program still computes its 'out'"));
+  EXPECT_THAT(Gate(), Exits(3, "the base makes launch 1 of shift, and the new side does not"));
   WriteBoth({"launch shift 1024 64 1 t out 5;", ""}, {},
             Edited(kPlan, {"download out", "download t"}));
   EXPECT_THAT(Gate(), Exits(0, "-25.0%"));
@@ -223,21 +219,6 @@ TEST_F(RecordedGate, FusingAndSplittingAreJudgedByTheTotal) {
   EXPECT_EQ(StatusOf("total/device_time"), "slower");
 }
 
-TEST_F(RecordedGate, AFusedKernelMayKeepEitherName) {
-  for (const std::string name : {"scale", "shift"}) {
-    WriteBoth({fusing_[0], Edited(fusing_[1], {"fused", name})},
-              {"scale", "unused", "shift", name, fused_[2], fused_[3]});
-    EXPECT_THAT(Gate(), Exits(0, "-75.0%")) << name;
-    EXPECT_EQ(StatusOf(name + "/use:2"), "added");
-  }
-}
-
-TEST_F(RecordedGate, AFusedKernelIsHeldToTheBasesResult) {
-  WriteBoth(fusing_, {"shift", "fused", "t[I] + by", "3 * (t[I] + by)"});
-  EXPECT_THAT(Gate(), Exits(3, "it is held to what shift left in the base"));
-  EXPECT_EQ(StatusOf("fused"), "broken");
-}
-
 TEST_F(RecordedGate, PartialSumsOfAnotherSizeAreConfirmedByTheirTotal) {
   const std::string kernels =
       "kernel void part(global const float* a, global float* p, int n) { float s = 0;"
@@ -247,14 +228,14 @@ TEST_F(RecordedGate, PartialSumsOfAnotherSizeAreConfirmedByTheirTotal) {
   const std::string plan =
       "build; buffer a 1024 index; buffer s 1 empty; buffer p 16 empty; launch part 16 0 1 a p 64;";
   const std::string retuned = Edited(plan, {"p 16", "p 8", "part 16", "part 8", "p 64", "p 128"});
-  WriteProgram("old", plan + "launch sum 1 0 1 p s 16", kernels);
-  WriteProgram("new", retuned + "launch sum 1 0 1 p s 8", kernels);
-  EXPECT_THAT(Gate(), Exits(0, "a later kernel's confirms it"));
+  WriteProgram("old", plan + "launch sum 1 0 1 p s 16; download s", kernels);
+  WriteProgram("new", retuned + "launch sum 1 0 1 p s 8; download s", kernels);
+  EXPECT_THAT(Gate(), Exits(0, "the results that depend on it match"));
   ASSERT_THAT(Shell("sed -i s/index/random/ old new"), Exits(0));
-  EXPECT_THAT(Gate(), Exits(0, "a later kernel's confirms it"));
+  EXPECT_THAT(Gate(), Exits(0, "the results that depend on it match"));
   ASSERT_THAT(Shell("sed -i s/random/index/ old"), Exits(0));
-  WriteProgram("new", retuned + "launch sum 1 0 1 p s 7", kernels);
-  EXPECT_THAT(Gate(), Exits(3, "the base writes the buffer 'p', and it has none of that size"));
+  WriteProgram("new", retuned + "launch sum 1 0 1 p s 7; download s", kernels);
+  EXPECT_THAT(Gate(), Exits(3, "has other data now"));
 }
 
 }  // namespace

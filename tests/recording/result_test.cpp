@@ -1,0 +1,68 @@
+#include "tests/recording/pipeline_sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+class RecordedResult : public PipelineSandbox {
+ protected:
+  Finished GateResult() const { return Gate("--filter total/result"); }
+
+  static constexpr const char* kAdding =
+      "kernel void add(global const float* a, global float* sum) { sum[get_global_id(0)] += "
+      "a[get_global_id(0)]; }";
+};
+
+TEST_F(RecordedResult, OfGeneratedProgramsIsJudgedAsRunningThemShows) {
+  EXPECT_THAT(
+      Shell(R"("$SCRIPTS/measure/results" 0 6 1)"),
+      AllOf(Exits(0, "0 of 3 changed results passed"), Says("0 of 3 harmless edits failed")));
+}
+
+TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
+  const std::string plan =
+      "build; buffer a 64 index; buffer sum 64 empty; clear sum; launch add 64 0 1 a sum; download "
+      "sum";
+  WriteProgram("old", plan, kAdding);
+  WriteProgram("new", Edited(plan, {"clear sum;", ""}), kAdding);
+  EXPECT_THAT(GateResult(), Exits(3, "depends on memory that the program has not written"));
+  // A kernel that overwrites the buffer needs no clear.
+  WriteProgram("old", Edited(kPlan, {"launch shift", "clear out; launch shift"}));
+  WriteProgram("new", kPlan);
+  EXPECT_THAT(GateResult(), Exits(0, "to the last bit"));
+}
+
+TEST_F(RecordedResult, ThatCannotBeComparedIsNoPassEvenWithAWarning) {
+  WriteProgram("old", Edited(kPlan, {"download out", "download t; download out; download out"}));
+  WriteProgram("new", Read("old"), Edited(kKernels, {"+ by", "+ by + 1e-5f"}));
+  EXPECT_THAT(Gate("--filter total/result --record-limit 20Ki --undecided warn"),
+              Exits(4, "no room to keep its data"));
+}
+
+TEST_F(RecordedResult, ABuildThatFailsOnTheNewSideAloneIsNamed) {
+  WriteProgram("old", std::string("build;") + kPlan);
+  WriteProgram("new", std::string("try_build;") + kPlan);
+  EXPECT_THAT(Gate("--filter total/builds"),
+              Exits(3, "1 build fails on the new side, and 0 in the base"));
+}
+
+TEST_F(RecordedResult, LettersInAStructAreNotTakenForFloats) {
+  const std::string kernel =
+      "typedef struct { char base[4]; } Word; kernel void spell(global Word* out) { Word w = "
+      "{{'A', 'C', 'G', 'A'}}; out[get_global_id(0)] = w; }";
+  const std::string plan = "build; buffer out 64 empty; launch spell 64 0 1 out; download out";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", plan, Edited(kernel, {"{'A'", "{'C'"}));
+  EXPECT_THAT(GateResult(), Exits(3, "byte 0 is 67, expected 65"));
+}
+
+TEST_F(RecordedResult, TuningNamesNoWinnerThatIsWrongInALaterLaunch) {
+  WriteProgram(
+      "plan", "build -DMOST=9; buffer a 64 index; launch cap 64 0 4 a pass",
+      "kernel void cap(global float* a, int pass) { a[get_global_id(0)] += 1 + min(pass, MOST); }");
+  EXPECT_THAT(Shell(kScriptedTimes + "clgate tune pipeline --record --axis MOST=9,1"),
+              AllOf(Exits(0, "broken cap/MOST:1"), Says("in cap/launch:3")));
+}
+
+}  // namespace
+
+}  // namespace clgate::test
