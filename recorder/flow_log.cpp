@@ -58,6 +58,16 @@ void FlowLog::Add(const Step& step) {
   }
   head_.clear();
   flow::AppendHead(step, head_);
+  if (step.kind == Step::Kind::kLaunch) {
+    auto& [head, number] = launches_.at(std::hash<std::string>()(head_) % launches_.size());
+    if (head == head_) {
+      head_.clear();
+      flow::AppendHead({.kind = Step::Kind::kRepeat, .earlier_step = number}, head_);
+    } else {
+      head = head_;
+      number = steps_;
+    }
+  }
   store_->AppendToFlow(head_, step.content);
 }
 

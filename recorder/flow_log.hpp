@@ -93,6 +93,8 @@ class FlowLog {
   std::list<Pending> pending_;
   std::multimap<const char*, std::list<Pending>::iterator> pending_at_;  // by its first byte
   std::map<const void*, std::pair<DevicePart, HostPart>> maps_;          // for writing
+  std::array<std::pair<std::string, uint64_t>, 1024>
+      launches_;  // some recent ones, with their steps
   std::string head_;
 };
 

@@ -76,6 +76,7 @@ class Reader {
 template <typename Archive, typename AnyStep>
 void VisitHead(Archive& archive, AnyStep& step) {
   archive.Numeric(step.kind);
+  if (step.kind == Step::Kind::kRepeat) return archive.Numeric(step.earlier_step);
   archive.Length(step.operands);
   for (auto& [kind, box, value] : step.operands) {
     archive.Numeric(kind);
@@ -105,7 +106,7 @@ Step TakeStep(std::string_view& log) {
   VisitHead(reader, step);
   reader.Text(step.content);
   const size_t least_operands = step.kind == Step::Kind::kCopy ? 2 : 1;
-  Reader::Require(step.kind <= Step::Kind::kContent &&
+  Reader::Require(step.kind <= Step::Kind::kRepeat &&
                   (step.kind >= Step::Kind::kLaunch || step.operands.size() >= least_operands));
   return step;
 }

@@ -63,6 +63,7 @@ struct Step {
     kCopy,     // the second operand is the source
     kLaunch,   // `sizes` has the global sizes, the local ones or zeros, and the offsets
     kContent,  // the data of a transfer that did not block
+    kRepeat,   // a launch that is the same as an earlier one. It has only `earlier_step`.
   };
 
   Kind kind = Kind::kCreate;
@@ -71,7 +72,7 @@ struct Step {
   uint64_t use = 0, program = 0;  // of a launch: its use, and a hash of its program
   uint64_t thread = 0,
            host = 0;  // who asked for it, and a transfer's address, or 0 for an upload in place
-  uint64_t earlier_step = 0;      // the number of the step that this one completes, from 1
+  uint64_t earlier_step = 0;  // the number of the step that this one completes or repeats, from 1
   std::string_view digest = {};   // of a transfer's data. It has none if that never arrived.
   std::string_view content = {};  // the data itself, if it is kept and no earlier step has it
 

@@ -133,10 +133,10 @@ class Aligner {
     if (launches.HaveSameOutputs() && !HasChance(old) &&
         (is_unedited || !has_lone_uses_ || launches.HaveSameInputs()))
       return {old, own, own};
-    if (!is_unedited) return {old, own, on_base_data, /*needs_replay=*/true};
-    const bool is_same_call = ReplayKey(on_base_data) == ReplayKey(old);
-    return {old,   own, is_same_call ? on_base_data : own,
-            false, {},  !is_same_call && !launches.HaveSameOutputs()};
+    const bool is_same_call = IsSameCall(on_base_data, old);
+    if (is_unedited && !is_same_call && !HasChance(old))
+      return {.base = old, .own = own, .timed = own, .has_other_call = true};
+    return {old, own, on_base_data, /*needs_replay=*/!is_unedited || !is_same_call};
   }
 
   // Replays each launch that needs it. One that fails with other values or sizes than the base's is

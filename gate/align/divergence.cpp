@@ -79,11 +79,16 @@ std::string DetailText(const Step& base, const Step& next) {
 // How many steps of `side` have the kind, the kernel, the sizes and the values of `model`'s step.
 size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
   const Step wanted = model.flow()[index];
-  const auto are_alike = [](const Operand& a, const Operand& b) { return a.value == b.value && a.box.bytes() == b.box.bytes(); };
+  const auto are_alike = [](const Operand& a, const Operand& b) {
+    return a.value == b.value && a.box.bytes() == b.box.bytes();
+  };
   size_t count = 0;
   for (size_t i = 0; i < side.flow().size(); ++i) {
     const Step step = side.flow()[i];
-    if (step.kind == wanted.kind && step.sizes == wanted.sizes && std::ranges::equal(step.operands, wanted.operands, are_alike) && KernelOf(side, i) == KernelOf(model, index)) ++count;
+    if (step.kind == wanted.kind && step.sizes == wanted.sizes &&
+        std::ranges::equal(step.operands, wanted.operands, are_alike) &&
+        KernelOf(side, i) == KernelOf(model, index))
+      ++count;
   }
   return count;
 }
@@ -127,13 +132,17 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
               "The host differs: it computes the same, and downloads another buffer, another part "
               "or nothing"};
   }
+  // The new side's step may no longer feed the download, as when its arguments are swapped.
+  if (added.empty()) added = OwnSteps(next, base, std::nullopt);
   // After a step that is put in or left out, the same steps follow on other data.
-if (!lost.empty() && !added.empty()) {
-  const bool is_dropped = CountAlike(next, base, lost.front()) < CountAlike(base, base, lost.front());
-  const bool is_put_in = CountAlike(next, next, added.front()) > CountAlike(base, next, added.front());
-  if (is_dropped != is_put_in) (is_dropped ? added : lost).clear();
-}
-const std::string before = lost.empty() ? "" : ActionText(base, lost.front());
+  if (!lost.empty() && !added.empty()) {
+    const bool is_dropped =
+        CountAlike(next, base, lost.front()) < CountAlike(base, base, lost.front());
+    const bool is_put_in =
+        CountAlike(next, next, added.front()) > CountAlike(base, next, added.front());
+    if (is_dropped != is_put_in) (is_dropped ? added : lost).clear();
+  }
+  const std::string before = lost.empty() ? "" : ActionText(base, lost.front());
   // The new side's step that is likeliest to stand in for the base's.
   auto own = std::ranges::find_if(added, [&](size_t step) {
     return !lost.empty() && next.flow()[step].kind == base.flow()[lost.front()].kind;
@@ -162,7 +171,8 @@ std::string Worded(const Dataflow& base, const Mismatch& mismatch) {
   const std::string subject = fmt::format("the base's download {} of {}, of {} bytes,",
                                           &wanted - base.downloads().data() + 1,
                                           base.downloads().size(), wanted.box.bytes());
-  if (mismatch.kind == Mismatch::Kind::kAbsent) return subject + " does not arrive";
+  if (mismatch.kind == Mismatch::Kind::kAbsent)
+    return subject + " does not arrive, or not all of it";
   if (mismatch.kind == Mismatch::Kind::kNotKept)
     return subject +
            " is not the same to the last bit, and there was no room to keep its data. Raise "

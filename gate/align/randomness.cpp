@@ -79,28 +79,36 @@ std::set<std::string_view> ConstantsOf(const std::vector<std::string_view>& firs
   return 4 * uses >= std::ssize(first) ? constants : std::set<std::string_view>();
 }
 
-// `steps` in that order, within the order of their threads.
-std::vector<size_t> Ordered(const Flow& flow, std::vector<size_t> steps, UploadOrder order) {
+// Sorts uploads within the order of their threads. By time, those that no launch parts count as one
+// moment.
+std::vector<size_t> Ordered(const Flow& flow, std::vector<size_t> steps, UploadOrder order,
+                            bool by_address) {
   std::map<size_t, std::array<uint64_t, 3>> keys;
-  for (const size_t i : steps) {
+  std::map<uint64_t, uint64_t> launches;  // so far, by thread
+  for (size_t i = 0; keys.size() < steps.size(); ++i) {
     const Step step = flow[i];
-    keys[i] = {step.thread, order == UploadOrder::kByAddress ? step.host : 0, 0};
-    if (order == UploadOrder::kByTarget)
+    if (step.kind == Step::Kind::kLaunch) ++launches[step.thread];
+    if (i != steps[keys.size()]) continue;
+    keys[i] = {step.thread, order == UploadOrder::kByTime ? launches[step.thread] : 0,
+               by_address ? step.host : 0};
+    if (order == UploadOrder::kByPlace && !by_address)
       keys[i] = {step.thread, step.box().memory, step.box().offset};
   }
   std::ranges::stable_sort(steps, {}, [&](size_t step) { return keys[step]; });
   return steps;
 }
 
-// The ranks in time of the uploads in the order of their addresses. Nothing if one has no address.
+// The uploads' ranks in time, in the order that their addresses give. Nothing if one has no
+// address.
 std::optional<std::vector<size_t>> RanksByAddress(const Flow& flow,
-                                                  const std::vector<size_t>& steps) {
+                                                  const std::vector<size_t>& steps,
+                                                  UploadOrder order) {
   if (std::ranges::any_of(steps, [&](size_t step) { return flow[step].host == 0; }))
     return std::nullopt;
   std::map<size_t, size_t> ranks;
-  for (const size_t step : Ordered(flow, steps, UploadOrder::kByTime))
+  for (const size_t step : Ordered(flow, steps, UploadOrder::kByTime, false))
     ranks.emplace(step, ranks.size());
-  std::vector<size_t> result = Ordered(flow, steps, UploadOrder::kByAddress);
+  std::vector<size_t> result = Ordered(flow, steps, order, true);
   for (size_t& step : result) step = ranks[step];
   return result;
 }
@@ -115,7 +123,8 @@ std::unordered_map<std::string_view, size_t> CountDigests(const Flow& flow) {
 }  // namespace
 
 Randomness::Randomness(const Recording& base, const Flow& first, const Flow& second,
-                       const Flow& next, UploadOrder otherwise) {
+                       const Flow& next, UploadOrder order)
+    : order_(order) {
   const std::unordered_map<std::string_view, size_t> again =
       CountDigests(second.size() > 0 ? second : first);
   for (const auto& [digest, count] : CountDigests(first)) {
@@ -126,11 +135,10 @@ Randomness::Randomness(const Recording& base, const Flow& first, const Flow& sec
   std::map<uint64_t, std::vector<size_t>> later = UnsteadyUploads(second);
   std::map<uint64_t, std::vector<size_t>> own = UnsteadyUploads(next);
   for (const auto& [bytes, steps] : UnsteadyUploads(first)) {
-    const std::optional<std::vector<size_t>> ranks = RanksByAddress(first, steps);
-    const bool has_addresses =
-        ranks && ranks == RanksByAddress(second, later[bytes]) && RanksByAddress(next, own[bytes]);
-    orders_[bytes] = has_addresses ? UploadOrder::kByAddress : otherwise;
-    has_doubtful_order_ |= !has_addresses && steps.size() > 1;
+    const std::optional<std::vector<size_t>> ranks = RanksByAddress(first, steps, order);
+    has_addresses_[bytes] = ranks && ranks == RanksByAddress(second, later[bytes], order) &&
+                            RanksByAddress(next, own[bytes], order);
+    has_doubtful_order_ |= steps.size() > 1;
   }
 }
 
@@ -191,8 +199,9 @@ RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) 
   RandomInputs inputs;
   std::unordered_map<std::string_view, RandomInput> by_digest;
   for (const auto& [bytes, steps] : UnsteadyUploads(flow)) {
-    if (!orders_.contains(bytes)) continue;
-    for (size_t rank = 0; const size_t step : Ordered(flow, steps, orders_.at(bytes)))
+    if (!has_addresses_.contains(bytes)) continue;
+    for (size_t rank = 0;
+         const size_t step : Ordered(flow, steps, order_, has_addresses_.at(bytes)))
       by_digest[flow[step].digest] = inputs[{step, 0}] = {bytes, rank++};
   }
   by_digest.erase("");

@@ -19,16 +19,16 @@ struct RandomInput {
 // By step and operand.
 using RandomInputs = std::map<std::pair<size_t, size_t>, RandomInput>;
 
-// What ranks random uploads of one size. Their addresses in the host are best, since those stay
-// when uploads are reordered or their sources swapped. A map has no such address.
-enum class UploadOrder { kByAddress, kByTime, kByTarget };
+// Two ways to tell which random uploads of one size go together. The first suits an edit that
+// allocates in another way, and the second one that reorders independent work. Both go by the
+// addresses in the host where they can, since those show two sources that are swapped.
+enum class UploadOrder { kByTime, kByPlace };
 
 // What has differed between the base's two runs. With only one run, nothing has.
 class Randomness {
  public:
-  // `otherwise` ranks the uploads whose addresses, in the base or in `next`, cannot.
   Randomness(const Recording& base, const flow::Flow& first, const flow::Flow& second,
-             const flow::Flow& next, UploadOrder otherwise);
+             const flow::Flow& next, UploadOrder order);
 
   // Whether both runs have transferred this data, and whether one did so more often.
   bool IsSteady(std::string_view digest) const { return steady_.contains(digest); }
@@ -37,6 +37,7 @@ class Randomness {
   }
   // Whether both have made the same launches, apart from their order and their values.
   bool has_steady_launches() const { return has_steady_launches_; }
+  // Whether the other UploadOrder could pair other uploads.
   bool has_doubtful_order() const { return has_doubtful_order_; }
 
   // Of any run. Data that it has downloaded is no input.
@@ -63,7 +64,9 @@ class Randomness {
   std::set<std::string> kernels_;                                     // of the base
   std::set<std::pair<std::string, std::string_view>> steady_values_;  // by parameter
   std::vector<Parameter> parameters_;
-  std::map<uint64_t, UploadOrder> orders_;  // by the size of random uploads
+  UploadOrder order_;
+  // By the size of random uploads: whether all have addresses, with one order in the two runs.
+  std::map<uint64_t, bool> has_addresses_;
 };
 
 }  // namespace clgate

@@ -198,7 +198,7 @@ class ResultComparer {
     if (has_compared_links_ && HasSameLinks()) return std::nullopt;
     return NotCompared(
         fmt::format("its result varies from run to run, and other commands lead to it now. They "
-                    "cannot be tried on the base's data, since {}. {}",
+                    "cannot be tried on the base's data, since {}. A fixed seed may help. {}",
                     why_not_replayed,
                     match.mismatch ? FindDivergence(base_, next_, *match.mismatch).text
                                    : "Its log of commands is cut short"));
@@ -407,8 +407,7 @@ ResultComparison CompareResults(const Recording& base, const Recording& next, co
     result = comparer.Run();
     if (result.finding.status < Status::kAccepted && comparer.has_doubtful_order()) {
       ResultComparison other =
-          ResultComparer(base, next, policy, start_replays, run_alike, UploadOrder::kByTarget)
-              .Run();
+          ResultComparer(base, next, policy, start_replays, run_alike, UploadOrder::kByPlace).Run();
       if (other.finding.status >= Status::kAccepted) result = std::move(other);
     }
   } else if (base.blobs.folders == next.blobs.folders) {

@@ -107,6 +107,7 @@ class LaneMaker {
       lane_.loop.push_back(Launch("scale_and_shift", from, to));
     } else {
       const size_t image = AddBuffer(Place::kImage);
+      if (dice_.OneIn(2)) lane_.start.insert(lane_.start.end(), {Fill(image), Download(image)});
       lane_.loop.insert(
           lane_.loop.end(),
           {Copy(from, image), choice == 6 ? Launch("sample", image, to) : Copy(image, to)});

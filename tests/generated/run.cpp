@@ -143,6 +143,9 @@ class LaneRun {
   void Fill(const Command& command) const {
     const Buffer& buffer = buffers_[command.target];
     const cl_uint word = WordOf(command.value);
+    if (buffer.place == Place::kImage)
+      return Check(clEnqueueFillImage(Queue(), buffer.object, std::array<cl_uint, 4>{word}.data(),
+                                      kCorner.data(), Pixels().data(), 0, nullptr, nullptr));
     Check(buffer.place == Place::kSvm
               ? clEnqueueSVMMemFill(Queue(), buffer.host, &word, kWord, command.count * kWord, 0,
                                     nullptr, nullptr)

@@ -51,7 +51,7 @@ TEST_F(CiScripts, RecordAProgramWithItsArguments) {
       "OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" RECORD=true BUILD='cp \"$DOUBLES/features\" "
       "suite' ";
   EXPECT_THAT(Gate(inputs + R"(ARGUMENTS='twice "offset" $(touch ran) ;')"),
-              Exits(0, "pass: 7 same"));
+              Exits(0, "pass: 8 same"));
   EXPECT_FALSE(Exists("ran"));
   EXPECT_THAT(Gate(inputs + "ARGUMENTS='\"twice'"), Exits(2, "is not closed"));
 }

@@ -56,7 +56,7 @@ TEST_F(RecordedSuite, ABaseThatImportsTheWorkingTreeIsRefused) {
       "--record -- -c 'import mine'";
   EXPECT_THAT(Shell(kScriptedTimes + "export PYTHONPATH=\"$PWD/src\"; " + gate),
               Exits(2, "an editable install"));
-  EXPECT_THAT(Shell(kScriptedTimes + "export PYTHONPATH=src; " + gate), Exits(0, "pass: 7 same"));
+  EXPECT_THAT(Shell(kScriptedTimes + "export PYTHONPATH=src; " + gate), Exits(0, "pass: 8 same"));
 }
 
 TEST_F(RecordedSuite, ABaselineKeepsTheRecordingAndAFreshCloneRecordsItsCode) {
@@ -66,7 +66,7 @@ TEST_F(RecordedSuite, ABaselineKeepsTheRecordingAndAFreshCloneRecordsItsCode) {
   ASSERT_THAT(Clgate("baseline save pipeline --record --processes 1 -- plan"), Exits(0));
   Commit("saved");
   const std::string check = "baseline check pipeline --record --processes 1 -- plan";
-  EXPECT_THAT(Clgate(check), AllOf(Exits(0, "pass: 7 same"), Says("Against the kept suite")));
+  EXPECT_THAT(Clgate(check), AllOf(Exits(0, "pass: 8 same"), Says("Against the kept suite")));
   EXPECT_THAT(Clgate(check + " other"), Exits(2, "was saved with other arguments"));
   Write("plan.cl", slow_kernels_);
   EXPECT_THAT(Shell("rm -r results/baselines/.kept"), Exits(0));
@@ -86,8 +86,8 @@ TEST_F(RecordedSuite, StoredFiguresJudgeTotalsAndNeverPassAnotherOutput) {
   run("a.json", kPlan, kKernels);
   run("b.json", std::string(kPlan) + "roundtrip t", kKernels);
   run("c.json", kPlan, wrong_kernels_);
-  EXPECT_THAT(Shell("clgate compare a.json a.json"), Exits(0, "pass: 7 same"));
-  EXPECT_THAT(Shell("clgate compare a.json b.json"), Exits(1, "2 slower, 5 same"));
+  EXPECT_THAT(Shell("clgate compare a.json a.json"), Exits(0, "pass: 8 same"));
+  EXPECT_THAT(Shell("clgate compare a.json b.json"), Exits(1, "2 slower, 1 undecided, 5 same"));
   EXPECT_THAT(Shell("clgate compare a.json c.json --undecided warn"),
               Exits(4, "not the base's to the last bit"));
 }
@@ -114,7 +114,7 @@ TEST_F(RecordedSuite, BisectFindsTheCommitThatAddedATransfer) {
 TEST_F(RecordedSuite, AFolderIsASuiteAndMayBeEdited) {
   WriteProgram("plan", kPlan);
   ASSERT_THAT(Clgate("record pipeline --out r && cp -r r s"), Exits(0));
-  EXPECT_THAT(Clgate("gate r s"), Exits(0, "pass: 7 same"));
+  EXPECT_THAT(Clgate("gate r s"), Exits(0, "pass: 8 same"));
   EXPECT_THAT(Shell("sed -i 's/.local.: .64./\"local\": 32/' s/scale.json; echo // SLOW | tee -a "
                     "s/programs/*/*.cl"),
               Exits(0));

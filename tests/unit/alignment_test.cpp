@@ -236,6 +236,12 @@ TEST_F(Aligning, ComparesTheFlowWhereInputsAreRandom) {
               Finds(Status::kUndecided, "since there is no device"));
 }
 
+TEST_F(Aligning, HostBackedMemoryIsNoOtherCall) {
+  Recording next = RecordingOf({{{"first", 'x'}, {"second", 'y'}}, 'k'});
+  next.uses[0].samples[0].memories[0].place = "host";
+  EXPECT_TRUE(Of(RecordingOf({base_.stages, 'i', 'j'}), next).findings.empty());
+}
+
 TEST_F(Aligning, AnEditedKernelThatCannotBeReplayedNeedsAMatchingDownload) {
   const auto status = [&](const Chain& before, const Chain& after) {
     std::array sides = {RecordingOf(before), RecordingOf(after)};

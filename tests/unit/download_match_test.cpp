@@ -84,6 +84,22 @@ TEST_F(Downloads, MayLoseARepeatButNotTradeItForOtherData) {
   EXPECT_EQ(Fault({Of(1, "same"), Of(2, "same")}, {Of(1, "same")}), Mismatch::Kind::kAbsent);
 }
 
+TEST_F(Downloads, ThatRecurAreNoRepeats) {
+  EXPECT_EQ(Fault({Of(1, "tick"), Of(1, "tock"), Of(1, "tick")}, {Of(1, "tick"), Of(1, "tock")}),
+            Mismatch::Kind::kAbsent);
+  EXPECT_EQ(Fault({Of(1, "tick"), Of(1, "tock")}, {Of(1, "tick"), Of(1, "tock"), Of(1, "tick")}),
+            Mismatch::Kind::kSuperseded);
+}
+
+TEST_F(Downloads, ThatAreFetchedAlikeCannotTradePlaces) {
+  std::vector<Download> base = {Of(1, "left"), Of(2, "rite")};
+  base[1].position = 1;
+  const std::vector<Download> swapped = {Of(1, "rite"), Of(2, "left")};
+  ASSERT_TRUE(AreFetchedAlike(base, swapped));
+  EXPECT_TRUE(MatchByPosition(base, swapped, 0).mismatch);
+  EXPECT_FALSE(AreFetchedAlike(base, {Of(2, "rite"), Of(1, "left")}));
+}
+
 TEST_F(Downloads, MayGrowUnlessTheLastOneIsReplaced) {
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "peek"), Of(1, "last"), Of(2, "more")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "last"), Of(1, "next")}), Mismatch::Kind::kSuperseded);
