@@ -5,8 +5,6 @@
 namespace clgate {
 namespace {
 
-using flow::Step;
-
 class NotReplayable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -23,15 +21,15 @@ class Substitution {
   }
 
   // The step's values live until the next call.
-  Step At(size_t index) {
-    Step step = side_.flow()[index];
+  flow::Step At(size_t index) {
+    flow::Step step = side_.flow()[index];
     if (step.is_download()) {
       downloaded_[step.digest] = index + 1;
       step.digest = step.content = {};
     }
-    if (step.kind == Step::Kind::kUpload) FindData(index, step);
+    if (step.kind == flow::Step::Kind::kUpload) FindData(index, step);
     values_.clear();
-    for (size_t i = 0; step.kind == Step::Kind::kLaunch && i < step.operands.size(); ++i) {
+    for (size_t i = 0; step.kind == flow::Step::Kind::kLaunch && i < step.operands.size(); ++i) {
       const auto input = side_.inputs().find({index, i});
       if (input == side_.inputs().end()) continue;
       // A further launch gets the last of the base's values.
@@ -48,15 +46,15 @@ class Substitution {
   static std::set<std::pair<uint64_t, size_t>> UploadsOf(const Dataflow& side) {
     std::set<std::pair<uint64_t, size_t>> uploads;
     for (const auto& [place, input] : side.inputs()) {
-      if (side.flow()[place.first].kind == Step::Kind::kUpload)
+      if (side.flow()[place.first].kind == flow::Step::Kind::kUpload)
         uploads.emplace(input.group, input.rank);
     }
     return uploads;
   }
 
-  void FindData(size_t index, Step& upload) const {
+  void FindData(size_t index, flow::Step& upload) const {
     if (const auto input = side_.inputs().find({index, 0}); input != side_.inputs().end()) {
-      const Step original = base_.flow()[places_.at(input->second).first];
+      const flow::Step original = base_.flow()[places_.at(input->second).first];
       std::tie(upload.digest, upload.content) = std::pair{original.digest, original.content};
     } else if (const auto earlier = downloaded_.find(upload.digest);
                earlier != downloaded_.end() && !upload.digest.empty() &&
@@ -84,13 +82,13 @@ void WriteCommands(const Dataflow& side, Substitution steps, worker::RunFlow& re
   request.run_names.resize(side.recording().uses.size());
   std::map<uint64_t, uint64_t> programs;  // by use
   for (size_t i = 0; i < side.flow().size(); ++i) {
-    const Step step = steps.At(i);
+    const flow::Step step = steps.At(i);
     for (const auto& [kind, box, value] : step.operands) {
       if (kind == flow::Operand::Kind::kIndirect ||
           (kind == flow::Operand::Kind::kMemory && box.memory == 0))
         throw NotReplayable("it uses memory that the recorder cannot follow");
     }
-    if (const UseRecord* const use = side.UseOf(step); step.kind == Step::Kind::kLaunch) {
+    if (const UseRecord* const use = side.UseOf(step); step.kind == flow::Step::Kind::kLaunch) {
       if (use == nullptr || !FirstOf(*use).not_replayable_reason.empty() ||
           programs.try_emplace(step.use, step.program).first->second != step.program)
         throw NotReplayable((use != nullptr ? use->kernel : "a kernel") + " cannot be replayed");
@@ -119,7 +117,7 @@ CommandsReplay::CommandsReplay(const Dataflow& side, const Dataflow& base,
     return;
   }
   result_.Append(request.downloads);
-  std::map<size_t, Step> by_step;
+  std::map<size_t, flow::Step> by_step;
   for (size_t i = 0; i < result_.size(); ++i) by_step[result_[i].earlier_step - 1] = result_[i];
   downloads_ = side.downloads();
   for (Download& download : downloads_) {

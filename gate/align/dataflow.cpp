@@ -10,7 +10,6 @@ namespace {
 
 using flow::Box;
 using flow::Operand;
-using flow::Step;
 
 // A memory with more counts as one part, which keeps a loop over its slots from taking long.
 constexpr size_t kMostTypedParts = 64;
@@ -46,27 +45,27 @@ class Dataflow::Tracer {
  public:
   Tracer(Dataflow& result, const TraceRules& rules) : result_(result), rules_(rules) {}
 
-  void Take(size_t index, const Step& step) {
+  void Take(size_t index, const flow::Step& step) {
     index_ = index;
     takes_unwritten_ = false;
-    step.kind == Step::Kind::kLaunch ? Launch(step) : Move(step);
+    step.kind == flow::Step::Kind::kLaunch ? Launch(step) : Move(step);
     if (takes_unwritten_)
       result_.takers_of_unwritten_.insert(
           Combined(result_.lineages_[index], step.program, step.operands.front().box.bytes()));
   }
 
  private:
-  void Move(const Step& step) {
+  void Move(const flow::Step& step) {
     MemoryState& memory = memories_[step.box().memory];
-    if (step.kind == Step::Kind::kCreate) memory.bytes = step.box().bytes();
-    if (step.kind == Step::Kind::kImport) memory.written.Add(step.box());
-    if (step.kind == Step::Kind::kUpload) {
+    if (step.kind == flow::Step::Kind::kCreate) memory.bytes = step.box().bytes();
+    if (step.kind == flow::Step::Kind::kImport) memory.written.Add(step.box());
+    if (step.kind == flow::Step::Kind::kUpload) {
       Upload(step);
       memory.uploaded = step.digest;
     }
-    if (step.kind == Step::Kind::kFill)
+    if (step.kind == flow::Step::Kind::kFill)
       Write(step, Hash(step.operands[0].value), 0, {.is_computed = true});
-    if (step.kind == Step::Kind::kCopy) Copy(step);
+    if (step.kind == flow::Step::Kind::kCopy) Copy(step);
     if (step.is_download()) Arrive(step, memory);
   }
 
@@ -99,7 +98,7 @@ class Dataflow::Tracer {
   };
 
   // `source` is a hash of the data, and `link` one of its kind.
-  void Write(const Step& step, uint64_t source, uint64_t link, const Influences& influences) {
+  void Write(const flow::Step& step, uint64_t source, uint64_t link, const Influences& influences) {
     MemoryState& memory = memories_[step.box().memory];
     if (step.box().bytes() == memory.bytes) {
       result_.overwrites_[index_] = true;
@@ -112,7 +111,7 @@ class Dataflow::Tracer {
     memory.written.Add(step.box());
   }
 
-  void Upload(const Step& step) {
+  void Upload(const flow::Step& step) {
     if (const auto input = result_.inputs_.find({index_, 0}); input != result_.inputs_.end())
       return Write(step, Combined(input->second.group, input->second.rank), 0, {.is_random = true});
     const auto earlier = downloaded_.find(step.digest);
@@ -132,7 +131,7 @@ class Dataflow::Tracer {
     memories_[step.box().memory].SetType(step.box(), download.type);
   }
 
-  void Copy(const Step& step) {
+  void Copy(const flow::Step& step) {
     const Box& from = step.operands[1].box;
     const MemoryState& source = memories_[from.memory];
     NoteUnwritten(Combined(step.kind), from);
@@ -144,20 +143,20 @@ class Dataflow::Tracer {
     memories_[step.box().memory].SetType(step.box(), type);
   }
 
-  void Arrive(const Step& step, const MemoryState& memory) {
+  void Arrive(const flow::Step& step, const MemoryState& memory) {
     // A view, or a map for reading and writing, may show the host no more than its own data.
-    if (step.digest.empty() || (step.kind != Step::Kind::kDownload &&
+    if (step.digest.empty() || (step.kind != flow::Step::Kind::kDownload &&
                                 (!memory.influences.is_computed || step.digest == memory.uploaded)))
       return;
-    NoteUnwritten(Combined(Step::Kind::kDownload), step.box());
-    result_.links_.insert(Combined(Step::Kind::kDownload, memory.writer));
+    NoteUnwritten(Combined(flow::Step::Kind::kDownload), step.box());
+    result_.links_.insert(Combined(flow::Step::Kind::kDownload, memory.writer));
     downloaded_[step.digest] = result_.downloads_.size();
     result_.downloads_.push_back({index_, step.box(), step.host, std::string(step.digest),
                                   step.content, memory.TypeOf(step.box()), memory.lineage,
-                                  memory.influences, step.kind == Step::Kind::kView});
+                                  memory.influences, step.kind == flow::Step::Kind::kView});
   }
 
-  void Launch(const Step& step) {
+  void Launch(const flow::Step& step) {
     const UseRecord* const use = result_.UseOf(step);
     const std::string name = use != nullptr ? use->kernel : "";
     const uint64_t kernel = Combined(
@@ -234,8 +233,8 @@ class Dataflow::Tracer {
 std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording) {
   std::set<KernelCode> kernels;
   for (size_t i = 0; i < flow.size(); ++i) {
-    const Step step = flow[i];
-    if (step.kind == Step::Kind::kLaunch && step.use < recording.uses.size())
+    const flow::Step step = flow[i];
+    if (step.kind == flow::Step::Kind::kLaunch && step.use < recording.uses.size())
       kernels.emplace(recording.uses[step.use].kernel, step.program);
   }
   return kernels;
@@ -260,17 +259,17 @@ Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const Tra
   for (size_t i = 0; i < downloads_.size(); ++i) downloads_[i].position = i;
 }
 
-const UseRecord* Dataflow::UseOf(const Step& step) const {
-  return step.kind == Step::Kind::kLaunch && step.use < recording_->uses.size()
+const UseRecord* Dataflow::UseOf(const flow::Step& step) const {
+  return step.kind == flow::Step::Kind::kLaunch && step.use < recording_->uses.size()
              ? &recording_->uses[step.use]
              : nullptr;
 }
 
 // A launch may write all that its kernel does not declare const, unless every launch is kept and
 // none has written it.
-bool Dataflow::Writes(const Step& step, size_t operand) const {
-  if (step.kind != Step::Kind::kLaunch)
-    return operand == 0 && step.kind > Step::Kind::kImport && !step.is_download();
+bool Dataflow::Writes(const flow::Step& step, size_t operand) const {
+  if (step.kind != flow::Step::Kind::kLaunch)
+    return operand == 0 && step.kind > flow::Step::Kind::kImport && !step.is_download();
   const UseRecord* const use = UseOf(step);
   if (!IsMemory(step.operands[operand])) return false;
   if (use == nullptr || use->samples.empty()) return true;
@@ -286,7 +285,7 @@ std::vector<bool> Dataflow::StepsBehind(const std::vector<Download>& downloads) 
   for (const Download& download : downloads) is_behind[download.step] = true;
   std::set<uint64_t> wanted;  // the memories whose content matters at this point
   for (size_t i = is_behind.size(); i-- > 0;) {
-    const Step step = (*flow_)[i];
+    const flow::Step step = (*flow_)[i];
     for (size_t operand = 0; operand < step.operands.size(); ++operand) {
       if (wanted.contains(step.operands[operand].box.memory) && Writes(step, operand))
         is_behind[i] = true;

@@ -8,7 +8,6 @@ namespace clgate {
 namespace {
 
 using flow::Operand;
-using flow::Step;
 
 const Download& DownloadAt(const Dataflow& side, size_t step) {
   return *std::ranges::find(side.downloads(), step, &Download::step);
@@ -41,10 +40,10 @@ std::string BoxText(const flow::Box& box) {
 
 // As "makes launch 3 of blur".
 std::string ActionText(const Dataflow& side, size_t index) {
-  const Step step = side.flow()[index];
-  if (step.kind == Step::Kind::kUpload) return "uploads " + BoxText(step.box());
-  if (step.kind == Step::Kind::kFill) return "fills " + BoxText(step.box());
-  if (step.kind == Step::Kind::kCopy)
+  const flow::Step step = side.flow()[index];
+  if (step.kind == flow::Step::Kind::kUpload) return "uploads " + BoxText(step.box());
+  if (step.kind == flow::Step::Kind::kFill) return "fills " + BoxText(step.box());
+  if (step.kind == flow::Step::Kind::kCopy)
     return fmt::format("copies {} to offset {}", BoxText(step.operands[1].box), step.box().offset);
   const std::string kernel = KernelOf(side, index);
   size_t launches = 1;
@@ -53,13 +52,13 @@ std::string ActionText(const Dataflow& side, size_t index) {
 }
 
 // For two steps that read alike.
-std::string DetailText(const Step& base, const Step& next) {
-  if (base.kind == Step::Kind::kUpload)
+std::string DetailText(const flow::Step& base, const flow::Step& next) {
+  if (base.kind == flow::Step::Kind::kUpload)
     return base.digest != next.digest ? "with other data" : "into another buffer";
-  if (base.kind == Step::Kind::kFill && base.operands[0].value != next.operands[0].value)
+  if (base.kind == flow::Step::Kind::kFill && base.operands[0].value != next.operands[0].value)
     return "with another pattern";
-  if (base.kind != Step::Kind::kLaunch) return "on other buffers, or in another order";
-  const auto global = [](const Step& step) {
+  if (base.kind != flow::Step::Kind::kLaunch) return "on other buffers, or in another order";
+  const auto global = [](const flow::Step& step) {
     return std::vector(step.sizes.begin(), step.sizes.begin() + std::ssize(step.sizes) / 3);
   };
   if (global(base) != global(next))
@@ -78,13 +77,13 @@ std::string DetailText(const Step& base, const Step& next) {
 
 // How many steps of `side` have the kind, the kernel, the sizes and the values of `model`'s step.
 size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
-  const Step wanted = model.flow()[index];
+  const flow::Step wanted = model.flow()[index];
   const auto are_alike = [](const Operand& a, const Operand& b) {
     return a.value == b.value && a.box.bytes() == b.box.bytes();
   };
   size_t count = 0;
   for (size_t i = 0; i < side.flow().size(); ++i) {
-    const Step step = side.flow()[i];
+    const flow::Step step = side.flow()[i];
     if (step.kind == wanted.kind && step.sizes == wanted.sizes &&
         std::ranges::equal(step.operands, wanted.operands, are_alike) &&
         KernelOf(side, i) == KernelOf(model, index))
@@ -93,7 +92,7 @@ size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
   return count;
 }
 
-bool IsEditedLaunch(const Step& base, const Step& next) {
+bool IsEditedLaunch(const flow::Step& base, const flow::Step& next) {
   return base.program != next.program &&
          (base.sizes != next.sizes ||
           !std::ranges::equal(base.operands, next.operands, [](const Operand& a, const Operand& b) {

@@ -9,7 +9,6 @@ namespace clgate {
 namespace {
 
 using flow::Flow;
-using flow::Step;
 
 constexpr size_t kWordBytes = 4;
 // The groups of values are numbered from here, above any size of an upload.
@@ -25,8 +24,8 @@ std::string NameOfParameter(const UseRecord& use, size_t index) {
 std::vector<size_t> LaunchesByThread(const Flow& flow, const Recording& recording) {
   std::vector<std::pair<uint64_t, size_t>> launches;
   for (size_t i = 0; i < flow.size(); ++i) {
-    if (const Step step = flow[i];
-        step.kind == Step::Kind::kLaunch && step.use < recording.uses.size())
+    if (const flow::Step step = flow[i];
+        step.kind == flow::Step::Kind::kLaunch && step.use < recording.uses.size())
       launches.emplace_back(step.thread, i);
   }
   std::ranges::sort(launches);
@@ -43,7 +42,7 @@ struct Launches {
 
   Launches(const Flow& flow, const Recording& recording) {
     for (const size_t i : LaunchesByThread(flow, recording)) {
-      const Step step = flow[i];
+      const flow::Step step = flow[i];
       const UseRecord& use = recording.uses[step.use];
       shapes += std::accumulate(step.sizes.begin(), step.sizes.end(), step.program,
                                 [](uint64_t hash, uint64_t size) { return Mix(hash + size); });
@@ -86,8 +85,8 @@ std::vector<size_t> Ordered(const Flow& flow, std::vector<size_t> steps, UploadO
   std::map<size_t, std::array<uint64_t, 3>> keys;
   std::map<uint64_t, uint64_t> launches;  // so far, by thread
   for (size_t i = 0; keys.size() < steps.size(); ++i) {
-    const Step step = flow[i];
-    if (step.kind == Step::Kind::kLaunch) ++launches[step.thread];
+    const flow::Step step = flow[i];
+    if (step.kind == flow::Step::Kind::kLaunch) ++launches[step.thread];
     if (i != steps[keys.size()]) continue;
     keys[i] = {step.thread, order == UploadOrder::kByTime ? launches[step.thread] : 0,
                by_address ? step.host : 0};
@@ -187,9 +186,9 @@ std::map<uint64_t, std::vector<size_t>> Randomness::UnsteadyUploads(const Flow& 
   std::unordered_set<std::string_view> seen;
   std::map<uint64_t, std::vector<size_t>> uploads;
   for (size_t i = 0; i < flow.size(); ++i) {
-    const Step step = flow[i];
+    const flow::Step step = flow[i];
     const bool is_new = step.digest.empty() || seen.insert(step.digest).second;
-    if (step.kind == Step::Kind::kUpload && is_new && !IsSteady(step.digest))
+    if (step.kind == flow::Step::Kind::kUpload && is_new && !IsSteady(step.digest))
       uploads[step.box().bytes()].push_back(i);
   }
   return uploads;
@@ -206,14 +205,14 @@ RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) 
   }
   by_digest.erase("");
   for (size_t i = 0; i < flow.size() && !by_digest.empty(); ++i) {
-    if (const Step step = flow[i];
-        step.kind == Step::Kind::kUpload && by_digest.contains(step.digest))
+    if (const flow::Step step = flow[i];
+        step.kind == flow::Step::Kind::kUpload && by_digest.contains(step.digest))
       inputs[{i, 0}] = by_digest[step.digest];
   }
   if (parameters_.empty()) return inputs;
   std::vector<size_t> ranks(parameters_.size());
   for (const size_t i : LaunchesByThread(flow, recording)) {
-    const Step step = flow[i];
+    const flow::Step step = flow[i];
     for (size_t index = 0; index < step.operands.size(); ++index) {
       if (const auto parameter =
               FindParameter(recording.uses[step.use], index, step.operands[index].value))

@@ -9,6 +9,7 @@
 #include "gate/outputs/tuning_outputs.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
+#include <algorithm>
 
 namespace clgate::commands {
 namespace {

@@ -9,6 +9,8 @@
 #include "io/json_text.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/variables.hpp"
+#include <nlohmann/json.hpp>
 
 namespace clgate {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/quantile.hpp"
+#include <cstdint>
 
 namespace clgate {
 namespace {

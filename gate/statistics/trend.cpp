@@ -6,6 +6,7 @@
 
 #include "gate/statistics/levels.hpp"
 #include "gate/statistics/step_places.hpp"
+#include <cstdint>
 
 namespace clgate {
 namespace {

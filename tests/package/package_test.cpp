@@ -69,11 +69,12 @@ endif()
       kScriptedTimes +
       "export TIMER_FACTOR=1.1; set -e; build() { cmake -S $1 -B $1.build "
       "-DCHOSEN=ON -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" && cmake --build $1.build; };";
-  ASSERT_THAT(Shell(start + "cmake --install '" BUILD_FOLDER
-                            "' --prefix prefix; git init -q user; build user;"
-                            "cmake --build user.build --target square-accept;"
-                            "cd user; git add -A; git commit -qm a; git tag first"),
-              Exits(0));
+  ASSERT_THAT(
+      Shell(start +
+            "cmake --install '" BUILD_FOLDER "' --prefix prefix; git init -q user; build user;"
+            "cmake --build user.build --target square-accept;"
+            "cd user; git add -A; git commit -qm a; git tag first; git commit -qm b --allow-empty"),
+      Exits(0));
   const auto after = [&](const std::string& edit) {
     return Shell(start + "rm -rf clone clone.build; git clone -q user clone; (cd clone;" + edit +
                  "); build clone; ctest --test-dir clone.build -L perf -V");
@@ -102,7 +103,7 @@ clgate_add_gate(app RECORD SUITE_OPTIONS twice)
                     "'/tests/programs/*.[ch] user; cmake --install '" BUILD_FOLDER
                     "' --prefix prefix; cmake -S user -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\";"
                     "cmake --build build --target app-accept; ctest --test-dir build -V"),
-      Exits(0, "pass: 6 same"));
+      Exits(0, "pass: 7 same"));
   EXPECT_THAT(Shell(start + "sed -i 's/+ 1; }/+ 2; }/' user/features.c; cmake --build build; ctest "
                             "--test-dir build -V"),
               AllOf(Not(Exits(0)), Says("broken: 1 broken")));
@@ -111,12 +112,12 @@ clgate_add_gate(app RECORD SUITE_OPTIONS twice)
 TEST_F(Package, WorksFetchedFromGit) {
   CopyTheExample();
   ASSERT_THAT(
-      Shell(
-          "mkdir upstream && (cd '" SOURCE_FOLDER
-          "' && tar -c CMakeLists.txt benchmarks cmake examples "
-          "fixtures gate io kernels protocol recorder tests) | tar -xC upstream && cd upstream && "
-          "git init -qb main && "
-          "git add . && git commit -qm a"),
+      Shell("mkdir upstream && (cd '" SOURCE_FOLDER
+            "' && tar -c CMakeLists.txt benchmarks cmake examples "
+            "clc fixtures gate io kernels protocol recorder store tests) | tar -xC upstream && "
+            "cd upstream && "
+            "git init -qb main && "
+            "git add . && git commit -qm a"),
       Exits(0));
   Write("user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
 project(user CXX)
