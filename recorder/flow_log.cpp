@@ -152,6 +152,7 @@ void FlowLog::Upload(const DevicePart& to, const HostPart& from, cl_event event)
 void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& to,
                        cl_event event) {
   if (to.box.bytes() == 0) return;
+  BeforeCommand(from.memory);
   if (from.memory) StopWatching(*from.memory);
   // The host never sees data that is overwritten before it has waited.
   Drop(to.first(), [&](const Pending& pending) {

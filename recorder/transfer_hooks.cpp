@@ -40,12 +40,12 @@ void NoteMap(Recorder& recorder, cl_map_flags flags, const Transfer& map) {
   const bool writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0;
   recorder.Count(kBytesToDevice, writes ? map.host.box.bytes() : 0);
   recorder.Count(kBytesFromDevice, reads ? map.host.box.bytes() : 0);
-  if (reads && map.device.memory) recorder.flow().StopWatching(*map.device.memory);
-  if (map.is_blocking != CL_FALSE) recorder.NoteWait();
+
   if (reads)
     recorder.flow().Download(writes ? Step::Kind::kUpdate : Step::Kind::kDownload, map.device,
                              map.host, map.pending());
   recorder.flow().Map(map.device, map.host, writes);
+  if (map.is_blocking != CL_FALSE) recorder.NoteWait();
 }
 
 template <Count kDirection, auto kBuffer, auto kBox, auto kImage>

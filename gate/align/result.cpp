@@ -185,7 +185,7 @@ class ResultComparer {
       } else if (!mismatch) {
         has_replayed_ = true;
         open = Only(open, std::not_fn(can_be_replayed));
-      } else if (randomness_.has_steady_launches() && ReplayGives(random)) {
+      } else if (randomness_.has_steady_launches() && ReplayGives(base_, random)) {
         return Differs(*mismatch, "on the base's random inputs, ");
       }
     }
@@ -233,11 +233,13 @@ class ResultComparer {
            std::ranges::all_of(next_.links(), is_known);
   }
 
-  // Whether a replay of the base's own commands gives what the base has downloaded.
-  bool ReplayGives(const Downloads& wanted) const {
-    const CommandsReplay replay(base_, base_, randomness_, start_replays_);
+  // Whether a plain replay of a side's commands gives these downloads of the base, and so is
+  // faithful.
+  bool ReplayGives(const Dataflow& side, const Downloads& wanted) const {
+    const CommandsReplay replay(side, base_, randomness_, start_replays_);
     return replay.fault().empty() &&
-           !MatchDownloads(wanted, replay.downloads(), tolerance_).mismatch;
+           !MatchDownloads(wanted, replay.downloads(), std::max(tolerance_, widest_tolerance_))
+                .mismatch;
   }
 
   // A result gets the tolerance of a whole program only if a kernel may round in another way, and

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/generated/program.hpp"
 
 namespace generated {
@@ -21,6 +23,14 @@ struct Site {
   bool has_image() const {
     return lane.buffers[command().target] == Place::kImage ||
            (!is(Kind::kDownload) && lane.buffers[command().source] == Place::kImage);
+  }
+  // Which of two downloads to one place the host goes on to use is its own affair, and cannot be
+  // seen.
+  bool is_repeated() const {
+    return is(Kind::kDownload) && std::ranges::count_if(commands, [&](const Command& other) {
+                                    return other.kind == Kind::kDownload &&
+                                           other.value == command().value;
+                                  }) > 1;
   }
   bool has_next() const { return index + 1 < commands.size(); }
   void InsertAfter(Command more) const {
@@ -158,7 +168,8 @@ const std::vector<Edit>& Slips() {
       {"pass_too_many", Always, [](const Site& at) { ++at.lane.passes; }},
       {"swap_commands", [](const Site& at) { return at.has_next() && !AreIndependent(at); },
        SwapWithNext},
-      {"download_other_buffer", [](const Site& at) { return IsDownload(at) && !at.has_image(); },
+      {"download_other_buffer",
+       [](const Site& at) { return IsDownload(at) && !at.has_image() && !at.is_repeated(); },
        [](const Site& at) { at.command().target = at.OtherThan(at.command().target); }},
       // Which random array the host writes into a map is its own affair, and no part of the flow.
       {"swap_uploads",
