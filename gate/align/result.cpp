@@ -293,11 +293,11 @@ class ResultComparer {
       const std::optional<Mismatch> mismatch =
           MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads(), tolerance)
               .mismatch;
-      if (mismatch)
+      if (mismatch && ReplayGives(next_, wanted))
         return Differs(*mismatch,
                        "the result now depends on memory that the program has not written. With "
                        "other bytes there, ");
-      fault = old.fault();
+      fault = mismatch ? "the replay does not give the program's own downloads" : old.fault();
     }
     if (fault.empty() || !writes_less) return std::nullopt;
     return NotCompared(

@@ -1,5 +1,6 @@
 #include "gate/report/report.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
@@ -9,7 +10,6 @@
 #include "gate/outputs/tuning_outputs.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
-#include <algorithm>
 
 namespace clgate::commands {
 namespace {

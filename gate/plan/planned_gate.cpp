@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "gate/model/pairing.hpp"
 #include "gate/plan/identical_cases.hpp"
 #include "gate/plan/renamed_cases.hpp"
@@ -10,7 +12,6 @@
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/variables.hpp"
-#include <nlohmann/json.hpp>
 
 namespace clgate {
 namespace {

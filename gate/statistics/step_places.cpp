@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "io/quantile.hpp"
-#include <cstdint>
 
 namespace clgate {
 namespace {

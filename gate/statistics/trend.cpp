@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 
 #include "gate/statistics/levels.hpp"
 #include "gate/statistics/step_places.hpp"
-#include <cstdint>
 
 namespace clgate {
 namespace {
