@@ -25,7 +25,8 @@ clgate_add_layer(clgate_gate recording
 clgate_add_layer(clgate_gate align
   USES model recording
   SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
-    download_match.cpp randomness.cpp result.cpp sample_pairs.cpp use_pairs.cpp)
+    download_match.cpp randomness.cpp result.cpp sample_pairs.cpp unchecked_kernels.cpp
+    use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp

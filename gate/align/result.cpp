@@ -6,6 +6,7 @@
 
 #include "gate/align/commands_replay.hpp"
 #include "gate/align/divergence.hpp"
+#include "gate/align/unchecked_kernels.hpp"
 #include "gate/recording/data.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
@@ -52,10 +53,6 @@ size_t CountWrites(const flow::Flow& flow) {
                  ? 1U
                  : 0U;
   return count;
-}
-
-bool IsChecked(const UseRecord& use) {
-  return FirstOf(use).not_replayable_reason.empty() && FirstOf(use).check_fault.empty();
 }
 
 class ResultComparer {
@@ -316,27 +313,12 @@ class ResultComparer {
     };
     const std::vector<bool> is_covered = next_.UsesBehind(Only(next_.downloads(), is_matched));
     const std::vector<bool> is_doubtful = next_.UsesBehind(Only(next_.downloads(), is_by_flow));
-    std::set<std::string> checked_in_base;
-    for (const UseRecord& use : base_.recording().uses) {
-      if (IsChecked(use)) checked_in_base.insert(use.kernel);
-    }
-    std::set<std::string> unchecked;
-    for (size_t i = 0; i < own_.size(); ++i) {
-      const flow::Step step = own_[i];
-      const UseRecord* const use = next_.UseOf(step);
-      if (use == nullptr || rules_.shared_kernels.contains({use->kernel, step.program})) continue;
-      const bool is_held_to_base = IsChecked(*use) && checked_in_base.contains(use->kernel);
-      // A new kernel that can be replayed has no effect but on its buffers, which nobody downloads.
-      const bool is_idle = IsChecked(*use) && !is_covered[step.use] && !base_.downloads().empty();
-      if (is_held_to_base || is_idle || (is_covered[step.use] && !is_doubtful[step.use]) ||
-          unchecked.contains(use->kernel))
-        continue;
-      if (!rules_.is_accepted(*use)) unchecked.insert(use->kernel);
-    }
+    const std::vector<std::string> unchecked =
+        UncheckedKernels(base_, next_, rules_, is_covered, is_doubtful);
     if (unchecked.empty()) return std::nullopt;
     return NotCompared(
         fmt::format("neither a replay nor a download shows that the new code of {} is right",
-                    FirstFew({unchecked.begin(), unchecked.end()})));
+                    FirstFew(unchecked)));
   }
 
   LaunchFinding Differs(const Mismatch& mismatch, const std::string& lead = "") {

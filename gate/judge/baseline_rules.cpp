@@ -101,10 +101,10 @@ std::string BreakageOf(const CaseResult& saved) {
   return saved.needs_base ? saved.warning : "";
 }
 
-Verdict JudgeAgainstBaseline(const Results& saved, Findings heading,
+Verdict JudgeAgainstBaseline(const Results& saved, const Findings& heading,
                              const BaselineEvidence& evidence,
                              const std::function<Verdict()>& by_stored_figures) {
-  Findings findings = evidence.live.empty() ? *by_stored_figures() : std::move(heading);
+  Findings findings = evidence.live.empty() ? *by_stored_figures() : heading;
   for (const Verdict& part : evidence.live) {
     AddPart(findings, *part);
     findings.shard = part->shard;

@@ -20,7 +20,7 @@ struct BaselineEvidence {
 // Joins the live verdicts under `heading`. The stored figures judge the cases that those cannot,
 // and are measured only then. Cases that were saved broken are skipped, since they have no
 // standard.
-Verdict JudgeAgainstBaseline(const Results& saved, Findings heading,
+Verdict JudgeAgainstBaseline(const Results& saved, const Findings& heading,
                              const BaselineEvidence& evidence,
                              const std::function<Verdict()>& by_stored_figures);
 

@@ -255,6 +255,7 @@ Result Run(const Program& program, uint64_t data_seed, bool dirties_memory) {
   std::vector<Result> results(program.lanes.size());
   {
     std::vector<std::jthread> threads;
+    threads.reserve(results.size());
     for (int lane = 0; lane < std::ssize(results); ++lane)
       threads.emplace_back([&, lane] {
         LaneRun(program, lane, kernels, data_seed, results[static_cast<size_t>(lane)])

@@ -11,7 +11,6 @@
 namespace clgate {
 namespace {
 
-using flow::Step;
 using ::testing::HasSubstr;
 
 // One launch that turns its input into its output. Each is 64 times one letter.
@@ -112,24 +111,24 @@ class Aligning : public ::testing::Test {
   std::string FlowOf(const Chain& chain, char input, char result) const {
     flow::FlowWriter writer(folder_.path() / "flow");
     const auto whole = [](uint64_t memory) { return flow::Operand{.box = {memory, 0, 64}}; };
-    const auto transfer = [&](Step::Kind kind, uint64_t memory, char letter) {
+    const auto transfer = [&](flow::Step::Kind kind, uint64_t memory, char letter) {
       const std::string data(64, letter);
       writer.Add(
           {.kind = kind, .operands = {whole(memory)}, .digest = BlobName(data), .content = data});
     };
     for (uint64_t memory = 1; memory <= chain.stages.size() + 1; ++memory)
-      writer.Add({Step::Kind::kCreate, {whole(memory)}});
-    transfer(Step::Kind::kUpload, 1, input);
+      writer.Add({flow::Step::Kind::kCreate, {whole(memory)}});
+    transfer(flow::Step::Kind::kUpload, 1, input);
     for (uint64_t use = 0; use < chain.stages.size(); ++use) {
       const Stage& stage = chain.stages[use];
       writer.Add(
-          {Step::Kind::kLaunch,
+          {flow::Step::Kind::kLaunch,
            {whole(use + 1), whole(use + 2), {flow::Operand::Kind::kValue, {}, {&stage.value, 1}}},
            {16, 0, 0},
            use,
            Hash(stage.program)});
     }
-    if (chain.downloads) transfer(Step::Kind::kDownload, chain.stages.size() + 1, result);
+    if (chain.downloads) transfer(flow::Step::Kind::kDownload, chain.stages.size() + 1, result);
     writer.Close();
     return AddData(ReadFile(folder_.path() / "flow"), folder_.path());
   }
