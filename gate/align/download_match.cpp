@@ -84,8 +84,9 @@ class Matcher {
         if (is_repeat_[i] != are_repeats || (wanted.box.bytes() < kSmallBytes) != are_small ||
             MatchByData(wanted))
           continue;
-        // A repeat may be dropped, but not be replaced with other data.
-        if (!are_repeats || UnusedLike(wanted) != nullptr) result_.mismatch = MismatchOf(wanted);
+        // A repeat may be dropped, but not be replaced with other data, or with less of it.
+        if (!are_repeats || result_.used_steps.size() < next_.size())
+          result_.mismatch = MismatchOf(wanted);
       }
     }
     return std::move(result_);

@@ -81,6 +81,9 @@ TEST_F(Downloads, MayLoseARepeatButNotTradeItForOtherData) {
   EXPECT_EQ(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same"), Of(2, "else")}),
             Mismatch::Kind::kOtherData);
+  EXPECT_NE(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same"), Of(2, "el"), Of(2, "se", 2)}),
+            std::nullopt);
+  EXPECT_NE(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same"), Of(1, "sa")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "same"), Of(2, "same")}, {Of(1, "same")}), Mismatch::Kind::kAbsent);
 }
 
