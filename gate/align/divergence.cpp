@@ -75,17 +75,21 @@ std::string DetailText(const flow::Step& base, const flow::Step& next) {
                                   : "on other buffers, or in another order";
 }
 
-// How many steps of `side` have the kind, the kernel, the sizes and the values of `model`'s step.
-size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
-  const flow::Step wanted = model.flow()[index];
+bool HaveSameSizesAndValues(const flow::Step& first, const flow::Step& second) {
   const auto are_alike = [](const Operand& a, const Operand& b) {
     return a.value == b.value && a.box.bytes() == b.box.bytes();
   };
+  return first.sizes == second.sizes &&
+         std::ranges::equal(first.operands, second.operands, are_alike);
+}
+
+// How many steps of `side` have the kind, the kernel, the sizes and the values of `model`'s step.
+size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
+  const flow::Step wanted = model.flow()[index];
   size_t count = 0;
   for (size_t i = 0; i < side.flow().size(); ++i) {
     const flow::Step step = side.flow()[i];
-    if (step.kind == wanted.kind && step.sizes == wanted.sizes &&
-        std::ranges::equal(step.operands, wanted.operands, are_alike) &&
+    if (step.kind == wanted.kind && HaveSameSizesAndValues(step, wanted) &&
         KernelOf(side, i) == KernelOf(model, index))
       ++count;
   }
@@ -93,11 +97,7 @@ size_t CountAlike(const Dataflow& side, const Dataflow& model, size_t index) {
 }
 
 bool IsEditedLaunch(const flow::Step& base, const flow::Step& next) {
-  return base.program != next.program &&
-         (base.sizes != next.sizes ||
-          !std::ranges::equal(base.operands, next.operands, [](const Operand& a, const Operand& b) {
-            return a.value == b.value && a.box.bytes() == b.box.bytes();
-          }));
+  return base.program != next.program && !HaveSameSizesAndValues(base, next);
 }
 
 bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {

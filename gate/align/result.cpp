@@ -190,9 +190,10 @@ class ResultComparer {
     DownloadMatch match = MatchFlow(open);
     used_steps_.merge(match.used_steps);
     if (open.empty() || (!match.mismatch && !base_.recording().is_flow_cut)) return std::nullopt;
-    has_compared_links_ =
-        !randomness_.has_steady_launches() || base_.recording().is_flow_cut || !IsSteadyFlow(open);
-    if (has_compared_links_ && HasSameLinks()) return std::nullopt;
+    const Dataflow again(base_.recording(), second_, rules_);
+    has_compared_links_ = !randomness_.has_steady_launches() || base_.recording().is_flow_cut ||
+                          !IsSteadyFlow(open, again);
+    if (has_compared_links_ && HasSameLinks(again)) return std::nullopt;
     return NotCompared(
         fmt::format("its result varies from run to run, and other commands lead to it now. They "
                     "cannot be tried on the base's data, since {}. A fixed seed may help. {}",
@@ -210,16 +211,13 @@ class ResultComparer {
   }
 
   // Whether the same commands have led to these downloads in the base's second run.
-  bool IsSteadyFlow(const Downloads& wanted) const {
+  bool IsSteadyFlow(const Downloads& wanted, const Dataflow& again) const {
     return second_.size() == 0 ||
-           !MatchDownloads(ByLineage(wanted),
-                           ByLineage(Dataflow(base_.recording(), second_, rules_).downloads()), 0)
-                .mismatch;
+           !MatchDownloads(ByLineage(wanted), ByLineage(again.downloads()), 0).mismatch;
   }
 
   // Whether the new side has each link that both of the base's runs have, and none that both lack.
-  bool HasSameLinks() const {
-    const Dataflow again(base_.recording(), second_, rules_);
+  bool HasSameLinks(const Dataflow& again) const {
     const auto is_kept = [&](uint64_t link) {
       return !again.links().contains(link) || next_.links().contains(link);
     };
@@ -266,12 +264,6 @@ class ResultComparer {
   std::optional<LaunchFinding> CheckUnwrittenMemory() {
     const Downloads wanted =
         Only(by_data_, [](const Download& download) { return !download.influences.is_unstable; });
-    // Where no replay can be had, only a sign that less is written withholds the pass.
-    const bool writes_less = CountWrites(own_) < CountWrites(first_) ||
-                             std::ranges::any_of(next_.unwritten(), [&](const auto& place) {
-                               return base_.unwritten().contains(place.first) &&
-                                      place.second > base_.unwritten().at(place.first);
-                             });
     if (wanted.empty() ||
         std::ranges::includes(base_.takers_of_unwritten(), next_.takers_of_unwritten()))
       return std::nullopt;
@@ -296,7 +288,14 @@ class ResultComparer {
                        "other bytes there, ");
       fault = mismatch ? "the replay does not give the program's own downloads" : old.fault();
     }
-    if (fault.empty() || !writes_less) return std::nullopt;
+    if (fault.empty()) return std::nullopt;
+    // Where no replay can be had, only a sign that less is written withholds the pass.
+    const bool writes_less = CountWrites(own_) < CountWrites(first_) ||
+                             std::ranges::any_of(next_.unwritten(), [&](const auto& place) {
+                               return base_.unwritten().contains(place.first) &&
+                                      place.second > base_.unwritten().at(place.first);
+                             });
+    if (!writes_less) return std::nullopt;
     return NotCompared(
         "it now takes memory that it has not written, and no replay can show whether that matters, "
         "since " +

@@ -98,13 +98,6 @@ std::string ElementTypeOf(const MemoryRecord& memory, const std::string& declare
   return memory.bytes % sizeof(uint32_t) == 0 ? "uint" : "uchar";
 }
 
-std::string AddData(std::string_view bytes, const std::filesystem::path& folder) {
-  std::string name = BlobName(bytes) + ".bin";
-  CreateFolder(folder / recorder::kDataFolder);
-  WriteFile(folder / recorder::kDataFolder / name, bytes);
-  return name;
-}
-
 ExpectedData::ExpectedData(std::string_view bytes, const std::string& type, double tolerance)
     : bytes_(bytes), tolerance_(tolerance) {
   if (type.starts_with("float")) float_bytes_ = sizeof(float);

@@ -19,9 +19,6 @@ bool IsFloating(const std::string& type);
 // Of "float4", or 0 for a type that is unknown.
 size_t BytesOf(const std::string& type);
 
-// Stores the bytes in the folder's data/, and returns their name.
-std::string AddData(std::string_view bytes, const std::filesystem::path& folder);
-
 // The relative error that one launch's floats may have.
 inline constexpr double kDefaultTolerance = 1e-5;
 

@@ -3,15 +3,23 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "gate/recording/data.hpp"
 #include "io/file.hpp"
 #include "protocol/hash.hpp"
+#include "recorder/ledger.hpp"
 #include "store/blob_name.hpp"
 
 namespace clgate {
 namespace {
 
 using ::testing::HasSubstr;
+
+// Stores the bytes in the folder's data/, and returns their name.
+std::string AddData(std::string_view bytes, const std::filesystem::path& folder) {
+  std::string name = BlobName(bytes) + ".bin";
+  CreateFolder(folder / recorder::kDataFolder);
+  WriteFile(folder / recorder::kDataFolder / name, bytes);
+  return name;
+}
 
 // One launch that turns its input into its output. Each is 64 times one letter.
 struct Stage {
