@@ -110,6 +110,8 @@ bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
 
 Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
   using Culprit = Divergence::Culprit;
+  if (mismatch.kind == Mismatch::Kind::kCrossed)
+    return {Culprit::kHost, "The host differs: two downloads have traded their arrays, or the arrays their places"};
   const bool is_superseded = mismatch.kind == Mismatch::Kind::kSuperseded;
   std::vector<size_t> lost =
       is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);
@@ -170,6 +172,7 @@ std::string Worded(const Dataflow& base, const Mismatch& mismatch) {
   const std::string subject = fmt::format("the base's download {} of {}, of {} bytes,",
                                           &wanted - base.downloads().data() + 1,
                                           base.downloads().size(), wanted.box.bytes());
+  if (mismatch.kind == Mismatch::Kind::kCrossed) return subject + " arrives where another one did";
   if (mismatch.kind == Mismatch::Kind::kAbsent)
     return subject + " does not arrive, or not all of it";
   if (mismatch.kind == Mismatch::Kind::kNotKept)

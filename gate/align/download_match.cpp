@@ -243,6 +243,30 @@ DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vecto
   return Matcher(base, next, tolerance).Run();
 }
 
+std::optional<Mismatch> FindCrossing(const std::vector<Download>& base, const std::vector<Download>& next) {
+  const auto is_same_place = [](const Download& a, const Download& b) {
+    return a.box.memory == b.box.memory && a.box.offset == b.box.offset && a.box.bytes() == b.box.bytes();
+  };
+  if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return std::nullopt;
+  // Each process has its own addresses, but equal arrays keep their distances.
+  const auto arrays_of = [](const std::vector<Download>& downloads) {
+    const uint64_t lowest = std::ranges::min_element(downloads, {}, &Download::host)->host;
+    std::vector<std::pair<uint64_t, uint64_t>> arrays;
+    arrays.reserve(downloads.size());
+    for (const Download& download : downloads) arrays.emplace_back(download.host - lowest, download.box.bytes());
+    return arrays;
+  };
+  const auto before = arrays_of(base);
+  const auto after = arrays_of(next);
+  if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end())) return std::nullopt;
+  for (size_t i = 0; i < base.size(); ++i) {
+    if (before[i] == after[i]) continue;
+    const auto owner = static_cast<size_t>(std::ranges::find(before, after[i]) - before.begin());
+    if (base[owner].digest != base[i].digest) return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
+  }
+  return std::nullopt;
+}
+
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
                                         const std::set<size_t>& used_steps) {
   const std::vector<bool> is_repeat = FindRepeats(next);

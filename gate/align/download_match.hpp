@@ -14,6 +14,7 @@ struct Mismatch {
     kAbsent,
     kNotKept,     // the digests differ, and the data is not there to tell by how much
     kSuperseded,  // the new side gives it, and then goes on to other data from the same place
+    kCrossed,     // it arrives at the address of another download
   };
 
   Kind kind;
@@ -38,6 +39,10 @@ DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vecto
 bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next);
 DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
                               double tolerance);
+
+// Finds the first of two downloads that have traded their addresses in the host, in a run that
+// fetches the same places in the same order, into the same arrays.
+std::optional<Mismatch> FindCrossing(const std::vector<Download>& base, const std::vector<Download>& next);
 
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.

@@ -81,7 +81,8 @@ class ResultComparer {
     for (const Download& download : base_.downloads()) result_.bytes += download.box.bytes();
     result_.reaches_host = base_.UsesBehind(base_.downloads());
     std::optional<LaunchFinding> failure = Compare(Wanted());
-    if (!failure) failure = CheckUnwrittenMemory();
+    if (!failure) failure = CheckHostAddresses();
+if (!failure) failure = CheckUnwrittenMemory();
     if (!failure) failure = CheckEditedKernels();
     result_.is_confirmed =
         base_.UsesBehind(failure || base_.recording().is_flow_cut ? Downloads() : by_data_);
@@ -257,6 +258,15 @@ class ResultComparer {
     used_steps_.merge(match.used_steps);
     by_data_.insert(by_data_.end(), wanted.begin(), wanted.end());
     return std::nullopt;
+  }
+
+  // Addresses tell something only where the base's two runs agree on their order.
+  std::optional<LaunchFinding> CheckHostAddresses() {
+    const std::optional<Mismatch> crossing = FindCrossing(base_.downloads(), next_.downloads());
+    if (!crossing || !HasOneThread(first_) ||
+        !AreFetchedAlike(base_.downloads(), Dataflow(base_.recording(), second_, rules_).downloads()))
+      return std::nullopt;
+    return Differs(*crossing);
   }
 
   // The recorder zeroes new memory, which could stand in for a clearing that the new side lacks. So

@@ -23,6 +23,9 @@ Number NumberAt(std::string_view bytes, size_t index) {
   return number;
 }
 
+template <typename Number>
+std::string TextAt(std::string_view bytes, size_t index) { return fmt::format("{}", NumberAt<Number>(bytes, index)); }
+
 template <typename Number, typename Test>
 bool AllAre(const std::string& bytes, Test test) {
   for (size_t i = 0; i < bytes.size() / sizeof(Number); ++i) {
@@ -99,7 +102,7 @@ std::string ElementTypeOf(const MemoryRecord& memory, const std::string& declare
 }
 
 ExpectedData::ExpectedData(std::string_view bytes, const std::string& type, double tolerance)
-    : bytes_(bytes), tolerance_(tolerance) {
+    : bytes_(bytes), tolerance_(tolerance), type_(type) {
   if (type.starts_with("float")) float_bytes_ = sizeof(float);
   if (type.starts_with("double")) float_bytes_ = sizeof(double);
   if (float_bytes_ > 0)
@@ -116,15 +119,14 @@ std::optional<size_t> ExpectedData::FirstDifference(std::string_view actual, siz
 }
 
 std::string ExpectedData::DifferenceText(std::string_view actual, size_t offset) const {
-  if (float_bytes_ == 0 || offset + float_bytes_ > actual.size())
-    return fmt::format("byte {} is {}, expected {}", offset, NumberAt<uint8_t>(actual, offset),
-                       NumberAt<uint8_t>(bytes_, offset));
-  const size_t index = offset / float_bytes_;
-  const auto text = [&](std::string_view bytes) {
-    return float_bytes_ == sizeof(float) ? fmt::format("{}", NumberAt<float>(bytes, index))
-                                         : fmt::format("{}", NumberAt<double>(bytes, index));
-  };
-  return fmt::format("element {} is {}, expected {}", index, text(actual), text(bytes_));
+  using Writer = std::string (*)(std::string_view, size_t);
+  static const std::map<std::string, Writer> kWriters = {
+      {"short", TextAt<int16_t>}, {"ushort", TextAt<uint16_t>}, {"int", TextAt<int32_t>}, {"uint", TextAt<uint32_t>},
+      {"long", TextAt<int64_t>}, {"ulong", TextAt<uint64_t>}, {"float", TextAt<float>}, {"double", TextAt<double>}};
+  const bool is_typed = kWriters.contains(type_) && actual.size() % BytesOf(type_) == 0;
+  const Writer text = is_typed ? kWriters.at(type_) : TextAt<uint8_t>;
+  const size_t index = is_typed ? offset / BytesOf(type_) : offset;
+  return fmt::format("{} {} is {}, expected {}", is_typed ? "element" : "byte", index, text(actual, index), text(bytes_, index));
 }
 
 DataComparer::DataComparer(const Recording& files, double tolerance)

@@ -37,6 +37,7 @@ class ExpectedData {
   std::string_view bytes_;
   double tolerance_;
   size_t float_bytes_ = 0;
+ std::string type_;
   double typical_ = 0;
 };
 

@@ -24,13 +24,16 @@ struct Site {
     return lane.buffers[command().target] == Place::kImage ||
            (!is(Kind::kDownload) && lane.buffers[command().source] == Place::kImage);
   }
-  // Which of two downloads to one place the host goes on to use is its own affair, and cannot be
-  // seen.
-  bool is_repeated() const {
-    return is(Kind::kDownload) && std::ranges::count_if(commands, [&](const Command& other) {
-                                    return other.kind == Kind::kDownload &&
-                                           other.value == command().value;
-                                  }) > 1;
+  // A slip in such a download can give the very calls of a harmless edit. The host reads zero-copy
+  // memory without any call, and may ignore either of two downloads into one array.
+  bool hides_slips() const {
+    if (!is(Kind::kDownload)) return false;
+    const auto is_repeated = [&](const Command& own) {
+      return own.kind == Kind::kDownload && std::ranges::count_if(commands, [&](const Command& other) {
+               return other.kind == Kind::kDownload && other.value == own.value; }) > 1;
+    };
+    return (command().fetch == Fetch::kMap && lane.buffers[command().target] == Place::kZeroCopy) ||
+           std::ranges::any_of(commands, is_repeated);
   }
   bool has_next() const { return index + 1 < commands.size(); }
   void InsertAfter(Command more) const {
@@ -150,7 +153,7 @@ const std::vector<Edit>& Slips() {
        [](const Site& at) { ++at.command().value; }},
       {"half_the_range",
        [](const Site& at) {
-         return !at.has_image() && !at.is(Kind::kFinish) && at.command().count >= 128;
+         return !at.has_image() && !at.is(Kind::kFinish) && !at.hides_slips() && at.command().count >= 128;
        },
        [](const Site& at) { at.command().count /= 2; }},
       {"copy_elsewhere",
@@ -169,7 +172,7 @@ const std::vector<Edit>& Slips() {
       {"swap_commands", [](const Site& at) { return at.has_next() && !AreIndependent(at); },
        SwapWithNext},
       {"download_other_buffer",
-       [](const Site& at) { return IsDownload(at) && !at.has_image() && !at.is_repeated(); },
+       [](const Site& at) { return IsDownload(at) && !at.has_image() && !at.hides_slips(); },
        [](const Site& at) { at.command().target = at.OtherThan(at.command().target); }},
       // Which random array the host writes into a map is its own affair, and no part of the flow.
       {"swap_uploads",

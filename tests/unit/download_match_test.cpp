@@ -103,6 +103,18 @@ TEST_F(Downloads, ThatAreFetchedAlikeCannotTradePlaces) {
   EXPECT_FALSE(AreFetchedAlike(base, {Of(2, "rite"), Of(1, "left")}));
 }
 
+TEST_F(Downloads, CannotTradeTheirArrays) {
+  const auto into = [&](uint64_t first, uint64_t second, const std::string& data = "rite") {
+    std::vector<Download> downloads = {Of(1, "left"), Of(2, data)};
+    std::tie(downloads[0].host, downloads[1].host) = std::pair{first, second};
+    return downloads;
+  };
+  EXPECT_TRUE(FindCrossing(into(100, 116), into(516, 500)));
+  EXPECT_FALSE(FindCrossing(into(100, 116), into(500, 516)));
+  EXPECT_FALSE(FindCrossing(into(100, 116), into(900, 500)));
+  EXPECT_FALSE(FindCrossing(into(100, 116, "left"), into(516, 500, "left")));
+}
+
 TEST_F(Downloads, MayGrowUnlessTheLastOneIsReplaced) {
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "peek"), Of(1, "last"), Of(2, "more")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "last"), Of(1, "next")}), Mismatch::Kind::kSuperseded);
