@@ -10,8 +10,10 @@ inputs:
   build:
     description: The shell command that builds the suite; workload files need none
   record:
-    description: Whether the suite is an ordinary OpenCL program, which is recorded and replayed
+    description: Whether the suite is an ordinary OpenCL program, whose result, time and kernels are judged
     default: "false"
+  prepare:
+    description: With `record`, a shell command that runs before each run of the program, untimed
   arguments:
     description: The suite's arguments, parted by blanks and quoted as for xargs
   base:
@@ -65,6 +67,7 @@ runs:
         SUITE: ${{ inputs.suite }}
         BUILD: ${{ inputs.build }}
         RECORD: ${{ inputs.record }}
+        PREPARE: ${{ inputs.prepare }}
         ARGUMENTS: ${{ inputs.arguments }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}

@@ -7,11 +7,11 @@ clgate_add_layer(clgate_gate statistics
     transition_fit.cpp trend.cpp)
 clgate_add_layer(clgate_gate model
   USES results statistics
-  SOURCES metric.cpp pairing.cpp policy.cpp ticks.cpp verdict.cpp work.cpp)
+  SOURCES metric.cpp pairing.cpp policy.cpp printed_figure.cpp ticks.cpp verdict.cpp work.cpp)
 clgate_add_layer(clgate_gate judge
   USES results statistics model
   SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp live_judge.cpp merge.cpp
-    program_rules.cpp source_change.cpp stored.cpp why.cpp)
+    program_rules.cpp source_change.cpp stored.cpp whole_time.cpp why.cpp)
 clgate_add_layer(clgate_gate suites
   USES preload results model
   SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp interrupt.cpp
@@ -19,9 +19,13 @@ clgate_add_layer(clgate_gate suites
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
-  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp program_run.cpp record.cpp recording.cpp
-    recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
+  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp process_folder.cpp program_run.cpp record.cpp
+    recording.cpp recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
     workload_text.cpp)
+clgate_add_layer(clgate_gate timing
+  USES model suites recording
+  SOURCES breakdown.cpp call_sites.cpp fixed_time.cpp time_causes.cpp timed_run.cpp timeline.cpp
+    timeline_views.cpp)
 clgate_add_layer(clgate_gate align
   USES model recording
   SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
@@ -32,16 +36,17 @@ clgate_add_layer(clgate_gate git
   SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
     worktree.cpp)
 clgate_add_layer(clgate_gate plan
-  USES model suites recording align
-  SOURCES config.cpp identical_cases.cpp planned_gate.cpp recorded_sides.cpp renamed_cases.cpp)
+  USES model suites recording timing align git
+  SOURCES config.cpp identical_cases.cpp planned_gate.cpp recorded_sides.cpp renamed_cases.cpp
+    timed_cases.cpp)
 clgate_add_layer(clgate_gate measure
-  USES results statistics model judge suites recording git
+  USES results statistics model judge suites recording timing git
   SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp
-    process_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
+    process_rounds.cpp program_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
     turn_rounds.cpp turns.cpp)
 clgate_add_layer(clgate_gate live
-  USES statistics judge suites plan measure
-  SOURCES explain.cpp live_gate.cpp)
+  USES statistics model judge suites timing plan measure
+  SOURCES explain.cpp explain_program.cpp live_gate.cpp)
 clgate_add_layer(clgate_gate tune
   USES results statistics model suites recording measure
   SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
@@ -58,8 +63,8 @@ clgate_add_layer(clgate_gate report
   SOURCES csv.cpp html.cpp)
 clgate_add_layer(clgate_gate baselines
   USES preload results model judge suites recording git plan measure live outputs
-  SOURCES baseline_file.cpp bases.cpp check.cpp kept_suite.cpp origin.cpp project_files.cpp
-    rebuilt_base.cpp recovery.cpp save.cpp)
+  SOURCES baseline_file.cpp bases.cpp check.cpp kept_program.cpp kept_suite.cpp origin.cpp
+    project_files.cpp rebuilt_base.cpp recovery.cpp save.cpp)
 clgate_add_layer(clgate_gate commands
   USES statistics model judge suites recording git plan measure live tune history outputs report
     baselines

@@ -50,6 +50,13 @@ bool Pattern::MatchesWhole(std::string_view name) const {
   return std::regex_match(name.begin(), name.end(), compiled_->regex);
 }
 
+std::optional<std::string> Pattern::CapturedIn(std::string_view name) const {
+  RequireShort(name);
+  std::match_results<std::string_view::const_iterator> match;
+  if (!std::regex_search(name.begin(), name.end(), match, compiled_->regex)) return std::nullopt;
+  return match.str(match.size() > 1 ? 1 : 0);
+}
+
 std::string Pattern::ReplacedIn(const std::string& name, const std::string& replacement) const {
   RequireShort(name);
   std::string literal;

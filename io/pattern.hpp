@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,8 @@ class Pattern {
 
   bool IsFoundIn(std::string_view name) const;
   bool MatchesWhole(std::string_view name) const;
+  // What its first group matches in `name`, or without a group, all of it.
+  std::optional<std::string> CapturedIn(std::string_view name) const;
   std::string RemovedFrom(const std::string& name) const { return ReplacedIn(name, ""); }
   std::string ReplacedIn(const std::string& name, const std::string& replacement) const;
 

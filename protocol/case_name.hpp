@@ -12,6 +12,9 @@ inline constexpr std::string_view kManualTimeSuffix = "/manual_time";
 
 // The cases that stand for a recorded program as a whole.
 inline constexpr std::string_view kTotalPrefix = "total/";
+inline constexpr std::string_view kFigurePrefix = "figure/";
+inline constexpr const char* kWorkTime = "total/work_time";
+inline constexpr const char* kWallTime = "total/wall_time";
 inline constexpr const char* kDeviceTime = "total/device_time";
 inline constexpr const char* kProgramResult = "total/result";
 

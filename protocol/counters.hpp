@@ -22,6 +22,15 @@ inline constexpr const char* kClock = "clock_mhz";
 inline constexpr const char* kBuild = "build_ns";
 inline constexpr const char* kEnergy = "energy_joules";
 
+// The time of a whole program, and the work-items that it has launched in that run.
+inline constexpr const char* kProgram = "program_ns";
+inline constexpr const char* kWorkItems = "work_items";
+// A number that a program prints. One whose direction is unknown has both.
+inline constexpr const char* kPrintedLower = "printed_lower";
+inline constexpr const char* kPrintedHigher = "printed_higher";
+// How many of a program's launches a replayed one stands for.
+inline constexpr const char* kWeight = "launch_weight";
+
 // The one figure of a recorded program's count.
 inline constexpr const char* kTotalBytes = "total_bytes";
 inline constexpr const char* kTotalCount = "total_count";

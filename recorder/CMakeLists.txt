@@ -4,6 +4,7 @@ add_library(clgate_recorder MODULE
   copy_hooks.cpp
   drivers.cpp
   entry.cpp
+  extensions.cpp
   flow_log.cpp
   launch_hooks.cpp
   launch_step.cpp
@@ -14,8 +15,12 @@ add_library(clgate_recorder MODULE
   queue_hooks.cpp
   recorder.cpp
   snapshot.cpp
+  stamp_hooks.cpp
   store.cpp
+  trace_hooks.cpp
+  trace_log.cpp
   transfer_hooks.cpp
+  wait_hooks.cpp
   ../clc/lexer.cpp
   ../store/blob_name.cpp
   ../store/flow_format.cpp)

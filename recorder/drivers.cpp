@@ -60,6 +60,16 @@ bool MakeWritable(void* start, size_t bytes) {
   return mprotect(static_cast<char*>(start) - lead, lead + bytes, PROT_READ | PROT_WRITE) == 0;
 }
 
+void HookCalls(cl_icd_dispatch& table) {
+  HookExtensions(table);
+  if (ModeOfRun() == Mode::kTimed) return HookForStamps(table);
+  HookQueues(table);
+  if (ModeOfRun() == Mode::kTraced) return HookForTrace(table);
+  for (auto* const hook :
+       {HookWaits, HookMemory, HookTransfers, HookCopies, HookPrograms, HookLaunches})
+    hook(table);
+}
+
 void HookPlatform(cl_platform_id platform) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
@@ -83,9 +93,7 @@ void HookPlatform(cl_platform_id platform) {
       recorder.NoteFault("the program uses a driver from before OpenCL 1.2");
     });
   } else {
-    for (auto* const hook :
-         {HookQueues, HookMemory, HookTransfers, HookCopies, HookPrograms, HookLaunches})
-      hook(hooked);
+    HookCalls(hooked);
   }
   std::memcpy(table, &hooked, bytes);
 }

@@ -17,12 +17,16 @@ void HookDriver(void* find_extension);
 const cl_icd_dispatch& DriverOf(const void* object);
 
 // Each fills in its part of a table. An entry that the driver lacks is null, and stays so.
+void HookExtensions(cl_icd_dispatch& table);
 void HookQueues(cl_icd_dispatch& table);
+void HookWaits(cl_icd_dispatch& table);
 void HookMemory(cl_icd_dispatch& table);
 void HookTransfers(cl_icd_dispatch& table);
 void HookCopies(cl_icd_dispatch& table);
 void HookPrograms(cl_icd_dispatch& table);
 void HookLaunches(cl_icd_dispatch& table);
+void HookForStamps(cl_icd_dispatch& table);
+void HookForTrace(cl_icd_dispatch& table);
 
 // An answer of one of the clGet...Info functions. Zero or empty where the driver gives none.
 template <typename Value, auto kQuery, typename Object>

@@ -72,11 +72,13 @@ void FlowLog::Add(const Step& step) {
 }
 
 void FlowLog::Fill(const DevicePart& part, std::string_view pattern, cl_event event) {
+  ++store_->ledger().counts[kCopies];
   Add({Step::Kind::kFill, {{.box = part.box, .value = pattern}}});
   AfterCommand(part.memory, event);
 }
 
 void FlowLog::Copy(const DevicePart& to, const DevicePart& from, cl_event event) {
+  ++store_->ledger().counts[kCopies];
   BeforeCommand(from.memory);
   Add({Step::Kind::kCopy, {{.box = to.box}, {.box = from.box}}});
   AfterCommand(to.memory, event);

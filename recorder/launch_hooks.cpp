@@ -1,9 +1,9 @@
 // Counts and logs every launch, times some, and captures a few.
 
-#include <atomic>
 #include <bit>
 #include <cstring>
 
+#include "recorder/extensions.hpp"
 #include "recorder/launch_step.hpp"
 #include "recorder/recorder.hpp"
 #include "recorder/sampling.hpp"
@@ -182,10 +182,7 @@ cl_int EnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, cons
 }
 
 // A command buffer's kernels go past the table, so it must count as time that is not covered.
-using CommandBufferFunction = cl_int(cl_uint, cl_command_queue*, void*, cl_uint, const cl_event*,
-                                     cl_event*);
 constexpr const char* kEnqueueCommandBuffer = "clEnqueueCommandBufferKHR";
-std::atomic<CommandBufferFunction*> enqueue_command_buffer = nullptr;
 
 cl_int EnqueueCommandBuffer(cl_uint queue_count, cl_command_queue* queues, void* commands,
                             cl_uint count, const cl_event* waits, cl_event* event) {
@@ -200,15 +197,9 @@ cl_int EnqueueCommandBuffer(cl_uint queue_count, cl_command_queue* queues, void*
       launching.CountOther(recorder, "(command buffers)", "the recorder cannot see into them");
   });
   return launching.Run(event, [&](auto... ending) {
-    return enqueue_command_buffer.load()(queue_count, queues, commands, ending...);
+    return CallExtension(EnqueueCommandBuffer, queue, kEnqueueCommandBuffer, queue_count, queues,
+                         commands, ending...);
   });
-}
-
-void* FindExtension(cl_platform_id platform, const char* name) {
-  void* const found = DriverOf(platform).clGetExtensionFunctionAddressForPlatform(platform, name);
-  if (found == nullptr || std::strcmp(name, kEnqueueCommandBuffer) != 0) return found;
-  enqueue_command_buffer = reinterpret_cast<CommandBufferFunction*>(found);
-  return reinterpret_cast<void*>(EnqueueCommandBuffer);
 }
 
 }  // namespace
@@ -216,7 +207,7 @@ void* FindExtension(cl_platform_id platform, const char* name) {
 void HookLaunches(cl_icd_dispatch& table) {
   table.clEnqueueNDRangeKernel = EnqueueKernel;
   table.clEnqueueTask = EnqueueTask;
-  table.clGetExtensionFunctionAddressForPlatform = FindExtension;
+  HookExtension(kEnqueueCommandBuffer, EnqueueCommandBuffer);
 }
 
 }  // namespace clgate::recorder

@@ -9,6 +9,7 @@
 //
 //   ledger        a Ledger, mapped into memory, so that it is whole however the process ends
 //   flow          its commands, as store/flow_format.hpp has them
+//                 In a traced run, its calls as recorder/trace_format.hpp has them.
 //   uses/N        a UseRecord as JSON, for the N-th tally
 //   programs/ID/  sources with their headers, or a binary
 //   data/         the contents of buffers and images, named for their hashes
@@ -18,6 +19,14 @@ inline constexpr const char* kFolderVariable = "CLGATE_RECORDING";
 inline constexpr const char* kLimitVariable = "CLGATE_RECORDING_LIMIT";  // in bytes
 
 inline constexpr const char* kContentLimitVariable = "CLGATE_RECORDING_TRANSFERS";  // in bytes
+inline constexpr const char* kModeVariable = "CLGATE_RECORDING_MODE";  // a Mode, as its letter
+
+enum class Mode : char {
+  kRecorded = 'r',  // launches, data and counts
+  kTimed = 't',     // only the Stamps, so that the program runs at its own speed
+  kTraced = 'c',    // when each call and each command ran
+};
+
 inline constexpr const char* kFlowFile = "flow";
 inline constexpr const char* kLedgerFile = "ledger";
 inline constexpr const char* kUsesFolder = "uses";
@@ -31,6 +40,7 @@ enum Count : size_t {
   kPeakMemory,
   kLaunches,
   kWaits,
+  kCopies,  // and fills, on the device
   kAllocations,
   kThreadPeaks,  // the sum of each thread's own peak of memory, whatever the threads' order
   kLargestThreadPeak,
@@ -58,10 +68,23 @@ struct Health {
   std::array<char, 512> fault;  // of the recorder itself, such as a full disk
 };
 
+// Measures of how much a program has done.
+enum Amount : size_t { kWorkItems, kTransferred, kWaitsMade, kKindsOfAmount };
+
+// What a timed run keeps. Its times are nanoseconds on the system's steady clock, or 0 for never.
+struct Stamps {
+  int64_t first_command;
+  int64_t last_end;  // when the program last learned that a command had ended
+  int64_t build_ns;  // between those two
+  std::array<uint64_t, kKindsOfAmount> amounts;
+};
+
 struct Ledger {
   Health health;
   std::array<uint64_t, kKindsOfCount> counts;
   uint64_t failed_builds;
+  std::array<char, 256> device;  // the name of its latest queue's
+  Stamps stamps;
   FlowTail flow;
   std::array<Tally, 4096> tallies;  // the last is for all the uses that have no room
 };

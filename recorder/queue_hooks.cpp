@@ -1,8 +1,9 @@
-// Switches profiling on without the program's seeing it, and follows its waits, user events and
-// callbacks.
+// Follows queues, and switches their profiling on without the program's seeing it.
 
+#include <cstdio>
 #include <vector>
 
+#include "recorder/extensions.hpp"
 #include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
@@ -20,6 +21,10 @@ cl_command_queue CreateProfiled(cl_command_queue_properties asked, Create create
   if (queue == nullptr) return nullptr;
   WithRecorder([&](Recorder& recorder) {
     recorder.objects().queues.Add(queue, {profiled != nullptr, is_on_device});
+    auto* const device = Info<cl_device_id, &Table::clGetCommandQueueInfo>(queue, CL_QUEUE_DEVICE);
+    auto& name = recorder.store().ledger().device;
+    std::snprintf(name.data(), name.size(), "%s",
+                  TextInfo<&Table::clGetDeviceInfo>(device, CL_DEVICE_NAME).c_str());
   });
   return queue;
 }
@@ -31,8 +36,9 @@ cl_command_queue CreateQueue(cl_context context, cl_device_id device,
   });
 }
 
-cl_command_queue CreateQueueFromList(cl_context context, cl_device_id device,
-                                     const cl_queue_properties* given, cl_int* status) {
+// `create` takes a list of properties.
+template <typename Create>
+cl_command_queue CreateProfiledFromList(const cl_queue_properties* given, Create create) {
   std::vector<cl_queue_properties> list = {CL_QUEUE_PROPERTIES, 0};
   for (const auto* entry = given; entry != nullptr && *entry != 0; entry += 2) {
     if (*entry == CL_QUEUE_PROPERTIES) {
@@ -44,8 +50,23 @@ cl_command_queue CreateQueueFromList(cl_context context, cl_device_id device,
   list.push_back(0);
   return CreateProfiled(list[1], [&](cl_command_queue_properties added) {
     list[1] |= added;
-    return DriverOf(context).clCreateCommandQueueWithProperties(
-        context, device, added != 0 ? list.data() : given, status);
+    return create(added != 0 ? list.data() : given);
+  });
+}
+
+cl_command_queue CreateQueueFromList(cl_context context, cl_device_id device,
+                                     const cl_queue_properties* given, cl_int* status) {
+  return CreateProfiledFromList(given, [&](const cl_queue_properties* list) {
+    return DriverOf(context).clCreateCommandQueueWithProperties(context, device, list, status);
+  });
+}
+
+constexpr const char* kCreateQueueKhr = "clCreateCommandQueueWithPropertiesKHR";
+
+cl_command_queue CreateQueueKhr(cl_context context, cl_device_id device,
+                                const cl_queue_properties* given, cl_int* status) {
+  return CreateProfiledFromList(given, [&](const cl_queue_properties* list) {
+    return CallExtension(CreateQueueKhr, context, kCreateQueueKhr, context, device, list, status);
   });
 }
 
@@ -63,37 +84,11 @@ cl_int GetProfilingInfo(cl_event event, cl_profiling_info name, size_t size, voi
                    : DriverOf(event).clGetEventProfilingInfo(event, name, size, value, length);
 }
 
-cl_int WaitForEvents(cl_uint count, const cl_event* events) {
-  const cl_int status = DriverOf(events[0]).clWaitForEvents(count, events);
-  WithRecorder([](Recorder& recorder) { recorder.NoteWait(); });
-  return status;
-}
-
-using Callback = void(CL_CALLBACK*)(cl_event, cl_int, void*);
-
-cl_int SetEventCallback(cl_event event, cl_int moment, Callback callback, void* data) {
-  const Table& driver = DriverOf(event);
-  if (callback == nullptr) return driver.clSetEventCallback(event, moment, callback, data);
-  using Call = std::pair<Callback, void*>;
-  const Callback counted = [](cl_event ended, cl_int status, void* held) {
-    const std::unique_ptr<Call> call(static_cast<Call*>(held));
-    WithRecorder([](Recorder& recorder) { recorder.flow().Collect(); });
-    call->first(ended, status, call->second);
-    WithRecorder([](Recorder& recorder) { --recorder.objects().pending_callbacks; });
-  };
-  auto* const call = new Call(callback, data);
-  WithRecorder([](Recorder& recorder) { ++recorder.objects().pending_callbacks; });
-  const cl_int status = driver.clSetEventCallback(event, moment, counted, call);
-  if (status == CL_SUCCESS) return status;
-  WithRecorder([](Recorder& recorder) { --recorder.objects().pending_callbacks; });
-  delete call;
-  return status;
-}
-
 }  // namespace
 
 void HookQueues(Table& table) {
   table.clCreateCommandQueue = CreateQueue;
+  HookExtension(kCreateQueueKhr, CreateQueueKhr);
   if (table.clCreateCommandQueueWithProperties != nullptr)
     table.clCreateCommandQueueWithProperties = CreateQueueFromList;
   CountReferences<&Table::clRetainCommandQueue, &Table::clReleaseCommandQueue, &Objects::queues>(
@@ -105,20 +100,6 @@ void HookQueues(Table& table) {
           *static_cast<cl_bitfield*>(value) &= ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE};
       });
   table.clGetEventProfilingInfo = GetProfilingInfo;
-
-  After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { recorder.NoteWait(); });
-  table.clWaitForEvents = WaitForEvents;
-  After<&Table::clGetEventInfo>(table, [](Recorder& recorder, cl_int, cl_event, cl_event_info name,
-                                          size_t, void* value, size_t*) {
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr &&
-        *static_cast<cl_int*>(value) == CL_COMPLETE)
-      recorder.flow().Collect();
-  });
-  table.clSetEventCallback = SetEventCallback;
-  After<&Table::clCreateUserEvent>(
-      table, [](Recorder& recorder, auto...) { ++recorder.objects().unset_user_events; });
-  After<&Table::clSetUserEventStatus>(
-      table, [](Recorder& recorder, auto...) { --recorder.objects().unset_user_events; });
 }
 
 }  // namespace clgate::recorder

@@ -12,6 +12,7 @@
 #include "recorder/drivers.hpp"
 #include "recorder/objects.hpp"
 #include "recorder/store.hpp"
+#include "recorder/trace_log.hpp"
 
 namespace clgate::recorder {
 
@@ -32,6 +33,7 @@ class Recorder {
   Objects& objects() { return objects_; }
   Store& store() { return store_; }
   FlowLog& flow() { return flow_; }
+  TraceLog& trace() { return trace_; }
 
   void Count(recorder::Count kind, uint64_t amount = 1) { store_.ledger().counts[kind] += amount; }
   MemoryUse& memory_use() { return memory_use_; }
@@ -67,6 +69,7 @@ class Recorder {
   Store store_;
   MemoryUse memory_use_{store_.ledger()};
   FlowLog flow_{store_};
+  TraceLog trace_{store_};
   Objects objects_;
   std::map<std::string, std::vector<std::string>> programs_of_kernels_;
   std::map<UseKey, Use> uses_;

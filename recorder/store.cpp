@@ -41,7 +41,7 @@ void WriteWhole(const fs::path& path, std::string_view bytes) {
 }
 
 struct Settings {
-  std::string folder, limit, content_limit;
+  std::string folder, limit, content_limit, mode;
 };
 
 // Read as the library is loaded, since a program may clear its environment.
@@ -50,8 +50,9 @@ const Settings& Given() {
     const char* const value = std::getenv(name);
     return value == nullptr ? "" : value;
   };
-  static const auto* const settings = new Settings{
-      variable(kFolderVariable), variable(kLimitVariable), variable(kContentLimitVariable)};
+  static const auto* const settings =
+      new Settings{variable(kFolderVariable), variable(kLimitVariable),
+                   variable(kContentLimitVariable), variable(kModeVariable)};
   return *settings;
 }
 [[gnu::constructor]] void ReadSettings() { Given(); }
@@ -59,6 +60,8 @@ const Settings& Given() {
 }  // namespace
 
 bool IsRecording() { return !Given().folder.empty(); }
+
+Mode ModeOfRun() { return static_cast<Mode>(Given().mode[0]); }
 
 std::string ReadWhole(const fs::path& path) {
   std::string content(fs::file_size(path), '\0');

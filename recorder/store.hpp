@@ -13,6 +13,7 @@ namespace clgate::recorder {
 
 // Whether clgate has named a folder.
 bool IsRecording();
+Mode ModeOfRun();
 
 std::string ReadWhole(const std::filesystem::path& path);
 

@@ -44,7 +44,9 @@ void UpgradeRecordingIndex(Json& index) {
   for (const char* key : {"flows", "second_flows"}) index.emplace(key, Json::array());
   index.emplace("is_flow_cut", false);
   index.emplace("failed_builds", 0);
+  for (const char* key : {"last_device", "identity"}) index.emplace(key, "");
   for (const char* key : {"counts", "second_counts"}) {
+    index.at(key).emplace("copies", 0);
     for (const char* peak : {"thread_peaks", "largest_thread_peak"})
       index.at(key).emplace(peak, Json(index.at(key).at("peak_memory")));
   }

@@ -1,5 +1,6 @@
 #include "gate/align/download_match.hpp"
 
+#include <functional>
 #include <list>
 #include <numeric>
 #include <unordered_map>
@@ -240,12 +241,28 @@ DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vect
 
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
                              double tolerance) {
-  return Matcher(base, next, tolerance).Run();
+  DownloadMatch match = Matcher(base, next, tolerance).Run();
+  const auto has_views = [](const std::vector<Download>& side) {
+    return std::ranges::any_of(side, &Download::is_view);
+  };
+  if (match.mismatch || !(has_views(base) || has_views(next))) return match;
+  // A view may stand in for a read that is gone, but not for one that now reads something else.
+  const auto without_views = [](std::vector<Download> side) {
+    std::erase_if(side, std::mem_fn(&Download::is_view));
+    return side;
+  };
+  const std::vector<Download> reads = without_views(base);
+  const std::vector<Download> new_reads = without_views(next);
+  const std::optional<Mismatch> replaced = Matcher(reads, new_reads, tolerance).Run().mismatch;
+  if (replaced && replaced->new_step) match.mismatch = replaced;
+  return match;
 }
 
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base, const std::vector<Download>& next) {
+std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
+                                     const std::vector<Download>& next) {
   const auto is_same_place = [](const Download& a, const Download& b) {
-    return a.box.memory == b.box.memory && a.box.offset == b.box.offset && a.box.bytes() == b.box.bytes();
+    return a.box.memory == b.box.memory && a.box.offset == b.box.offset &&
+           a.box.bytes() == b.box.bytes();
   };
   if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return std::nullopt;
   // Each process has its own addresses, but equal arrays keep their distances.
@@ -253,16 +270,19 @@ std::optional<Mismatch> FindCrossing(const std::vector<Download>& base, const st
     const uint64_t lowest = std::ranges::min_element(downloads, {}, &Download::host)->host;
     std::vector<std::pair<uint64_t, uint64_t>> arrays;
     arrays.reserve(downloads.size());
-    for (const Download& download : downloads) arrays.emplace_back(download.host - lowest, download.box.bytes());
+    for (const Download& download : downloads)
+      arrays.emplace_back(download.host - lowest, download.box.bytes());
     return arrays;
   };
   const auto before = arrays_of(base);
   const auto after = arrays_of(next);
-  if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end())) return std::nullopt;
+  if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end()))
+    return std::nullopt;
   for (size_t i = 0; i < base.size(); ++i) {
     if (before[i] == after[i]) continue;
     const auto owner = static_cast<size_t>(std::ranges::find(before, after[i]) - before.begin());
-    if (base[owner].digest != base[i].digest) return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
+    if (base[owner].digest != base[i].digest)
+      return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
   }
   return std::nullopt;
 }

@@ -18,6 +18,8 @@ std::vector<Base> KeptBases(const std::filesystem::path& baseline, const Suite& 
     for (const KeptBuild& build : KeptBuildsOf(baseline)) {
       bases.push_back({build.InPlaceOf(current), build.cases, build.origin, build});
       Listing::Of(bases.back().suite);
+      if (const Suite* program = ProgramBehind(current))
+        bases.back().suite.kept_program = build.ProgramInPlaceOf(*program);
     }
   } catch (const std::exception& error) {
     trouble = fmt::format("The kept suite cannot be used ({})", JsonFault(error));
@@ -46,7 +48,8 @@ std::vector<Base> FindBases(const std::filesystem::path& baseline,
     const std::string id = origin.Id();
     const auto is_its_build = [&](const Base& base) { return base.origin == id; };
     const auto is_current = [&](const Base& base) {
-      return is_its_build(base) && IsOfThisVersion(base.suite);
+      return is_its_build(base) && IsOfThisVersion(base.suite) &&
+             (ProgramBehind(current) == nullptr || base.suite.kept_program);
     };
     const bool is_kept = std::ranges::any_of(kept, is_its_build);
     if (std::ranges::none_of(kept, is_current)) {

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "gate/baselines/kept_program.hpp"
 #include "gate/baselines/project_files.hpp"
 #include "gate/preload/file_log.hpp"
 #include "gate/recording/record.hpp"
@@ -50,6 +51,7 @@ std::string BaselineHash(const std::string& text, const fs::path& baseline) {
 
 // Files keep their whole path below this, so that each finds the others as it did.
 constexpr const char* kFileRoot = "files";
+constexpr const char* kProgramFolder = "program";  // of a recording
 
 std::vector<fs::path> FilesBelow(const fs::path& folder) {
   std::set<std::string> names;  // in the order in which a suite lists them
@@ -72,6 +74,8 @@ void CopyFile(const fs::path& from, const std::string& content, const fs::path& 
 KeptBuild CopyRecording(const Suite& suite, Recording recording, const fs::path& draft) {
   recording.arguments.clear();  // they are private
   WriteRecording(recording, draft / kFileRoot, DataFiles::kCopied);
+  if (suite.replayed && suite.replayed->program.record)
+    KeepProgram(*suite.replayed, draft / kProgramFolder);
   KeptBuild kept;
   kept.folder = CodeHash(suite, FilesBelow(draft / kFileRoot));
   kept.workloads = {kept.folder / kFileRoot};
@@ -159,6 +163,10 @@ Suite KeptBuild::InPlaceOf(Suite current) const {
   current.arguments = WithoutFlags(current.arguments, {"--workload"});
   for (const fs::path& file : workloads) current.arguments.push_back("--workload=" + file.string());
   return current;
+}
+
+std::shared_ptr<const Suite> KeptBuild::ProgramInPlaceOf(const Suite& current) const {
+  return RestoreProgram(folder / kProgramFolder, current);
 }
 
 bool KeptBuild::Covers(const fs::path& file) const {

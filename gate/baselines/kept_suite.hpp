@@ -29,6 +29,9 @@ struct KeptBuild {
   // that is not its own copy: that one may have been rebuilt, and would hide a slowdown.
   Suite InPlaceOf(Suite current) const;
 
+  // The same for the program behind a recording. Null where that cannot run as it did.
+  std::shared_ptr<const Suite> ProgramInPlaceOf(const Suite& current) const;
+
   // Whether the file at this real path is known to be as it was when the build was kept.
   bool Covers(const std::filesystem::path& file) const;
 };

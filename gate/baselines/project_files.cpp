@@ -15,6 +15,7 @@ ProjectFiles::ProjectFiles(const Suite& suite)
           AskGit(suite.folder, {"rev-parse", "--show-toplevel"}).value_or(suite.folder))},
       home_(fs::weakly_canonical(suite.Variable("HOME"))) {
   if (suite.workloads.empty()) folders_.push_back(fs::canonical(suite.program).parent_path());
+  if (suite.record) return;
   for (const fs::path& file : Listing::Of(suite).workloads)
     folders_.push_back(fs::canonical(file).parent_path());
 }

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double kFarOff = 2;
 constexpr double kFarOffForCounts = 1.25;
+constexpr double kLeastTellingNs = 200e6;
 constexpr int kProcesses = 3;
 
 // Whether even the nearest figures of the two are far apart.
@@ -42,7 +43,10 @@ std::map<std::string, double> FarOffCases(const Suite& base, const Results& stor
   for (const CaseVerdict& row : verdict->cases) {
     const std::vector<double> then = figures_in(stored, row);
     const double factor = row.metric.is_count() ? kFarOffForCounts : kFarOff;
-    if (!row.base || !AreFarApart({*row.base}, then, factor)) continue;
+    // A short run, or a figure that a program prints, may vary by more than that.
+    const bool is_telling = row.metric.is_count() || !row.metric.is_of_program() ||
+                            (row.name == kWorkTime && row.base > kLeastTellingNs);
+    if (!row.base || !is_telling || !AreFarApart({*row.base}, then, factor)) continue;
     // A time that was taken in turns is not that of a case alone, as the stored one is.
     if (!alone) alone = Results::FromJson(Measure(base, kProcesses), base.program);
     const std::vector<double> now = figures_in(*alone, row);

@@ -31,7 +31,10 @@ class Recovery {
         wanted_(current.replayed ? current.replayed->program
                                  : Suite{{}, current.arguments, current.environment}) {
     wanted_.program = build.suite;
-    if (wanted_.record) wanted_.record->runs_twice = true;
+    if (wanted_.record) {
+      wanted_.record->runs_twice = true;
+      wanted_.record->foretells_gate = false;
+    }
     const std::string log =
         AskGit(".", {"log", "--max-count=10", "--format=%H", "--", baseline_}).value_or("");
     for (const std::string_view commit : Split(log, '\n')) {

@@ -25,14 +25,16 @@ std::vector<std::string> WithoutValues(std::vector<std::string> words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string flag = words[i].substr(0, words[i].find('='));
     const bool sets_variable = flag == "--base-env" || flag == "--new-env";
-    if (!sets_variable && flag != "--build" && flag != "--base-build") continue;
+    if (!sets_variable && flag != "--build" && flag != "--base-build" && flag != "--prepare")
+      continue;
     const size_t start = flag == words[i] ? 0 : flag.size() + 1;
     if (start == 0 && ++i == words.size()) break;
     if (sets_variable) {
       words[i] = words[i].substr(0, words[i].find('=', start) + 1) + kPlaceholder + "its value>";
     } else if (ShellLine({words[i].substr(start)}) != words[i].substr(start)) {
-      // A build command of more than one plain word has arguments, or sets variables.
-      words[i] = words[i].substr(0, start) + kPlaceholder + "the build command>";
+      // A command of more than one plain word has arguments, or sets variables.
+      words[i] = words[i].substr(0, start) + kPlaceholder +
+                 (flag == "--prepare" ? "the command>" : "the build command>");
     }
   }
   return words;
@@ -61,7 +63,7 @@ RedactedText Filtered(std::vector<std::string> words, const std::string& filter,
 
 RedactedText SameCommand(const CaseVerdict& row, const Invocation& typed, const Verdict& verdict) {
   return Filtered(WithoutFlags(typed.words, {"--filter", "--shard", "--json", "--markdown",
-                                             "--junit", "--html"}),
+                                             "--junit", "--html", "--trace"}),
                   OnlyCase(row), typed, verdict);
 }
 

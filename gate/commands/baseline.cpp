@@ -22,6 +22,10 @@ std::vector<std::string> SaveCommand(const std::string& program, const BaselineO
                                      const std::string& build) {
   std::vector<std::string> words = {program, "baseline", "save", options.suite.name};
   if (options.suite.record.is_asked) words.emplace_back("--record");
+  if (const std::string& prepare = options.suite.record.options.prepare; !prepare.empty())
+    words.insert(words.end(), {"--prepare", prepare});
+  for (const PrintedFigure& figure : options.suite.record.options.figures)
+    words.insert(words.end(), {"--figure", figure.text()});
   if (!build.empty()) words.insert(words.end(), {"--build", build});
   if (options.allows_broken) words.emplace_back("--allow-broken");
   if (options.folder) words.insert(words.end(), {"--baselines", *options.folder});
@@ -103,7 +107,9 @@ BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) 
 }
 
 Verdict BaselineCheckCommand::Judge(const Invocation& typed, bool& is_first) {
-  found = suite.BuildAndFind(build.both, saves_if_missing ? Purpose::kBase : Purpose::kNewSide);
+  suite.record.options.foretells_gate = true;
+  found =
+      suite.BuildAndFind(build.both, saves_if_missing ? Purpose::kBase : Purpose::kNewSide, policy);
   const fs::path path = PathFor(*found);
   const Policy loaded = policy.Load(SavedConfig(path));
   if (!fs::exists(path)) {
@@ -134,7 +140,7 @@ ExitCode commands::SaveBaseline(CommandLine& line) {
   options.policy.DeclareConfig(line, "Its acceptances expire");
   line.Parse();
 
-  const Suite suite = options.suite.BuildAndFind(build, Purpose::kBase);
+  const Suite suite = options.suite.BuildAndFind(build, Purpose::kBase, options.policy);
   clgate::SaveBaseline(
       suite, options.PathFor(suite),
       {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});

@@ -88,7 +88,7 @@ class Bisection {
  private:
   Suite BuildIn(const Worktree& tree, Purpose purpose) const {
     Suite wanted = options_.suite;
-    wanted.record = options_.record.For(purpose);
+    wanted.record = options_.record.For(purpose, options_.policy);
     return tree.BuildSuite(options_.build, wanted);
   }
 
@@ -108,7 +108,7 @@ class Bisection {
     }
     if (worst == nullptr) return false;
     wanted_ = *worst;
-    policy_.metrics = {worst->metric};
+    if (!worst->metric.is_of_program()) policy_.metrics = {worst->metric};
     policy_.filter = Filter("^" + Pattern::Literal(wanted_.name) + "$");
     SetThreshold(1.0 / 2);
     return true;

@@ -68,12 +68,13 @@ ExitCode Calibrate(CommandLine& line) {
   policy_options.DeclareForGate(line);
   line.Parse();
 
-  const Suite base = named.Find(Purpose::kBase);
+  const Suite base = named.Find(Purpose::kBase, policy_options);
   const Policy policy = policy_options.Load();
   const int count = wanted_trials.value_or(5);
   Trials trials;
   for (int trial = 1; trial <= count; ++trial) {
-    const GateOutcome outcome = GateLive(base, named.Find(Purpose::kNewSide), policy, options);
+    const GateOutcome outcome =
+        GateLive(base, named.Find(Purpose::kNewSide, policy_options), policy, options);
 
     if (outcome.verdict->Code() == ExitCode::kBroken)
       return VerdictOutputs().Publish(outcome.verdict);

@@ -54,8 +54,9 @@ ExitCode Check(CommandLine& line) {
   std::cerr << "Measuring for the history\n";
   AfterVerdict(code, "the history has no new run", [&] {
     const std::string fault = measurement.Record(
-        baseline.found ? *baseline.found
-                       : baseline.suite.BuildAndFind(baseline.build.both, Purpose::kNewSide),
+        baseline.found
+            ? *baseline.found
+            : baseline.suite.BuildAndFind(baseline.build.both, Purpose::kNewSide, baseline.policy),
         baseline.policy.filter, filing);
     report.files = {measurement.folder};
     if (!fault.empty()) std::cerr << "warning: in the history's run, " << fault << '\n';

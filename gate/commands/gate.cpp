@@ -38,8 +38,9 @@ class GateCommand {
     policy_.DeclareSides(line, options_.allow_other_device);
     outputs_.Declare(line);
     line.Parse();
-    base_.record = record_.For(Purpose::kBase);
-    next_.record = record_.For(Purpose::kNewSide);
+    base_.record = record_.For(Purpose::kBase, policy_);
+    if (base_.record) base_.record->foretells_gate = true;
+    next_.record = record_.For(Purpose::kNewSide, policy_);
   }
 
   ExitCode Run() {

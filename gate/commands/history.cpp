@@ -62,8 +62,8 @@ ExitCode RecordHistory(CommandLine& line) {
   line.Parse();
 
   measurement.RequireWritable(filing);
-  if (const std::string fault =
-          measurement.Record(suite.BuildAndFind(build, Purpose::kNewSide), {}, filing);
+  if (const std::string fault = measurement.Record(
+          suite.BuildAndFind(build, Purpose::kNewSide, filing.policy), {}, filing);
       !fault.empty())
     throw std::runtime_error(fault);
   return ExitCode::kPass;

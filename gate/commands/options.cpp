@@ -23,8 +23,13 @@
 namespace clgate {
 
 void RecordFlags::Declare(CommandLine& line) {
-  line.AddFlag("--record", "The suite is any OpenCL program: record it, and replay its launches",
+  line.AddFlag("--record",
+               "The suite is any OpenCL program: judge its result, its time and its launches",
                is_asked);
+  line.AddList(
+      "--figure",
+      "NAME=REGEX: judge a number that it prints; NAME may end in :higher or :lower; repeatable",
+      [this](const std::string& text) { options.figures.push_back(PrintedFigure::Parse(text)); });
   DeclareLimits(line);
 }
 
@@ -32,6 +37,8 @@ void RecordFlags::DeclareLimits(CommandLine& line) {
   if (const char* timeout = std::getenv(worker::kCaseTimeoutVariable);
       timeout != nullptr && *timeout != '\0')
     options.timeout = ParseDuration(timeout, worker::kCaseTimeoutVariable);
+  line.AddText("--prepare", "A shell command to run before each run of a recorded program, untimed",
+               options.prepare);
   line.Add("--record-limit", "The most bytes that a recording may hold (default: 2Gi)",
            [this](const std::string& text) {
              options.most_bytes = ParseCount(text).value_or(0);
@@ -45,19 +52,29 @@ void RecordFlags::DeclareLimits(CommandLine& line) {
            });
 }
 
-std::optional<RecordOptions> RecordFlags::For(Purpose purpose) const {
+std::optional<RecordOptions> RecordFlags::For(Purpose purpose, const PolicyOptions& policy) const {
+  if (!is_asked && (!options.figures.empty() || !options.prepare.empty()))
+    throw UsageError("--figure and --prepare need --record");
+  if (!is_asked) return std::nullopt;
   RecordOptions chosen = options;
+  for (const PrintedFigure& figure : policy.Load().figures) {
+    if (std::ranges::count(chosen.figures, figure.CaseName(), &PrintedFigure::CaseName) == 0)
+      chosen.figures.push_back(figure);
+  }
   chosen.runs_twice = purpose == Purpose::kBase;
-  return is_asked ? std::optional(chosen) : std::nullopt;
+  return chosen;
 }
 
-Suite SuiteOption::Find(Purpose purpose) const {
+Suite SuiteOption::Find(Purpose purpose, const PolicyOptions& policy) const {
   return Recorded(
-      Suite{.program = name, .arguments = arguments, .record = record.For(purpose)}.Found());
+      Suite{.program = name, .arguments = arguments, .record = record.For(purpose, policy)}
+          .Found());
 }
 
-Suite SuiteOption::BuildAndFind(const std::string& build, Purpose purpose) const {
-  return BuildHere(build, {.program = name, .arguments = arguments, .record = record.For(purpose)});
+Suite SuiteOption::BuildAndFind(const std::string& build, Purpose purpose,
+                                const PolicyOptions& policy) const {
+  return BuildHere(
+      build, {.program = name, .arguments = arguments, .record = record.For(purpose, policy)});
 }
 
 void DeclareBuild(CommandLine& line, std::string& command) {
@@ -114,10 +131,10 @@ void PolicyOptions::DeclareForGate(CommandLine& line) {
                    metrics.push_back(metric);
                });
   line.Add("--min-coverage",
-           "The share of a recorded program's time that a pass must cover (default: 90%)",
+           "The share of its kernels' time that a recorded program's replays must cover",
            [this](const std::string& text) {
              least_coverage = ParseWithUnit(text, "%").value_or(INFINITY) / 100;
-             if (least_coverage <= 1) return;
+             if (*least_coverage <= 1) return;
              throw UsageError(
                  fmt::format("--min-coverage: '{}' is not a percentage from 0% to 100%", text));
            });
@@ -163,7 +180,7 @@ Policy PolicyOptions::Load(std::optional<ConfigText> found_base_config) const {
   const std::optional<ConfigText> text = ReadConfig();
   Policy policy = text ? ParseConfig(*text, found_base_config) : Policy();
   policy.threshold = threshold.value_or(policy.threshold);
-  policy.least_coverage = least_coverage.value_or(policy.least_coverage);
+  policy.least_coverage = least_coverage;
   policy.tolerance = tolerance;
   policy.metrics = metrics;
   policy.filter = filter;
@@ -185,9 +202,12 @@ HistoryRun HistoryOptions::RunOf(const Results& results) const {
 
 void DeclareLiveOptions(CommandLine& line, LiveOptions& options) {
   line.AddFlag("--no-pin", "Hold no thread to a CPU", options.leaves_threads_free);
-  line.Add(
-      "--budget", "After this time, open cases are undecided (default: 5m)",
-      [&options](const std::string& text) { options.budget = ParseDuration(text, "--budget"); });
+  line.Add("--budget",
+           "After this time, open cases are undecided (default: 5m, or more for a long program)",
+           [&options](const std::string& text) {
+             options.budget = ParseDuration(text, "--budget");
+             options.is_budget_given = true;
+           });
 }
 
 void DeclareShortcuts(CommandLine& line, GateOptions& options) {
@@ -211,6 +231,13 @@ void DeclareExplaining(CommandLine& line, GateOptions& options) {
              options.keep = folder;
              CreateFolder(options.keep);
              clgate::RequireWritable(options.keep / ".trial");
+           });
+  line.Add("--trace", "Write a recorded program's timelines into this folder, for Perfetto",
+           [&options](const std::string& folder) {
+             options.trace = folder;
+             CreateFolder(options.trace);
+             for (const char* name : {"base.json", "new.json"})
+               clgate::RequireWritable(options.trace / name);
            });
 }
 

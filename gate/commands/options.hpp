@@ -17,6 +17,8 @@ namespace clgate {
 // What a suite is wanted for.
 enum class Purpose { kBase, kNewSide };
 
+struct PolicyOptions;
+
 struct RecordFlags {
   bool is_asked = false;
   RecordOptions options;
@@ -24,8 +26,8 @@ struct RecordFlags {
   void Declare(CommandLine& line);
   void DeclareLimits(CommandLine& line);
 
-  // Nothing without --record.
-  std::optional<RecordOptions> For(Purpose purpose) const;
+  // Nothing without --record. The figures are those of the flags and of the policy's config.
+  std::optional<RecordOptions> For(Purpose purpose, const PolicyOptions& policy) const;
 };
 
 struct SuiteOption {
@@ -37,10 +39,10 @@ struct SuiteOption {
   void Declare(CommandLine& line);
 
   // With --record, each call runs the program.
-  Suite Find(Purpose purpose) const;
+  Suite Find(Purpose purpose, const PolicyOptions& policy) const;
   // The same for a suite that is to stand for the working tree's sources. It is built first, or
   // with no `build` command must be newer than they are.
-  Suite BuildAndFind(const std::string& build, Purpose purpose) const;
+  Suite BuildAndFind(const std::string& build, Purpose purpose, const PolicyOptions& policy) const;
 };
 
 struct PolicyOptions {

@@ -12,13 +12,15 @@ ExitCode Run(CommandLine& line) {
   SuiteOption named;
   std::string out;
   std::optional<int> processes;
+  PolicyOptions policy;
   named.Declare(line);
+  policy.DeclareConfig(line, "Its figures are measured");
   line.AddText("--out!", "The Google Benchmark JSON file to write", out);
   DeclareProcesses(line, processes);
   line.Parse();
 
   RequireWritable(out);
-  const Suite suite = named.Find(Purpose::kBase);
+  const Suite suite = named.Find(Purpose::kBase, policy);
   const Json document = Measure(suite, processes, {}, out);
   const Results results = Results::FromJson(document, out);
   (IsStream(out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;

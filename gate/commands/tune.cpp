@@ -34,7 +34,7 @@ ExitCode Tune(CommandLine& line) {
     if (!path.empty()) RequireWritable(path);
   }
 
-  Suite suite = named.Find(Purpose::kBase);
+  Suite suite = named.Find(Purpose::kBase, {});
   for (const std::string& axis : axes) suite.arguments.push_back("--axis=" + axis);
   const Tuning tuning = Race(std::move(suite), options);
   (IsStream(json) ? std::cerr : std::cout) << TerminalText(tuning) << std::flush;

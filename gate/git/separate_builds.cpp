@@ -13,6 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::optional<BuildPeriod> BuildOf(const Suite& suite) {
+  return (suite.replayed ? suite.replayed->program : suite).build;
+}
+
 // By the time of the last change to its inode, which no `cp -p` can set back.
 bool WasWrittenBy(const std::optional<BuildPeriod>& build, const fs::path& file) {
   struct stat status {};
@@ -40,13 +44,20 @@ std::set<fs::path> FilesOf(const Suite& suite, const LoadedFiles& loaded) {
   return files;
 }
 
+std::optional<fs::path> FindOverwrittenFile(const Suite& base, const Suite& next) {
+  for (const auto& [own, other] : {std::pair{&base, &next}, {&next, &base}}) {
+    if (!own->replayed || !BuildOf(*other)) continue;
+    for (const fs::path& file : FilesOf(*own, {})) {
+      if (WasWrittenBy(BuildOf(*other), file)) return file;
+    }
+  }
+  return std::nullopt;
+}
+
 void RequireSeparateBuilds(const Suite& base, const Suite& next,
                            const std::array<LoadedFiles, 2>& loaded) {
-  const auto build_of = [](const Suite& suite) {
-    return (suite.replayed ? suite.replayed->program : suite).build;
-  };
-  std::optional<BuildPeriod> first = build_of(base);
-  std::optional<BuildPeriod> second = build_of(next);
+  std::optional<BuildPeriod> first = BuildOf(base);
+  std::optional<BuildPeriod> second = BuildOf(next);
   if (!first && !second) return;
   if (!second || (first && first->start > second->start)) std::swap(first, second);
   // A program is recorded right after its build. Each side had its own file, if both builds wrote

@@ -13,6 +13,9 @@ namespace clgate {
 void RequireSeparateBuilds(const Suite& base, const Suite& next,
                            const std::array<LoadedFiles, 2>& loaded = {});
 
+// A file of one side's that the other's build has written since, so that the side cannot run again.
+std::optional<std::filesystem::path> FindOverwrittenFile(const Suite& base, const Suite& next);
+
 // All that the suite is known to run or read, by the real paths.
 std::set<std::filesystem::path> FilesOf(const Suite& suite, const LoadedFiles& loaded);
 

@@ -226,10 +226,7 @@ void Worktree::RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_wo
 
 // Both sides would read the edited file, and the edit would pass unseen.
 void Worktree::RequireNotOfWorkingTree(const fs::path& read) const {
-  // Python opens only a module's compiled form.
-  const bool is_compiled = read.parent_path().filename() == "__pycache__";
-  const fs::path input =
-      is_compiled ? read.parent_path().parent_path() / read.stem().stem().concat(".py") : read;
+  const fs::path input = SourceOf(read);
   const fs::path own = Counterpart(input);
   if (own == input || IsInside(input, root_) || !fs::is_regular_file(own)) return;
   throw UsageError(

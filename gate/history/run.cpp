@@ -17,6 +17,7 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
   const Metric chosen = Metric::DefaultOf(result.metrics);
   const std::string& metric = chosen.name;
   reading.unit = chosen.UnitName();
+  reading.higher_is_better = chosen.better == Direction::kHigher;
   const std::optional<double> value = result.Figure(metric);
   if (result.outcome != Outcome::kMeasured || !value) return reading;
   reading.value = value;

@@ -72,9 +72,12 @@ void CaseJudge::Add(const CaseRound& round) {
     return;
   }
   if (metrics_.empty()) {
+    policy_ =
+        policy_.ForProgramTime(pairing_->name, round.base->Figure(counters::kProgram).value_or(0));
     for (const Metric& metric : rules_->MetricsOf(round.base, round.next)) {
-      metrics_.push_back({{.name = pairing_->name, .metric = metric},
-                          SignTest(pairing_->policy.limits(), tests_)});
+      metrics_.push_back(
+          {{.name = pairing_->name, .metric = metric, .threshold = policy_.threshold},
+           SignTest(policy_.limits(), tests_)});
     }
   }
   base_ = *round.base;
@@ -103,14 +106,16 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
   const double slowdown =
       metric.Sign() *
       (paired != round.log_ratios.end() ? paired->second : std::log(next.front() / base.front()));
-  if (IsClear(slowdown, TickError(metric, *round.base, *round.next), pairing_->policy.limits())) {
+  if (IsClear(slowdown, TickError(metric, *round.base, *round.next) + round.error_of_work,
+              policy_.limits())) {
     rounds.base.push_back(base.front());
     rounds.test.Add(slowdown);
     return;
   }
   rounds.test.AddUnclear();
   rounds.row.status = Status::kUndecided;
-  rounds.row.reason = kTooCoarse;
+  rounds.row.reason = round.error_of_work > 0 ? kWorkInDoubt : kTooCoarse;
+  rounds.row.lacks_base = round.error_of_work > 0;
   // With most rounds unclear, no number of them will decide.
   rounds.is_settled_without_ratio =
       rounds.test.decision() == Decision::kUndecided &&
@@ -127,7 +132,9 @@ std::vector<CaseVerdict> CaseJudge::Rows() const {
   });
   if (rows.empty()) {
     rows.push_back({.name = pairing_->name,
-                    .metric = rules_->MetricsOf({}, {}).front(),
+                    .metric = (pairing_->program_metrics.empty() ? rules_->MetricsOf({}, {})
+                                                                 : pairing_->program_metrics)
+                                  .front(),
                     .status = Status::kUndecided,
                     .reason = "the gate ended before it was measured"});
   }
@@ -160,7 +167,8 @@ CaseVerdict CaseJudge::RowOf(const MetricRounds& rounds) const {
   }
   row.reason.clear();
   const SignTest& test = rounds.test;
-  Conclude(test.decision(), Median(test.slowdowns()), test.MedianInterval(), pairing_->policy, row);
+  Conclude(test.decision(), Median(test.slowdowns()), test.MedianInterval(), policy_, row);
+  row.lacks_base &= row.status == Status::kUndecided;
   row.rounds = test.slowdowns().size();
   // The change comes from paired turns. The new figure follows it, so that the three agree.
   row.base = Median(rounds.base);

@@ -16,7 +16,7 @@ class CaseJudge {
  public:
   // `tests` counts all the cases and metrics that share the suite's chance of a false alarm.
   CaseJudge(const Pairing& pairing, const CaseRules& rules, size_t tests)
-      : pairing_(&pairing), rules_(&rules), tests_(tests) {}
+      : pairing_(&pairing), policy_(pairing.policy), rules_(&rules), tests_(tests) {}
 
   bool is_open() const;
   void Add(const CaseRound& round);
@@ -52,6 +52,7 @@ class CaseJudge {
   CaseVerdict RowOf(const MetricRounds& rounds) const;
 
   const Pairing* pairing_;
+  CasePolicy policy_;  // the pairing's, with a wider threshold for a very short program
   const CaseRules* rules_;
   size_t tests_;
   std::vector<MetricRounds> metrics_;

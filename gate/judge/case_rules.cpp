@@ -54,6 +54,16 @@ std::optional<double> FigureOf(const CaseRules::Observed& side, const Metric& me
   return figure && std::isfinite(*figure) ? figure : std::nullopt;
 }
 
+// A printed figure whose direction is unknown is judged both ways, and has one row.
+CaseVerdict WorseDirection(const std::vector<CaseVerdict>& rows) {
+  CaseVerdict row = std::ranges::min(rows, &CaseVerdict::IsWorseThan);
+  if (row.status == Status::kSlower)
+    AddReason(
+        "it may change neither way, unless its name ends in :higher or :lower for the better one",
+        row);
+  return row;
+}
+
 // Adds what the two recordings have shown of a launch.
 void ApplyAlignment(const Pairing& pairing, CaseVerdict& row) {
   const LaunchFinding& finding = pairing.finding;
@@ -106,7 +116,8 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
   const bool is_paired = base && next && base->is_measured() && next->is_measured();
   const std::string change = is_paired ? ChangeBetween(pairing, *base, *next) : "";
   if (is_paired && change.empty()) return std::nullopt;
-  const Metric metric = MetricsOf(base, next).front();
+  const Metric metric =
+      (pairing.program_metrics.empty() ? MetricsOf(base, next) : pairing.program_metrics).front();
   CaseVerdict row{.name = pairing.name,
                   .metric = metric,
                   .checked = next && next->checked,
@@ -197,10 +208,13 @@ std::vector<Metric> CaseRules::MetricsOf(const Observed& base, const Observed& n
   const auto default_of = [](const Observed& side) {
     return Metric::DefaultOf(side ? side->figures : Observation().figures);
   };
+  if (next && next->figures.contains(counters::kPrintedLower) &&
+      next->figures.contains(counters::kPrintedHigher))
+    return {Metric::Named(counters::kPrintedLower), Metric::Named(counters::kPrintedHigher)};
   // Both sides must have the median, for that to be judged.
   const Metric own =
       default_of(base).name != counters::kMedian ? default_of(base) : default_of(next);
-  return metrics_.empty() || own.is_count() ? std::vector{own} : metrics_;
+  return metrics_.empty() || own.is_of_program() ? std::vector{own} : metrics_;
 }
 
 bool JudgeWithoutRatio(const std::vector<double>& base, const std::vector<double>& next,
@@ -248,9 +262,10 @@ void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Findings& ve
   if (pairing.policy.is_ignored && std::ranges::count(verdict.notes, kIgnoring) == 0) {
     verdict.notes.emplace_back(kIgnoring);
   }
+  if (rows.size() > 1 && rows[0].metric.is_printed()) rows = {WorseDirection(rows)};
   for (CaseVerdict& row : rows) {
     if (pairing.policy.is_ignored && row.status != Status::kBroken) continue;
-    row.threshold = pairing.policy.threshold;
+    row.threshold = std::max(row.threshold, pairing.policy.threshold);
     if (pairing.base && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
       row.was = pairing.base->name;
     if (row.status == Status::kFixed && !row.checked) {

@@ -6,6 +6,10 @@
 
 #include "gate/model/plan.hpp"
 
+inline constexpr const char* kWorkInDoubt =
+    "the program runs for a fixed time, and its calls do not tell how much work it does now. Give "
+    "--figure the rate that it prints";
+
 // The rules that stored and live comparisons share, and that need no statistics.
 namespace clgate {
 

@@ -2,30 +2,90 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "gate/judge/case_judge.hpp"
 #include "gate/judge/program_rules.hpp"
+#include "gate/judge/whole_time.hpp"
 #include "io/error.hpp"
 
 namespace clgate {
 
+namespace {
+
+using Judges = std::map<const Pairing*, CaseJudge>;
+
+// What the rounds show of a program as a whole, beyond its cases' own verdicts.
+class WholeEvidence {
+ public:
+  explicit WholeEvidence(const ProgramPlan& program) : whole_{program.is_timed} {
+    for (const Summand& launch : program.summands)
+      whole_.weights[launch.pairing.name] = launch.base_weight;
+  }
+
+  void Add(const Pairing& pairing, const CaseRound& round) {
+    transfers_follow_clock_ |= round.transfers_follow_clock;
+    if (pairing.name != kWorkTime || !round.base || !round.next) return;
+    moved_rounds_ += HasTimeMoved(*round.base, *round.next) ? 1U : 0U;
+    whole_.has_only_moved |= Evidence(moved_rounds_, ++rounds_) >= 1 / kAlpha;
+  }
+
+  const WholeTime& whole() const { return whole_; }
+  bool transfers_follow_clock() const { return transfers_follow_clock_; }
+
+  // The cases that need no more rounds and cannot fail, since the whole settles them.
+  std::set<const Pairing*> Outranked(const Judges& judges) const {
+    std::set<const Pairing*> outranked;
+    if (!whole_.is_judged) return outranked;
+    WholeTime whole = whole_;
+    std::map<const Pairing*, std::vector<CaseVerdict>> rows;
+    for (const auto& [pairing, judge] : judges) {
+      for (CaseVerdict& row : rows[pairing] = judge.Rows()) {
+        row.threshold = pairing->policy.threshold;
+        whole.Consider(row);
+      }
+    }
+    for (auto& [pairing, own] : rows) {
+      const auto is_outranked = [&](CaseVerdict& row) {
+        return row.rounds >= kFewestRoundsToPass && whole.Outrank(row);
+      };
+      if (std::ranges::all_of(own, is_outranked)) outranked.insert(pairing);
+    }
+    return outranked;
+  }
+
+ private:
+  WholeTime whole_;
+  size_t rounds_ = 0, moved_rounds_ = 0;
+  bool transfers_follow_clock_ = false;
+};
+
+}  // namespace
+
 Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
   Findings verdict = plan.heading;
   const CaseRules rules(verdict, /*demands_base=*/true);
-  std::map<const Pairing*, CaseJudge> judges;
+  Judges judges;
   for (const Pairing& pairing : plan.cases)
     judges.try_emplace(&pairing, pairing, rules, plan.tests);
   RoundRecord record;
+  WholeEvidence evidence(plan.program);
   const auto receive = [&](const Pairing& pairing, const CaseRound& round) {
     judges.at(&pairing).Add(round);
+    evidence.Add(pairing, round);
     record.throttled_turns += round.throttled_turns;
   };
   try {
     for (;; ++record.rounds) {
       std::vector<const Pairing*> open, failing;
+      const std::set<const Pairing*> outranked = evidence.Outranked(judges);
       for (const auto& [pairing, judge] : judges) {
+        if (outranked.contains(pairing)) continue;
+        // A part's failure stands only once the whole is known.
+        const bool may_fail = !plan.program.is_timed || pairing->name != kDeviceTime;
         if (judge.is_open()) open.push_back(pairing);
-        if (plan.fails_fast && judge.is_failing()) failing.push_back(pairing);
-        record.has_stopped_at_failure |= plan.fails_fast && judge.has_failed();
+        if (plan.fails_fast && may_fail && judge.is_failing()) failing.push_back(pairing);
+        record.has_stopped_at_failure |= plan.fails_fast && may_fail && judge.has_failed();
       }
       if (open.empty() || record.has_stopped_at_failure ||
           !source.MeasureRound(failing.empty() ? open : failing, receive))
@@ -48,7 +108,8 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
                                      ? std::max(needed, record.rounds_still_needed)
                                      : std::nullopt;
   }
-  JudgeProgram(plan.program, verdict);
+  OutrankParts(evidence.whole(), verdict);
+  JudgeProgram(plan.program, evidence.transfers_follow_clock(), verdict);
   if (!plan.is_part) verdict.RequireSomethingCompared();
   return {Verdict(std::move(verdict)), std::move(record)};
 }

@@ -90,6 +90,7 @@ std::vector<std::string> LostShards(const std::vector<Findings>& parts) {
 void AddPart(Findings& whole, const Findings& part) {
   whole.cases.insert(whole.cases.end(), part.cases.begin(), part.cases.end());
   if (part.next.coverage) whole.next.coverage = part.next.coverage;
+  if (!part.timelines.empty()) whole.timelines = part.timelines;
   AddNew(whole.notes, part.notes);
   AddNew(whole.faults, part.faults);
 }

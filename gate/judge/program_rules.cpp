@@ -20,7 +20,7 @@ double Growth(double before, double now) {
 // A sum that lacks a launch means nothing. Where that launch has a row, it alone takes the blame.
 void WithdrawIncompleteTotal(const std::string& lost_launch, Findings& verdict) {
   const bool is_a_launch_broken = std::ranges::any_of(verdict.cases, [](const CaseVerdict& row) {
-    return row.name != kDeviceTime && row.status <= Status::kMissing;
+    return !row.metric.is_of_program() && row.name != kDeviceTime && row.status <= Status::kMissing;
   });
   for (CaseVerdict& row : verdict.cases) {
     if (row.name != kDeviceTime) continue;
@@ -100,10 +100,29 @@ void JudgeStoredResult(const CasePolicy& policy, Findings& verdict) {
   JudgeResult({pairing}, verdict);
 }
 
-void JudgeProgram(const ProgramPlan& program, Findings& verdict) {
+void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict) {
   if (!program.summands.empty()) WithdrawIncompleteTotal(program.lost_launch, verdict);
-  for (const auto& [pairing, base, next] : program.counts)
-    AddCase(pairing, {JudgeCount(pairing, base, next)}, verdict);
+  for (const auto& [pairing, base, next] : program.counts) {
+    CaseVerdict row = JudgeCount(pairing, base, next);
+    if (transfers_follow_clock && pairing.name.starts_with("total/bytes_") &&
+        row.status != Status::kSame) {
+      row.status = Status::kSkipped;
+      row.reason = "it follows the work that the program gets done in its fixed time";
+    }
+    AddCase(pairing, {row}, verdict);
+  }
+  for (const Pairing& pairing : program.untimed) {
+    const bool is_same = pairing.is_identical;
+    AddCase(pairing,
+            {{.name = pairing.name,
+              .metric = pairing.program_metrics.at(0),
+              .status = is_same ? Status::kSame : Status::kUndecided,
+              .checked = true,
+              .change = is_same ? std::optional(0.0) : std::nullopt,
+              .lacks_base = !is_same,
+              .is_identical = is_same}},
+            verdict);
+  }
   if (program.result) JudgeResult(*program.result, verdict);
 }
 

@@ -5,6 +5,7 @@
 
 #include "gate/judge/case_rules.hpp"
 #include "gate/judge/program_rules.hpp"
+#include "gate/judge/whole_time.hpp"
 #include "gate/judge/why.hpp"
 #include "gate/model/pairing.hpp"
 #include "gate/model/ticks.hpp"
@@ -59,6 +60,39 @@ struct SideValues {
   }
 };
 
+// The base's work varies from run to run, and the new side's is clearly less.
+bool MayDoLessInFixedTime(const CaseResult& base, const CaseResult& next,
+                          const CasePolicy& policy) {
+  const std::vector<double> before = base.Typicals(counters::kWorkItems);
+  if (before.empty()) return false;
+  const auto [least, most] = std::ranges::minmax(before);
+  return least < most &&
+         next.Figure(counters::kWorkItems).value_or(0) * (1 + policy.threshold) < least;
+}
+
+// What the stored figures say of a program as a whole.
+WholeTime StoredWhole(const Results& base, const Results& next, const Policy& policy) {
+  const CaseResult* const before = base.Find(kWorkTime);
+  const CaseResult* const after = next.Find(kWorkTime);
+  if (before == nullptr || after == nullptr || !policy.filter.Admits(kWorkTime) ||
+      policy.For(kWorkTime).is_ignored)
+    return {};
+  WholeTime whole{.is_judged = true};
+  for (const CaseResult& launch : base.cases()) {
+    if (const std::optional<double> weight = launch.Figure(counters::kWeight))
+      whole.weights[launch.name] = *weight;
+  }
+  return whole;
+}
+
+// Whether both sides have a time, and the very same downloads.
+bool IsJudgedWhole(const Results& base, const Results& next) {
+  const CaseResult* const downloads = base.Find("total/bytes_from_device");
+  return base.Find(kWorkTime) != nullptr && next.Find(kWorkTime) != nullptr &&
+         downloads != nullptr && downloads->Figure(counters::kTotalBytes) > 0 &&
+         base.setup().result_hash == next.setup().result_hash;
+}
+
 class StoredJudge {
  public:
   explicit StoredJudge(double alpha) : alpha_(alpha) {}
@@ -88,15 +122,24 @@ class StoredJudge {
     row.base = base.Centre();
     row.next = next.Centre();
     const double slowdown = metric.Sign() * (after.mean - before.mean);
-    const Limits limits = pairing.policy.limits();
+    const CasePolicy policy = pairing.policy.ForProgramTime(pairing.name, *row.base);
+    row.threshold = policy.threshold;
+    const Limits limits = policy.limits();
     const Decision at_face_value = DecideByInterval(slowdown, interval, limits);
     if (tick_error > limits.floor) {
       const auto [low, high] = interval.value_or(Interval{slowdown, slowdown});
       interval = {low - tick_error, high + tick_error};
     }
     const Decision decision = DecideByInterval(slowdown, interval, limits);
-    Conclude(decision, slowdown, interval, pairing.policy, row);
+    Conclude(decision, slowdown, interval, policy, row);
     if (row.status == Status::kUndecided && decision != at_face_value) row.reason = kTooCoarse;
+    if (CountsAs(row.status) == ExitCode::kPass &&
+        MayDoLessInFixedTime(old_case, new_case, policy)) {
+      row.status = Status::kUndecided;
+      row.lacks_base = true;
+      row.reason =
+          "the program may run for a fixed time, and does less in it now. A live gate can tell";
+    }
     return row;
   }
 
@@ -126,7 +169,8 @@ bool TimesThreadsDifferently(const Results& base, const Results& next) {
 
 Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
                       const StoredOptions& options) {
-  Findings verdict = CompareSetups(base.setup(), next.setup(), policy, options.allow_other_device);
+  Findings verdict = CompareSetups(base.setup(), next.setup(), policy, options.allow_other_device,
+                                   IsJudgedWhole(base, next));
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
   const CaseRules rules(verdict, options.demands_base);
@@ -151,13 +195,14 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
         rows.push_back(
             judge.Judge(pairing, *old_case, *new_case, metric, TickError(metric, *before, *after)));
         rules.JudgeOutput(pairing, *before, *after, rows.back());
-        if (rows.back().status == Status::kSlower && pairing.name != kDeviceTime)
+        if (rows.back().status == Status::kSlower && !verdict.IsTotal(rows.back()))
           rows.back().comments.why = WhySlower({StoredEvidence(*before), StoredEvidence(*after)},
                                                metric.name, SetupNotes(base.setup(), next.setup()));
       }
     }
     AddCase(pairing, std::move(rows), verdict);
   }
+  OutrankParts(StoredWhole(base, next, policy), verdict);
   if (verdict.next.coverage && policy.filter.Admits(kProgramResult))
     JudgeStoredResult(policy.For(kProgramResult), verdict);
   if (pairings.empty() && verdict.cases.empty() && !policy.filter.text().empty())

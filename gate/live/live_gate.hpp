@@ -10,9 +10,10 @@ inline constexpr const char* kSameCodeWarning =
     "Warning: both sides are the same code on the same driver.";
 
 struct GateOptions : LiveOptions, PlanOptions {
-  bool explains = false;            // why each slower case is
-  std::filesystem::path keep = {};  // for the files that this reads
-  size_t budget_shares = 1;         // of the user's budget, of which `budget` is one
+  bool explains = false;             // why each slower case is
+  std::filesystem::path keep = {};   // for the files that this reads
+  std::filesystem::path trace = {};  // for the timelines of a recorded program
+  size_t budget_shares = 1;          // of the user's budget, of which `budget` is one
 };
 
 struct GateOutcome {

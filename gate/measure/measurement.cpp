@@ -11,6 +11,7 @@
 #include "gate/suites/device_lock.hpp"
 #include "gate/suites/listing.hpp"
 #include "gate/suites/supervisor.hpp"
+#include "gate/timing/timed_run.hpp"
 #include "io/arguments.hpp"
 #include "io/file.hpp"
 #include "protocol/result_format.hpp"
@@ -34,6 +35,20 @@ void DropFailed(const Json& rows, std::vector<std::string>& names) {
   for (const Json& row : rows) {
     if (row.contains("error_message")) std::erase(names, RunNameOf(row));
   }
+}
+
+// One run of the program, as a row for each of its times and figures.
+Json TimedRows(const Suite& program, const Selection& selection) {
+  std::map<std::string, std::vector<Metric>> cases = TimedCasesOf(program);
+  std::erase_if(cases, [&](const auto& entry) { return !selection.Admits(entry.first); });
+  Json rows = Json::array();
+  if (cases.empty()) return rows;
+  const TimedRun run = RunTimed(program);
+  for (const auto& [name, metrics] : cases) {
+    const Observation seen = ObservationOf(run, name, metrics);
+    rows.emplace_back(UntimedRow(name, seen)).update(seen.figures);
+  }
+  return rows;
 }
 
 // `log`, if there is one, is started once the destination is known to have room.
@@ -72,21 +87,31 @@ Json MeasureWith(std::optional<FileLog>* log, const Suite& suite,
   Json rows = Json::array();
   const size_t listed = listing.cases.cases().size();
   const auto start = std::chrono::steady_clock::now();
-  for (int index = 0; index < processes && (index == 0 || !names.empty()); ++index) {
+  const Suite* const program = ProgramBehind(suite);
+  const bool has_launches = !recording || listed > 0;
+  Selection wanted = listing.cases.selections().at(0);
+  if (!filter.text().empty()) wanted.filter = filter;
+  for (int index = 0; index < processes && (index == 0 || !names.empty() || !has_launches);
+       ++index) {
     const Seconds spent = std::chrono::steady_clock::now() - start;
     const std::string eta =
         fmt::format(", ETA {:.0f} s", std::ceil(spent.count() / index * (processes - index)));
     std::cerr << fmt::format("Process {} of {}{}\n", index + 1, processes, index > 0 ? eta : "");
     narrowed.start.earlier_processes = static_cast<size_t>(index);
     narrowed.start.later_processes = static_cast<size_t>(processes - index - 1);
-    Json more = supervisor.Run(names, /*are_all=*/names.size() == listed).value_or(Json());
+    Json more = has_launches
+                    ? supervisor.Run(names, /*are_all=*/names.size() == listed).value_or(Json())
+                    : Json();
     DropFailed(more, names);
+    for (Json& row : program != nullptr ? TimedRows(*program, wanted) : Json())
+      more.push_back(std::move(row));
     for (Json& row : more) {
       row["process_index"] = index;
       rows.push_back(std::move(row));
     }
   }
-  Json joined = {{"context", supervisor.context()}, {"benchmarks", std::move(rows)}};
+  Json joined = {{"context", has_launches ? supervisor.context() : listing.document->at("context")},
+                 {"benchmarks", std::move(rows)}};
   if (commit && !joined["context"].contains("commit")) {
     joined["context"].update({{"commit", commit->id}, {"dirty", is_dirty}});
   }

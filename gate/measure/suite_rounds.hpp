@@ -14,6 +14,7 @@ namespace clgate {
 // What all that measure in turns take from the user.
 struct LiveOptions {
   Seconds budget = std::chrono::minutes(5);
+  bool is_budget_given = false;
   bool leaves_threads_free = false;
 };
 
@@ -31,6 +32,10 @@ class SuiteRounds : public RoundSource {
   }
 
   void ExtendBudget(Seconds time) { budget_ += time; }
+  size_t rounds_begun() const { return rounds_; }
+
+  // Returns once the last round's processes are gone, so that they disturb nothing.
+  virtual void AwaitProcesses() {}
 
  protected:
   SuiteRounds(BothSides<Side> sides, Seconds budget) : sides_(std::move(sides)), budget_(budget) {}
@@ -43,7 +48,6 @@ class SuiteRounds : public RoundSource {
   const Side& side(size_t index) const { return sides_.at(index); }
   std::mt19937_64& random() { return random_; }
   Seconds budget() const { return budget_; }
-  size_t rounds_begun() const { return rounds_; }
   Forecast& forecast() { return forecast_; }
   // The first round gets a few seconds in any case, so that we can tell what would be enough.
   Seconds TimeLeft() const;

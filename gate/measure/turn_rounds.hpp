@@ -21,6 +21,8 @@ class TurnRounds : public SuiteRounds {
         metrics_(std::move(metrics)),
         cpus_(std::move(cpus)) {}
 
+  void AwaitProcesses() override { workers_.reset(); }
+
  private:
   // What the earlier rounds have shown of a case.
   struct CaseNotes {

@@ -9,10 +9,12 @@ Metric Metric::Named(const std::string& name) {
   if (name.ends_with("_ns") || name == counters::kMean || name == "cpu_time")
     metric.unit = Unit::kNanoseconds;
   if (name.ends_with("_per_second")) metric.unit = Unit::kPerSecond;
-  if (metric.unit == Unit::kPerSecond || name.ends_with("speedup"))
+  if (metric.unit == Unit::kPerSecond || name.ends_with("speedup") ||
+      name == counters::kPrintedHigher)
     metric.better = Direction::kHigher;
   metric.is_from_device_timer = metric.unit != Unit::kNone && name != counters::kWall &&
-                                name != "cpu_time" && name != counters::kBuild;
+                                name != "cpu_time" && name != counters::kBuild &&
+                                name != counters::kProgram;
   if (name == counters::kTotalBytes) metric.unit = Unit::kBytes;
   // Most rounds of fewer would see no tail at all, and so would agree that there is none.
   if (name == counters::kP90) metric.least_samples = 100;

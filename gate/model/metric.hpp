@@ -24,17 +24,25 @@ struct Metric {
   // NAME, NAME:higher or NAME:lower. Throws UsageError.
   static Metric Parse(std::string_view text);
 
-  // Of a case with these figures, by name: a recorded program's count, or else its time. That is
+  // Of a case with these figures, by name: a figure of a whole program, or else its time. That is
   // median_ns, or for a program that has no such counter, real_time.
   template <typename Figures>
   static Metric DefaultOf(const Figures& figures) {
-    for (const char* counter : {counters::kTotalBytes, counters::kTotalCount, counters::kMedian}) {
+    for (const char* counter :
+         {counters::kTotalBytes, counters::kTotalCount, counters::kProgram, counters::kPrintedLower,
+          counters::kPrintedHigher, counters::kMedian}) {
       if (figures.contains(counter)) return Named(counter);
     }
     return Named(figures.empty() ? counters::kMedian : counters::kMean);
   }
 
   bool is_count() const { return name == counters::kTotalBytes || name == counters::kTotalCount; }
+
+  bool is_printed() const {
+    return name == counters::kPrintedLower || name == counters::kPrintedHigher;
+  }
+  // Its case has no other, so --metric does not replace it.
+  bool is_of_program() const { return is_count() || is_printed() || name == counters::kProgram; }
 
   // "ns", "B" or "", as the history and the report spell it.
   const char* UnitName() const;

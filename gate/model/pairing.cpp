@@ -187,11 +187,12 @@ const CaseResult* ResultOf(const std::optional<ListedCase>& listed, const Result
 }
 
 size_t CountTests(const std::vector<Pairing>& pairings, const Policy& policy) {
-  const auto cases = std::ranges::count_if(pairings, [](const Pairing& pairing) {
-    return pairing.base && pairing.next && !pairing.policy.is_ignored && !pairing.is_identical;
-  });
-  return std::max<size_t>(static_cast<size_t>(cases), 1) *
-         std::max<size_t>(policy.metrics.size(), 1);
+  size_t cases = 0;
+  for (const Pairing& pairing : pairings) {
+    if (pairing.base && pairing.next && !pairing.policy.is_ignored && !pairing.is_identical)
+      cases += std::max<size_t>(pairing.program_metrics.size(), 1);
+  }
+  return std::max<size_t>(cases, 1) * std::max<size_t>(policy.metrics.size(), 1);
 }
 
 }  // namespace clgate

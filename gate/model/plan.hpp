@@ -53,6 +53,9 @@ struct Pairing {
   bool is_judged_by_total = false;  // only the base has this launch
   LaunchFinding finding = {};
   std::optional<double> share = {};  // of the program's time
+
+  // Whole runs of the program measure it on these. A launch has none.
+  std::vector<Metric> program_metrics = {};
 };
 
 // A launch's part in `total/device_time`.
@@ -81,6 +84,9 @@ struct ProgramPlan {
   std::string lost_launch = {};        // one that is broken or missing, so that no sum is sound
   std::vector<PlannedCount> counts = {};
   std::optional<PlannedResult> result = {};
+  bool is_timed = false;  // total/work_time is judged, though perhaps in another shard
+  // The times and figures that get no runs: they are identical, or their finding says why not.
+  std::vector<Pairing> untimed = {};
 };
 
 struct GatePlan {

@@ -14,6 +14,17 @@ Limits CasePolicy::limits() const {
   return {accepted, std::max(accepted + floor, std::log1p(threshold))};
 }
 
+CasePolicy CasePolicy::ForProgramTime(std::string_view name, double base_ns) const {
+  // The scheduler alone moves a run's work by a millisecond, and its start by several.
+  const double shortest_ns = name == kWorkTime ? 40e6 : name == kWallTime ? 200e6 : 0;
+  CasePolicy policy = *this;
+  if (base_ns > 0 && base_ns < shortest_ns) {
+    const double wider = std::min(threshold, kDefaultThreshold) * shortest_ns / base_ns;
+    policy.threshold = std::max(threshold, std::floor(100 * wider) / 100);
+  }
+  return policy;
+}
+
 CasePolicy Policy::For(const std::string& name) const {
   CasePolicy policy{.threshold = threshold};
   for (const Rule& rule : rules) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gate/model/metric.hpp"
+#include "gate/model/printed_figure.hpp"
 #include "gate/statistics/decision.hpp"
 #include "io/pattern.hpp"
 #include "protocol/selection.hpp"
@@ -23,6 +24,10 @@ struct CasePolicy {
   std::optional<double> may_be_slower = {};
 
   Limits limits() const;
+
+  // For a whole program's time that is too short to be told within the threshold: this policy, with
+  // the threshold of the shortest time that can be.
+  CasePolicy ForProgramTime(std::string_view name, double base_ns) const;
 };
 
 // What the user asks of a suite, by flags and clgate.json.
@@ -47,9 +52,10 @@ struct Policy {
   };
 
   double threshold = kDefaultThreshold;
-  double least_coverage = 0.9;       // of a recorded program's time
+  std::optional<double> least_coverage = {};  // of a recorded program's time, where it is given
   double tolerance = 0;              // of its floating-point outputs, relative; 0 for the default
   std::vector<Metric> metrics = {};  // none means median_ns where present, else real_time
+  std::vector<PrintedFigure> figures = {};
   Filter filter = {};
   std::vector<Rule> rules = {};
   std::vector<Rename> renames = {};

@@ -32,6 +32,11 @@ struct CaseRound {
   bool is_cut_short = false;
   bool is_by_cpu_time = false;  // as other programs had crowded the CPUs
   ThrottledTurns throttled_turns = {};
+
+  // Of a program that runs for a fixed time, whose new figure is scaled to the base's work: how far
+  // the logarithm of that scale may be off, and whether its transfers grow with its work.
+  double error_of_work = 0;
+  bool transfers_follow_clock = false;
 };
 
 class RoundSource {

@@ -17,10 +17,14 @@ constexpr std::array<std::string_view, 11> kStatusNames = {
     "broken", "missing", "changed", "slower", "undecided", "accepted",
     "faster", "same",    "fixed",   "added",  "skipped"};
 
-constexpr std::array<std::string_view, 17> kCauseNames = {
+constexpr std::array<std::string_view, 30> kCauseNames = {
     "kernel",       "launches",      "driver",    "options",      "spill",     "private_memory",
     "doubles",      "vectorization", "shape",     "local_memory", "arguments", "source",
-    "instructions", "registers",     "code_size", "nothing",      "unknown"};
+    "instructions", "registers",     "code_size", "kernels",      "transfers", "copies",
+    "overlap",      "queues",        "host",      "waits",        "calls",     "allocations",
+    "builds",       "start",         "end",       "call_site",    "nothing",   "unknown"};
+
+constexpr double kUsualCoverage = 0.9;
 
 // Says how much of a recorded program's time the verdict covers, and faults it for too little.
 void JudgeCoverage(double least, Findings& verdict) {
@@ -92,7 +96,9 @@ bool CaseVerdict::IsWorseThan(const CaseVerdict& other) const {
 
 // A kernel may be called "total", and its cases have axes.
 bool Findings::IsTotal(const CaseVerdict& row) const {
-  return next.coverage && row.name.starts_with(kTotalPrefix) && SettingsOf(row.name).empty();
+  return next.coverage &&
+         (row.name.starts_with(kTotalPrefix) || row.name.starts_with(kFigurePrefix)) &&
+         SettingsOf(row.name).empty();
 }
 
 void Findings::RequireSomethingCompared() {
@@ -148,7 +154,7 @@ std::optional<double> Findings::GeomeanChange() const {
 }
 
 Findings CompareSetups(const Setup& base, const Setup& next, const Policy& policy,
-                       bool allow_other_device) {
+                       bool allow_other_device, bool judged_whole) {
   if (DevicesDiffer(base, next) && !allow_other_device) {
     throw UsageError(fmt::format(
         "the base is from another device: {}, not {}. Add --allow-other-device to compare them",
@@ -157,7 +163,7 @@ Findings CompareSetups(const Setup& base, const Setup& next, const Policy& polic
   Findings verdict{
       .base = base, .next = next, .threshold = policy.threshold, .metrics = policy.metrics};
   verdict.notes = SetupNotes(base, next);
-  JudgeCoverage(policy.least_coverage, verdict);
+  JudgeCoverage(policy.least_coverage.value_or(judged_whole ? 0 : kUsualCoverage), verdict);
   std::ranges::copy(policy.notes, std::back_inserter(verdict.notes));
   if (const std::string& fault = (next.clock_fault.empty() ? base : next).clock_fault;
       !fault.empty()) {
@@ -171,7 +177,12 @@ Verdict::Verdict(Findings findings) : findings_(std::move(findings)) {
   if (!findings_.next.coverage) return;
   std::ranges::stable_sort(findings_.cases, {}, [&](const CaseVerdict& row) {
     const bool is_total = findings_.IsTotal(row);
-    return std::tuple{!is_total, row.name != kDeviceTime, is_total ? row.name : "",
+    return std::tuple{!is_total,
+                      row.name != kWorkTime,
+                      row.name != kWallTime,
+                      !row.metric.is_printed(),
+                      row.name != kDeviceTime,
+                      is_total ? row.name : "",
                       -row.share.value_or(0)};
   });
 }
@@ -180,6 +191,7 @@ Verdict Verdict::With(const Commentary& commentary) const {
   Findings findings = findings_;
   std::ranges::copy(commentary.notes, std::back_inserter(findings.notes));
   if (!commentary.method.empty()) findings.method = commentary.method;
+  if (!commentary.timelines.empty()) findings.timelines = commentary.timelines;
   for (CaseVerdict& row : findings.cases) {
     if (commentary.on_case) commentary.on_case(row, row.comments);
   }

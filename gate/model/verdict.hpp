@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gate/model/policy.hpp"
+#include "gate/model/timeline_view.hpp"
 #include "gate/results/setup.hpp"
 #include "gate/statistics/decision.hpp"
 #include "protocol/exit_code.hpp"
@@ -56,6 +57,21 @@ struct Cause {
     kInstructions,
     kRegisters,
     kCodeSize,
+    // Of a whole program.
+    kKernels,
+    kTransfers,
+    kCopies,
+    kOverlap,
+    kQueues,
+    kHost,
+    kWaits,
+    kCalls,
+    kAllocations,
+    kBuilds,
+    kStart,
+    kEnd,
+    kCallSite,
+    // Of either.
     kNothing,
     kUnknown,
   };
@@ -130,6 +146,7 @@ struct Findings {
   std::vector<CaseVerdict> cases = {};
   std::vector<std::string> notes = {};
   std::vector<std::string> faults = {};  // of no single case; any one makes the verdict broken
+  std::vector<TimelineView> timelines = {};
 
   ExitCode Code() const;
 
@@ -150,13 +167,15 @@ struct Findings {
 };
 
 // The findings that need no case. Throws UsageError for another device, unless that is allowed.
+// A program whose time and result are `judged_whole` needs no replays, unless the user asks.
 Findings CompareSetups(const Setup& base, const Setup& next, const Policy& policy,
-                       bool allow_other_device);
+                       bool allow_other_device, bool judged_whole = false);
 
 struct Commentary {
   std::vector<std::string> notes = {};
   std::function<void(const CaseVerdict&, Comments&)> on_case = {};
   std::string method = {};  // "" keeps the judge's
+  std::vector<TimelineView> timelines = {};
 };
 
 // A judge's answer. Nothing can change its statuses, figures or faults. The worst case is first,

@@ -5,6 +5,7 @@
 
 #include "gate/model/verdict.hpp"
 #include "gate/results/results.hpp"
+#include "io/json_text.hpp"
 
 // The forms of a verdict. Each takes the cases in the order given.
 namespace clgate {
@@ -14,6 +15,7 @@ std::string MarkdownText(const Verdict& verdict);
 // In place of a verdict that the error has prevented.
 std::string MarkdownText(const std::exception& error);
 std::string JsonText(const Verdict& verdict);
+Json TimelinesJson(const Verdict& verdict);  // the part of that which the report draws
 
 // An undecided case is an error, or a skip where it only warns.
 std::string JunitText(const Verdict& verdict, bool undecided_passes);

@@ -94,7 +94,8 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
   interval = IntervalText(row.interval);
   constexpr size_t kCausesShown = 3;
   for (const Cause& cause : row.comments.why) {
-    if (why.size() < kCausesShown && cause.kind != Cause::Kind::kUnknown)
+    if (why.size() < kCausesShown + (cause.kind == Cause::Kind::kCallSite ? 1 : 0) &&
+        cause.kind != Cause::Kind::kUnknown)
       why.push_back({cause.text, cause.in_full});
   }
   if (row.is_identical) interval = "identical";
@@ -133,7 +134,8 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
   std::set<std::string_view> unchecked;
   std::set<std::string_view> identical, not_run;
   for (const CaseVerdict& row : verdict->cases) {
-    if (row.change && !row.metric.is_count()) metrics.insert(row.metric.name);
+    if (row.change && !row.metric.is_count() && !(row.is_identical && row.metric.is_of_program()))
+      metrics.insert(row.metric.name);
     if (row.is_identical && !verdict->IsTotal(row))
       (row.next ? identical : not_run).insert(row.name);
     if ((row.next || (row.change && !row.is_identical)) && !row.checked) unchecked.insert(row.name);

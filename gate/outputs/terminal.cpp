@@ -40,7 +40,8 @@ std::string TerminalText(const Verdict& verdict, bool color) {
   std::string text = Paragraph(verdict->next.Description(), 0);
   // A remark counts these, of which there may be thousands.
   const auto is_left_out = [](const CaseVerdict& row) {
-    return row.is_identical && !row.next && row.status == Status::kSame;
+    return !row.metric.is_of_program() && row.is_identical && !row.next &&
+           row.status == Status::kSame;
   };
   if (!std::ranges::all_of(verdict->cases, is_left_out)) {
     text += TableLine("status", "case", width,

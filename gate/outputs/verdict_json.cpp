@@ -92,6 +92,11 @@ Findings FindingsIn(const Json& json) {
   }
   for (const std::string& name : json.value("metrics", none))
     verdict.metrics.push_back(Metric::Named(name));
+  for (const Json& view : json.value("timelines", Json::array())) {
+    verdict.timelines.push_back({view.at("title"), view.at("span_ns")});
+    for (const Json& lane : view.at("lanes"))
+      verdict.timelines.back().lanes.push_back({lane.at("name"), lane.at("base"), lane.at("new")});
+  }
   for (const Json& row : json.at("cases")) verdict.cases.push_back(CaseIn(row, verdict.threshold));
   if (json.at("verdict").get<std::string>() != VerdictName(verdict.Code())) {
     throw UsageError("its verdict does not follow from its cases");
@@ -100,6 +105,17 @@ Findings FindingsIn(const Json& json) {
 }
 
 }  // namespace
+
+Json TimelinesJson(const Verdict& verdict) {
+  Json views = Json::array();
+  for (const TimelineView& view : verdict->timelines) {
+    Json lanes = Json::array();
+    for (const auto& [name, base, next] : view.lanes)
+      lanes.push_back({{"name", name}, {"base", base}, {"new", next}});
+    views.push_back({{"title", view.title}, {"span_ns", view.span_ns}, {"lanes", lanes}});
+  }
+  return views;
+}
 
 std::string JsonText(const Verdict& verdict) {
   Json json = {{"schema", kStoredSchema},
@@ -122,6 +138,7 @@ std::string JsonText(const Verdict& verdict) {
                           {"selection", comparison.selection},
                           {"config", comparison.config}};
   }
+  if (!verdict->timelines.empty()) json["timelines"] = TimelinesJson(verdict);
   for (const Metric& metric : verdict->metrics) json["metrics"].push_back(metric.name);
   for (const CaseVerdict& row : verdict->cases) json["cases"].push_back(CaseJson(row));
   return IndentedJson(json);

@@ -76,7 +76,7 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
   const Json base = base_config ? ParseJson(base_config->text, base_config->source) : Json();
   const Node top(json, config.source);
   // A misspelt key would silently switch a rule off, so an unknown one is an error.
-  top.AllowKeys({"schema", "threshold", "rules", "accept"});
+  top.AllowKeys({"schema", "threshold", "rules", "accept", "figures"});
   if (json.contains("schema") && json["schema"] != kConfigSchema) {
     top.Fail(fmt::format("it has schema {}, and this clgate reads {}", JsonLine(json["schema"]),
                          kConfigSchema));
@@ -96,6 +96,18 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
   for (const Node& entry : top.ItemsOf("accept")) {
     entry.AllowKeys({"case", "removed", "changed", "loosened", "slower", "family", "was"});
     if (!IsInBase(base, "accept", entry)) AddAcceptance(entry, policy);
+  }
+  for (const auto& [name, node] : top.MembersOf("figures")) {
+    policy.figures.push_back(
+        Parsed(node, [&key = name](const std::string& text) { return PrintedFigure(key, text); }));
+  }
+  // A figure that a change takes out of the config would leave the verdict without a word.
+  if (base.contains("figures") && base["figures"].is_object()) {
+    for (const auto& figure : base["figures"].items()) {
+      if (!json.contains("figures") || !json["figures"].contains(figure.key()))
+        policy.notes.push_back(
+            fmt::format("{} lacks the base's figure {}.", config.source, figure.key()));
+    }
   }
   for (const std::string& rule : new_rules) {
     policy.notes.push_back(

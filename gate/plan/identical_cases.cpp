@@ -10,7 +10,9 @@
 namespace clgate {
 std::string WhyNoneIsIdentical(const BothSides<Side>& sides, const BothSides<Listing>& listings) {
   for (const size_t side : {0U, 1U}) {
-    if (listings.at(side).keys.empty() || IsScript(sides.at(side).suite.program))
+    const Listing& listing = listings.at(side);
+    if (!listing.is_worker || listing.keys.size() < listing.cases.cases().size() ||
+        IsScript(sides.at(side).suite.program))
       return "only workload files and recordings tell all that they depend on";
   }
   const Setup& base = sides[0].setup;

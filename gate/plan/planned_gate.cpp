@@ -69,6 +69,10 @@ PlannedGate::PlannedGate(Suite base, Suite next, const Policy& policy, const Pla
   plan_.fails_fast = options.fails_fast;
 }
 
+BothSides<const Suite*> PlannedGate::programs() const {
+  return recorded_ ? recorded_->programs() : BothSides<const Suite*>{};
+}
+
 LoadedFiles PlannedGate::LoadedBy(size_t side) const {
   LoadedFiles loaded = logs_.at(side)->Read(sides_.at(side).setup.driver_library);
   // Workload files name all that they read. A folder's other files are read only to be left out.
@@ -78,7 +82,8 @@ LoadedFiles PlannedGate::LoadedBy(size_t side) const {
 
 void PlannedGate::PlanHeading(const Policy& policy, const PlanOptions& options) {
   Findings& heading = plan_.heading;
-  heading = CompareSetups(sides_[0].setup, sides_[1].setup, policy, options.allow_other_device);
+  heading = CompareSetups(sides_[0].setup, sides_[1].setup, policy, options.allow_other_device,
+                          recorded_ && recorded_->IsJudgedWhole());
   for (Setup* setup : {&heading.base, &heading.next}) setup->DropLocalPaths();
   const Selection& selection = listings_[1].cases.selections().at(0);
   const auto [base_code, new_code] = options.sources.value_or(code_);
@@ -105,7 +110,10 @@ void PlannedGate::PlanCases(const Policy& policy, const PlanOptions& options) {
     recorded_->PlanProgram(
         listings_, policy,
         [&](const std::string& name) { return is_admitted(name) && holds(name); }, plan_);
-    keep_own_cases(recorded_->HasCount(is_admitted));
+    const bool run_alike = WhyNoneIsIdentical(sides_, listings_).empty();
+    recorded_->PlanTimedCases(
+        policy, run_alike && options.identical_cases != IdenticalCases::kTimed, holds, plan_);
+    keep_own_cases(recorded_->HasCount(is_admitted) || !plan_.program.untimed.empty());
   } else {
     plan_.cases = PairListedCases(sides_, listings_, policy);
     keep_own_cases(/*has_other_match=*/false);

@@ -6,10 +6,12 @@
 #include <algorithm>
 
 #include "gate/model/pairing.hpp"
+#include "gate/plan/timed_cases.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/recording/replayer.hpp"
 #include "gate/recording/totals.hpp"
 #include "gate/recording/variation.hpp"
+#include "gate/timing/timed_run.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
@@ -47,7 +49,7 @@ bool ListsAll(const Listing& listing, const Recording& recording) {
 
 std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const Policy& policy) {
   const std::optional<StoredRecording> before = RecordingOf(base);
-  const std::optional<StoredRecording> after = RecordingOf(next);
+  std::optional<StoredRecording> after = RecordingOf(next);
   if (!before || !after) return std::nullopt;
   if (before->is_edited || after->is_edited)
     return RecordedSides(
@@ -56,6 +58,10 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
          {},
          {{"its workload files are edited, so they no longer stand for a program"}}},
         /*are_aligned=*/false);
+  if (const Suite* program = ProgramBehind(next);
+      program != nullptr &&
+      after->recording.counts[recorder::kBuilds] > before->recording.counts[recorder::kBuilds])
+    SettleBuilds(RunTimed(*program).builds, after->recording);
   RecordedSides sides(
       Align(
           WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
@@ -63,7 +69,7 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
           RunAlike(base, next)),
       /*are_aligned=*/true);
   sides.sources_ = {base, next};
-  if (sides.alignment_.next.Weights().empty())
+  if (sides.alignment_.next.Weights().empty() && ProgramBehind(next) == nullptr)
     throw std::runtime_error("the two recordings have no launch that both can replay");
   base = ReplayOf(sides.alignment_.base, base, Samples::kAll);
   next = ReplayOf(sides.alignment_.next, next, Samples::kAll);
@@ -116,7 +122,8 @@ void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy
   for (const Pairing& launch : plan.cases)
     program.summands.push_back({launch, launch.base ? before[launch.base->name] : 0,
                                 after[launch.name], recorded_ns[launch.name]});
-  if (ListsAll(listings[0], alignment_.base) && ListsAll(listings[1], alignment_.next)) {
+  if (!plan.cases.empty() && ListsAll(listings[0], alignment_.base) &&
+      ListsAll(listings[1], alignment_.next)) {
     for (Pairing& launch : plan.cases) launch.is_judged_by_total = are_aligned_ && !launch.next;
     const ListedCase total{kDeviceTime, kDeviceTime};
     plan.cases.push_back({.name = kDeviceTime,
@@ -149,6 +156,33 @@ void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy
     plan.heading.notes.push_back(
         fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
   NoteCauses(plan.heading);
+}
+
+void RecordedSides::PlanTimedCases(const Policy& policy, bool may_be_proven_same,
+                                   const std::function<bool(const std::string&)>& holds,
+                                   GatePlan& plan) const {
+  const std::string& identity = alignment_.base.identity;
+  const bool proven_same =
+      may_be_proven_same && !identity.empty() && identity == alignment_.next.identity;
+  for (const Pairing& pairing : PairTimedCases(sources_, policy, proven_same)) {
+    if (proven_same || !pairing.finding.reason.empty()) {
+      if (holds(pairing.name)) plan.program.untimed.push_back(pairing);
+    } else {
+      plan.cases.push_back(pairing);
+    }
+    plan.program.is_timed |= pairing.name == kWorkTime && pairing.finding.reason.empty();
+  }
+}
+
+bool RecordedSides::IsJudgedWhole() const {
+  const ResultComparison& result = alignment_.result;
+  // A result that fails has told what is wrong already.
+  return programs()[1] != nullptr && result.bytes > 0 &&
+         result.finding.status != Status::kUndecided;
+}
+
+BothSides<const Suite*> RecordedSides::programs() const {
+  return {ProgramBehind(sources_[0]), ProgramBehind(sources_[1])};
 }
 
 bool RecordedSides::HasCount(const std::function<bool(const std::string&)>& judges) const {
@@ -194,6 +228,7 @@ void RecordedSides::NoteCauses(Findings& verdict) const {
   const Recording& base = alignment_.base;
   std::vector<std::string> changes;
   for (size_t i = recorder::kLaunches; i <= recorder::kAllocations; ++i) {
+    if (i == recorder::kCopies && base.flows.empty()) continue;  // release 0.1 did not count them
     const uint64_t now = alignment_.next.counts.at(i);
     if (!IsWithinChance(static_cast<double>(base.counts.at(i)),
                         static_cast<double>(base.second_counts.at(i)), static_cast<double>(now)))

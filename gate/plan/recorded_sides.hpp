@@ -28,6 +28,18 @@ class RecordedSides {
   void PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
                    const std::function<bool(const std::string&)>& judges, GatePlan& plan) const;
 
+  // Adds the cases that whole runs measure. Those that need no run go to the plan's program, if it
+  // `holds` them. Programs that `may_be_proven_same` get no runs when nothing that they load
+  // differs.
+  void PlanTimedCases(const Policy& policy, bool may_be_proven_same,
+                      const std::function<bool(const std::string&)>& holds, GatePlan& plan) const;
+
+  // Whether its time is judged and its result has matched, so that no launch needs a replay.
+  bool IsJudgedWhole() const;
+
+  // The two programs. Either is null where the side is only a recording.
+  BothSides<const Suite*> programs() const;
+
   // Whether it `judges` a count or the result.
   bool HasCount(const std::function<bool(const std::string&)>& judges) const;
 

@@ -50,8 +50,7 @@ bool IsFirstTime(const char* path, Entry kind) {
   return seen[hash % seen.size()].exchange(hash, std::memory_order_relaxed) != hash;
 }
 
-void NoteOpened(int descriptor, const char* path, bool writes) {
-  const Entry kind = writes ? Entry::kWritten : Entry::kRead;
+void NoteOpened(int descriptor, const char* path, Entry kind) {
   if (descriptor < 0 || !IsFirstTime(path, kind)) return;
   const int cause = errno;
   std::array<char, 32> link{};
@@ -108,7 +107,9 @@ int Open(int folder, const char* path, int flags, va_list more) {
   const bool may_be_kept = !writes && folder == AT_FDCWD && (flags & O_DIRECTORY) == 0;
   const int descriptor =
       Library().open_at(folder, may_be_kept ? KeptCopy(path, kept) : path, flags, mode);
-  NoteOpened(descriptor, path, writes);
+  if (writes) NoteOpened(descriptor, path, Entry::kWritten);
+  if ((flags & O_ACCMODE) != O_WRONLY && (flags & (O_TRUNC | O_EXCL)) == 0)
+    NoteOpened(descriptor, path, Entry::kRead);
   return descriptor;
 }
 
@@ -116,7 +117,9 @@ FILE* OpenStream(const char* path, const char* mode) {
   const bool writes = std::strpbrk(mode, "wa+") != nullptr;
   Path kept;
   FILE* stream = Library().open_stream(writes ? path : KeptCopy(path, kept), mode);
-  if (stream != nullptr) NoteOpened(fileno(stream), path, writes);
+  if (stream == nullptr) return stream;
+  if (writes) NoteOpened(fileno(stream), path, Entry::kWritten);
+  if (mode[0] == 'r') NoteOpened(fileno(stream), path, Entry::kRead);
   return stream;
 }
 

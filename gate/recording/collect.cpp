@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 #include <functional>
 #include <memory>
 #include <utility>
 
+#include "gate/recording/process_folder.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/quantity.hpp"
@@ -32,14 +32,9 @@ std::string ProgramOf(const UseRecord& use) {
   return use.samples.empty() ? "" : use.samples.front().program.id;
 }
 
-// Completes a process's flow, and makes it a data file.
+// Makes a process's flow a data file.
 std::string TakeFlow(const recorder::FlowTail& tail, const fs::path& folder) {
-  const fs::path path = folder / recorder::kFlowFile;
-  if (fs::exists(path)) fs::resize_file(path, tail.file_bytes);
-  std::ofstream file(path, std::ios::binary | std::ios::app);
-  if (!(file << std::string_view(tail.content.data(), tail.content.size()).substr(0, tail.bytes)
-             << std::flush))
-    throw std::runtime_error("the recorder cannot write in " + folder.string());
+  const fs::path path = CompleteFlow(tail, folder);
   std::string name = BlobName(MappedFile(path).bytes()) + ".bin";
   CreateFolder(folder / recorder::kDataFolder);
   fs::rename(path, folder / recorder::kDataFolder / name);
@@ -47,16 +42,13 @@ std::string TakeFlow(const recorder::FlowTail& tail, const fs::path& folder) {
 }
 
 void AddProcess(const fs::path& folder, Recording& recording) {
-  const std::string bytes = ReadFile(folder / recorder::kLedgerFile);
-  const auto copy = std::make_unique<recorder::Ledger>();
-  recorder::Ledger& ledger = *copy;
-  if (bytes.size() != sizeof ledger)
-    throw std::runtime_error("the recorder cannot write in " + folder.string());
-  std::memcpy(&ledger, bytes.data(), sizeof ledger);
+  const std::unique_ptr<recorder::Ledger> copy = ReadLedger(folder);
+  const recorder::Ledger& ledger = *copy;
   // A process that only lists the devices has no part in the recording.
   if (std::ranges::all_of(ledger.counts, std::logical_not<>())) return;
   recording.blobs.folders.push_back(folder);
   recording.flows.push_back({TakeFlow(ledger.flow, folder)});
+  if (ledger.device[0] != '\0') recording.last_device = ledger.device.data();
   recording.is_flow_cut |= ledger.flow.is_cut;
   recording.failed_builds += ledger.failed_builds;
 
@@ -187,10 +179,7 @@ void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
 Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
   RequireRoomToRecord(folder, most_bytes);
   Recording recording;
-  std::multimap<uint64_t, fs::path> processes;  // by their numbers, which follow their starts
-  for (const fs::directory_entry& process : fs::directory_iterator(folder))
-    processes.emplace(std::stoull(process.path().filename()), process);
-  for (const auto& [number, path] : processes) AddProcess(path, recording);
+  for (const fs::path& process : ProcessFolders(folder)) AddProcess(process, recording);
   recording.second_counts = recording.counts;
   std::ranges::sort(recording.uses, {}, &UseRecord::started);
   JoinProcesses(recording.uses);

@@ -18,14 +18,30 @@ namespace {
 // Shorter than any driver takes to start and to build a kernel.
 constexpr Seconds kGlance{0.02};
 
+// Looking at a program that is being timed would slow it.
+constexpr Seconds kRareGlance{0.5};
 // How long a process may outlive the program before the user is told what clgate waits for.
 constexpr Seconds kQuietWait{2};
 
 // The data of transfers may take this part of the limit, on top of it.
 constexpr uint64_t kPartsForTransfers = 4;
 
-void AddRecorder(Suite& program, const std::filesystem::path& folder) {
+void Prepare(const Suite& program) {
+  const RecordOptions& options = program.record.value();
+  if (options.prepare.empty()) return;
+  // It may start a server for the program, so what it leaves behind runs on.
+  Child shell({{"/bin/sh", "-c", options.prepare}, program.environment, program.folder},
+              Child::Role::kCaptured);
+  const std::optional<Ending> ending = shell.WaitFor(options.timeout);
+  if (ending && ending->succeeded()) return;
+  throw Error(
+      "the command of --prepare " + (ending ? ending->Text() : "timed out (--record-timeout)"),
+      shell.output().Tail() + shell.errors().Tail());
+}
+
+void AddRecorder(Suite& program, const std::filesystem::path& folder, recorder::Mode mode) {
   PreloadRecorder(program);
+  program.environment[recorder::kModeVariable] = static_cast<char>(mode);
   program.environment[recorder::kFolderVariable] = folder;
   const RecordOptions& options = program.record.value();
   program.environment[recorder::kLimitVariable] = std::to_string(options.most_bytes);
@@ -40,11 +56,15 @@ void AddRecorder(Suite& program, const std::filesystem::path& folder) {
 
 }  // namespace
 
-PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder) {
+ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, recorder::Mode mode,
+                           std::optional<Pause> pause) {
   using Clock = std::chrono::steady_clock;
   const RecordOptions options = program.record.value();
-  AddRecorder(program, folder);
+  const bool is_recorded = mode == recorder::Mode::kRecorded;
+  Prepare(program);
+  AddRecorder(program, folder, mode);
   EscapeWatch escapes(program, folder);
+  const Clock::time_point start = Clock::now();
   Child child(program.With({}, {}),
               options.shares_streams ? Child::Role::kShared : Child::Role::kCaptured,
               Child::Reach::kDescendants);
@@ -52,11 +72,16 @@ PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder) 
   const auto fail = [&](const std::string& fate) {
     throw Error(fmt::format("{} {}", program.program.string(), fate), last_output());
   };
-  const Clock::time_point start = Clock::now();
+  if (pause && !child.WaitFor(pause->after)) {
+    child.Stop();
+    std::this_thread::sleep_for(pause->length);
+    child.Continue();
+  }
   Clock::time_point last_seen_running = start;
   bool has_announced_wait = false;
   for (;;) {
-    const std::optional<Ending> ending = child.WaitFor(kGlance);
+    const std::optional<Ending> ending = child.WaitFor(is_recorded ? kGlance : kRareGlance);
+    const Clock::time_point end = Clock::now();
     RequireRoomToRecord(folder, options.most_bytes);
     if (ending && !ending->succeeded()) fail(ending->Text());
     const std::vector<pid_t> processes = child.Processes();
@@ -65,9 +90,17 @@ PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder) 
       if (fate.signal != 0 || escapes.HasLedger(orphan))
         fail("left a process behind that " + fate.Text());
     }
-    if (const auto escape = processes.empty() ? escapes.Conclude() : escapes.LookAt(processes))
+    if (!is_recorded) {
+      if (processes.empty())
+        return {start,
+                end,
+                last_output(),
+                {PrivateText(child.output().Rest()), PrivateText(child.errors().Rest())}};
+    } else if (const auto escape =
+                   processes.empty() ? escapes.Conclude() : escapes.LookAt(processes)) {
       fail("escapes the recorder: its process " + *escape);
-    if (processes.empty()) return last_output();
+    }
+    if (processes.empty()) return {start, end, last_output()};
 
     const auto left_behind = [&] {
       return fmt::format("has ended, but its process {} still runs",
@@ -83,7 +116,7 @@ PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder) 
     }
     if (Clock::now() - last_seen_running > kQuietWait && !std::exchange(has_announced_wait, true))
       std::cerr << fmt::format("Waiting: {} {}\n", program.program.string(), left_behind());
-    std::this_thread::sleep_for(kGlance);
+    std::this_thread::sleep_for(is_recorded ? kGlance : kGlance / 10);
   }
 }
 

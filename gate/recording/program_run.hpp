@@ -1,14 +1,30 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <vector>
 
 #include "gate/suites/suite.hpp"
+#include "recorder/ledger.hpp"
 
 namespace clgate {
 
-// Runs the program until the last of its processes has ended, with the recorder writing into
-// `folder`. Throws when it fails, hangs or starts a process that the recorder cannot follow.
-// Returns its last output, for messages.
-PrivateText RunWithRecorder(Suite program, const std::filesystem::path& folder);
+struct ProgramRun {
+  std::chrono::steady_clock::time_point start, end;
+  PrivateText last_output;               // for messages
+  std::vector<PrivateText> output = {};  // of a timed run: the standard one, and the errors
+};
+
+// A stop of the program's processes, as by Ctrl-Z.
+struct Pause {
+  Seconds after, length;
+};
+
+// Runs the command that prepares the program, and then the program until the last of its processes
+// has ended, with the recorder writing into `folder`. Throws when either fails or hangs, and in a
+// recorded run when the program starts a process that the recorder cannot follow.
+ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder,
+                           recorder::Mode mode = recorder::Mode::kRecorded,
+                           std::optional<Pause> pause = {});
 
 }  // namespace clgate

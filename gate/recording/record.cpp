@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <thread>
 
@@ -27,17 +28,37 @@ namespace fs = std::filesystem;
 // range  only rarely.
 constexpr int kRunsForUnsteadyCounts = 5;
 
+void Foretell(Seconds run) {
+  // The other recorded runs, and both sides in the fewest rounds that decide.
+  constexpr int kRunsOfPass = 12, kRunsOfFailure = 30;
+  const auto time_of = [&](int runs) {
+    return FormatDuration(Seconds(std::ceil(runs * run.count())));
+  };
+  std::cerr << fmt::format(
+      "That took {}. On a quiet machine, expect about {} for a pass, and {} for a slowdown.\n",
+      FormatNanoseconds(1e9 * run.count()), time_of(kRunsOfPass), time_of(kRunsOfFailure));
+}
+
+bool MovesData(const Recording& recording) {
+  return recording.counts[recorder::kBytesToDevice] + recording.counts[recorder::kBytesFromDevice] +
+             recording.counts[recorder::kCopies] >
+         0;
+}
+
 Recording RunOnce(const Suite& program, const fs::path& folder) {
-  const PrivateText last_output = RunWithRecorder(program, folder);
+  const ProgramRun run = RunWithRecorder(program, folder);
   Recording recording = CollectRun(folder, program.record.value().most_bytes);
-  if (!recording.uses.empty()) return recording;
+  if (program.record.value().foretells_gate) Foretell(run.end - run.start);
+  // A program that only moves data has a result and a time, but nothing for `clgate record`.
+  if (!recording.uses.empty() || (MovesData(recording) && !program.record.value().shares_streams))
+    return recording;
   throw Error(
       fmt::format("{} launched no kernel{}", program.program.string(),
                   fs::is_empty(folder)
                       ? ". The recorder saw no use of OpenCL at all. It cannot see a program that "
                         "is linked straight to a driver, is setuid, or clears LD_PRELOAD"
                       : ""),
-      last_output);
+      run.last_output);
 }
 
 std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
@@ -49,6 +70,21 @@ std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
   for (const auto& [name, value] : program.environment)
     parts.insert(fmt::format("{}={}", name, value));
   return HashText(fmt::format("{}", fmt::join(parts, "\n")));
+}
+
+// What a second program or a file that the program rewrites does to a run cannot be told.
+std::string IdentityOf(const LoadedFiles& loaded, const std::string& code) {
+  if (!loaded.is_known || loaded.programs.size() != 1 || !loaded.rewritten.empty()) return "";
+  std::string all = code;
+
+  std::map<fs::path, std::string> files;
+  for (const fs::path& file : loaded.data) files[file.filename()] += HashOfFile(file);
+  for (const auto& [name, path] : loaded.libraries) {
+    if (IsInside(path, "/usr/lib"))
+      files[path] = std::to_string(fs::last_write_time(path).time_since_epoch().count());
+  }
+  for (const auto& [name, content] : files) all += name.string() + content;
+  return HashText(all);
 }
 
 Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
@@ -85,21 +121,24 @@ Suite Recorded(const Suite& found) {
   if (log) {
     replayed->loaded = log->Read("");
     recording.code = HashOfCode(found, replayed->loaded);
+    recording.identity = IdentityOf(replayed->loaded, recording.code);
   }
 
   TryReplays(recording, found);
-  if (recording.Weights().empty()) {
+  if (recording.Weights().empty() && found.record->shares_streams) {
     throw std::runtime_error(
         Printable(fmt::format("no launch of {} can be replayed: {}", found.program.string(),
                               FirstFew(recording.Uncovered()))));
   }
   Suite again = found;
-  again.record->keeps_transfers = false;
+  again.record->keeps_transfers = again.record->foretells_gate = false;
   if (found.record->runs_twice) {
     // A program that seeds itself by the clock must be seen to do so.
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(ended) +
                                   std::chrono::milliseconds(20));
-    NoteWhatVaries(recording, RunOnce(again, replayed->runs[1].path()));
+    const Recording second = RunOnce(again, replayed->runs[1].path());
+    SettleBuilds(second.counts[recorder::kBuilds], recording);
+    NoteWhatVaries(recording, second);
   }
   for (int run = found.record->runs_twice ? 2 : 1;
        run < kRunsForUnsteadyCounts && !found.record->shares_streams &&
@@ -114,6 +153,11 @@ Suite ReplayOf(const Recording& recording, const Suite& program, Samples which) 
   replayed->recording = recording;
   replayed->program = program;
   return SuiteOver(replayed, which);
+}
+
+const Suite* ProgramBehind(const Suite& suite) {
+  return suite.replayed && suite.replayed->program.record ? &suite.replayed->program
+                                                          : suite.kept_program.get();
 }
 
 std::optional<StoredRecording> IndexOf(const Suite& suite) {

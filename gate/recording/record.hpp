@@ -19,7 +19,7 @@ struct Replayed {
 };
 
 // Runs a program that has `record` set, and returns the suite that replays it. Any other suite is
-// returned as it is. Throws when the program fails, or leaves nothing to replay.
+// returned as it is. Throws when the program fails, or does nothing on a device.
 Suite Recorded(const Suite& found);
 
 enum class Samples { kAll, kThinned };
@@ -27,6 +27,9 @@ enum class Samples { kAll, kThinned };
 // A suite of workload files in a temporary folder, with the environment of `program`. Unless that
 // is one to be recorded, it has its arguments too.
 Suite ReplayOf(const Recording& recording, const Suite& program, Samples which);
+
+// The program that a suite replays, if that can be run.
+const Suite* ProgramBehind(const Suite& suite);
 
 // The recording whose cases the suite has, if it is a folder with an index.
 std::optional<StoredRecording> IndexOf(const Suite& suite);

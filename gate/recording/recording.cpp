@@ -33,7 +33,7 @@ std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<Use
 }  // namespace
 
 std::string Recording::Device() const {
-  std::map<std::string, double> times;
+  std::map<std::string, double> times = {{std::string(Trim(Printable(last_device))), 0}};
   for (const UseRecord& use : uses)
     times[std::string(Trim(Printable(use.device)))] += use.device_ns;
   return std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;

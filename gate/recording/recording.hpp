@@ -23,8 +23,11 @@ using Counts = std::array<uint64_t, recorder::kKindsOfCount>;
 
 // By recorder::Count. The first four are cases, as "total/builds".
 inline constexpr std::array<const char*, recorder::kKindsOfCount> kCountNames = {
-    "bytes_to_device", "bytes_from_device", "builds",       "peak_memory",        "launches",
-    "waits",           "allocations",       "thread_peaks", "largest_thread_peak"};
+    "bytes_to_device", "bytes_from_device",
+    "builds",          "peak_memory",
+    "launches",        "waits",
+    "copies",          "allocations",
+    "thread_peaks",    "largest_thread_peak"};
 
 // Where a recording's data/ and programs/ are.
 struct BlobFolders {
@@ -48,8 +51,11 @@ struct Recording {
   std::vector<FlowRecord> flows = {}, second_flows = {};
   bool is_flow_cut = false;  // a process has logged only its downloads past some point
   uint64_t failed_builds = 0;
+  std::string last_device = {};  // of its last queue
+  // Equal for two programs only if nothing that they load or read differs. "" proves nothing.
+  std::string identity = {};
 
-  // The one that its kernels spent the most time on.
+  // The one that its kernels spent the most time on, or without any, the last.
   std::string Device() const;
 
   // The share of that time whose launches are replayed and checked.

@@ -79,15 +79,16 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
                       index.at("flows"),
                       index.at("second_flows"),
                       index.at("is_flow_cut"),
-                      index.at("failed_builds")};
+                      index.at("failed_builds"),
+                      index.at("last_device"),
+                      index.at("identity")};
   for (const UseRecord& use : recording.uses) {
     double weights = 0;
     for (const LaunchRecord& sample : use.samples) weights += sample.weight;
     if (use.launches == 0 || use.device_ns <= 0 || (weights <= 0 && !use.samples.empty()))
       throw UsageError(fmt::format("'{}' has no launches, or no time", use.kernel));
   }
-  if (InputsOf(recording).empty() || recording.Weights().empty())
-    throw UsageError("it has no launch to replay");
+  if (InputsOf(recording).empty()) throw UsageError("it has no launch to replay");
   return recording;
 }
 
@@ -189,7 +190,9 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
                           {"flows", recording.flows},
                           {"second_flows", recording.second_flows},
                           {"is_flow_cut", recording.is_flow_cut},
-                          {"failed_builds", recording.failed_builds}};
+                          {"failed_builds", recording.failed_builds},
+                          {"last_device", recording.last_device},
+                          {"identity", recording.identity}};
 
   index[kChecksum] = BlobName(JsonLine(index));
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');

@@ -62,7 +62,8 @@ void DescribeCases(const Recording& recording, Json& rows) {
                     ".bin";
       }
       facts[CaseNameOf(use, sample)] = {{"fingerprint", HashText(work)},
-                                        {"recorded_output", HashText(output)}};
+                                        {"recorded_output", HashText(output)},
+                                        {counters::kWeight, sample.weight}};
     }
   }
   for (Json& row : rows) {

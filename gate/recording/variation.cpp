@@ -48,6 +48,11 @@ void WidenCounts(Recording& recording, const Recording& other_run) {
   }
 }
 
+void SettleBuilds(uint64_t later_builds, Recording& recording) {
+  for (Counts* counts : {&recording.counts, &recording.second_counts})
+    (*counts)[recorder::kBuilds] = std::min((*counts)[recorder::kBuilds], later_builds);
+}
+
 bool AllocatesInSeveralThreads(const Recording& recording) {
   const uint64_t all = recording.counts[recorder::kThreadPeaks];
   return kSteadyParts * (all - recording.counts[recorder::kLargestThreadPeak]) > all;

@@ -10,6 +10,9 @@ void NoteWhatVaries(Recording& first, const Recording& second);
 // Makes `counts` the highest and `second_counts` the lowest, with those of one more run.
 void WidenCounts(Recording& recording, const Recording& other_run);
 
+// A program with a cache of its own builds more in its first run than in a later one, which counts.
+void SettleBuilds(uint64_t later_builds, Recording& recording);
+
 // Whether chance could give `now`, for a count of which two runs gave the others.
 bool IsWithinChance(double first, double second, double now);
 

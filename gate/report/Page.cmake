@@ -19,7 +19,7 @@ endfunction()
 
 # The modules share one scope, so each comes after those that it imports.
 set(script "")
-foreach(module dom format data address search table charts status header verdict tuning timeline changes history
+foreach(module dom format data address search table charts status header verdict traces tuning timeline changes history
     sweep_cases sweep_chart heat_map sweeps main)
   clgate_read_page_file(${module}.js text)
   string(REGEX REPLACE "(^|\n)import [^;]*;" "" text "${text}")

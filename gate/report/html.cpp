@@ -6,6 +6,7 @@
 
 #include "gate/outputs/change_list.hpp"
 #include "gate/outputs/json_figures.hpp"
+#include "gate/outputs/outputs.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "gate/outputs/tuning_outputs.hpp"
 #include "gate/report/report.hpp"
@@ -178,7 +179,8 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
   }
   return {{"name", VerdictName(verdict->Code())}, {"headline", Headline(verdict)},
           {"setup", verdict->next.Description()}, {"remarks", Remarks(verdict)},
-          {"threshold", verdict->threshold},      {"cases", std::move(cases)}};
+          {"threshold", verdict->threshold},      {"cases", std::move(cases)},
+          {"timelines", TimelinesJson(verdict)}};
 }
 
 }  // namespace

@@ -64,6 +64,28 @@ void AwaitDeath(Test has_ended) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
 }
 
+// Holds SIGCHLD back while it lives, so that a child cannot end unseen just before a wait.
+class ChildSignal {
+ public:
+  ChildSignal() {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals_, &before_);
+  }
+  ChildSignal(const ChildSignal&) = delete;
+  ChildSignal& operator=(const ChildSignal&) = delete;
+  ~ChildSignal() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+  // `patience` is under a second.
+  void Await(Seconds patience) const {
+    const timespec limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(patience).count()};
+    sigtimedwait(&signals_, nullptr, &limit);
+  }
+
+ private:
+  sigset_t signals_{}, before_{};
+};
+
 void KillAll(const std::vector<pid_t>& roots) {
   for (const pid_t process : WithDescendants(roots)) kill(process, SIGKILL);
 }
@@ -201,11 +223,15 @@ Ending Child::Wait() {
 }
 
 std::optional<Ending> Child::WaitFor(Seconds patience) {
+  constexpr Seconds kLongestSleep{0.1};
+  const ChildSignal ends;
   const auto start = std::chrono::steady_clock::now();
-  for (Reap(WNOHANG); !ending_ && std::chrono::steady_clock::now() - start < patience;
-       Reap(WNOHANG)) {
+  const auto left = [&]() -> Seconds {
+    return patience - (std::chrono::steady_clock::now() - start);
+  };
+  for (Reap(WNOHANG); !ending_ && left() > Seconds::zero(); Reap(WNOHANG)) {
     DropOldestOutput();
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    ends.Await(std::min(left(), kLongestSleep));
   }
   DropOldestOutput();
   return ending_;

@@ -105,6 +105,11 @@ FileLog::FileLog(Suite& suite) {
   suite_ = suite;
 }
 
+fs::path SourceOf(const fs::path& read) {
+  const bool is_compiled = read.parent_path().filename() == "__pycache__";
+  return is_compiled ? read.parent_path().parent_path() / read.stem().stem().concat(".py") : read;
+}
+
 std::set<fs::path> LibrariesOf(pid_t process) {
   std::set<fs::path> libraries;
   std::ifstream maps(fmt::format("/proc/{}/maps", process));
@@ -148,6 +153,13 @@ LoadedFiles FileLog::Read(const fs::path& driver_library) const {
   for (const fs::path& path : paths[Entry::kRead]) {
     if (is_lasting(path) && !IsInAny(path, foreign) && !paths[Entry::kLibrary].contains(path))
       loaded.data.insert(path);
+  }
+  for (const fs::path& path : paths[Entry::kWritten]) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored) || IsInAny(path, caches) || IsInAny(path, foreign))
+      continue;
+    loaded.written.insert(path);
+    if (paths[Entry::kRead].contains(path)) loaded.rewritten.insert(path);
   }
   std::ranges::copy_if(paths[Entry::kProgram],
                        std::inserter(loaded.programs, loaded.programs.end()), is_lasting);

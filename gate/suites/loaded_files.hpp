@@ -27,6 +27,8 @@ struct LoadedFiles {
 
   // The executables of its processes, such as those that a script starts.
   std::set<std::filesystem::path> programs = {};
+  // The files that it wrote, outside the caches, and those of them that it also read.
+  std::set<std::filesystem::path> written = {}, rewritten = {};
 
   std::map<std::string, std::string> LibraryHashes() const;
 };
@@ -34,6 +36,9 @@ struct LoadedFiles {
 // Whether two suites loaded the same, as far as both have loaded anything of one name.
 bool HaveSameLibraries(const LoadedFiles& first, const LoadedFiles& second);
 bool HaveSameData(const LoadedFiles& first, const LoadedFiles& second);
+
+// Python opens only a module's compiled form. Any other file is its own source.
+std::filesystem::path SourceOf(const std::filesystem::path& read);
 
 std::set<std::filesystem::path> LibrariesOf(pid_t process);
 

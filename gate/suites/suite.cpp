@@ -65,6 +65,7 @@ Suite Suite::Found() const {
   found.program = named.program;
   found.workloads = named.workloads;
   found.replayed = nullptr;
+  found.kept_program = nullptr;
   found.listings = named.listings;
   if (record && !found.workloads.empty())
     throw UsageError(

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/model/printed_figure.hpp"
 #include "gate/suites/child.hpp"
 #include "protocol/messages.hpp"
 
@@ -17,6 +18,9 @@ struct RecordOptions {
   bool runs_twice = false;      // as a base does, to learn what varies between runs
   bool keeps_transfers = true;  // their data, and not only its digest
   bool shares_streams = false;  // the program has our standard input, output and error
+  bool foretells_gate = false;  // its first run tells the user how long the gate will take
+  std::string prepare = {};     // a shell command that goes before each run
+  std::vector<PrintedFigure> figures = {};
 };
 
 // When a build ran, by the clock that stamps files.
@@ -39,6 +43,8 @@ struct Suite {
   // Recorded() turns a suite with the first into one with the second.
   std::optional<RecordOptions> record = {};
   std::shared_ptr<const Replayed> replayed = {};
+  // For a recording that a baseline has kept, the copy of its program.
+  std::shared_ptr<const Suite> kept_program = {};
   bool samples_briefly = true;            // in whole runs; not beside a baseline that did not
   worker::Start start = {};               // for its processes, unless it is to be recorded
   std::optional<BuildPeriod> build = {};  // where clgate has built it

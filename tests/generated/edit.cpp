@@ -24,16 +24,13 @@ struct Site {
     return lane.buffers[command().target] == Place::kImage ||
            (!is(Kind::kDownload) && lane.buffers[command().source] == Place::kImage);
   }
-  // A slip in such a download can give the very calls of a harmless edit. The host reads zero-copy
-  // memory without any call, and may ignore either of two downloads into one array.
+  // A slip in such a transfer can give the very calls of a harmless edit. The host uses zero-copy
+  // memory without any call, and may ignore a download that it has made twice.
   bool hides_slips() const {
-    if (!is(Kind::kDownload)) return false;
-    const auto is_repeated = [&](const Command& own) {
-      return own.kind == Kind::kDownload && std::ranges::count_if(commands, [&](const Command& other) {
-               return other.kind == Kind::kDownload && other.value == own.value; }) > 1;
-    };
-    return (command().fetch == Fetch::kMap && lane.buffers[command().target] == Place::kZeroCopy) ||
-           std::ranges::any_of(commands, is_repeated);
+    const bool is_in_place =
+        command().fetch == Fetch::kMap && lane.buffers[command().target] == Place::kZeroCopy;
+    if (is(Kind::kUpload)) return is_in_place && program.has_random_inputs;
+    return is(Kind::kDownload) && (is_in_place || lane.repeats_download);
   }
   bool has_next() const { return index + 1 < commands.size(); }
   void InsertAfter(Command more) const {
@@ -79,7 +76,11 @@ const std::vector<Edit>& HarmlessEdits() {
          at.command().fetch = static_cast<Fetch>(
              (static_cast<size_t>(at.command().fetch) + 1 + at.dice.Below(5)) % 6);
        }},
-      {"repeat_download", IsDownload, [](const Site& at) { at.InsertAfter(at.command()); }},
+      {"repeat_download", IsDownload,
+       [](const Site& at) {
+         at.lane.repeats_download = true;
+         at.InsertAfter(at.command());
+       }},
       {"download_more", [](const Site& at) { return at.is(Kind::kUpload); },
        [](const Site& at) {
          at.InsertAfter({.kind = Kind::kDownload,
@@ -153,7 +154,8 @@ const std::vector<Edit>& Slips() {
        [](const Site& at) { ++at.command().value; }},
       {"half_the_range",
        [](const Site& at) {
-         return !at.has_image() && !at.is(Kind::kFinish) && !at.hides_slips() && at.command().count >= 128;
+         return !at.has_image() && !at.is(Kind::kFinish) && !at.hides_slips() &&
+                at.command().count >= 128;
        },
        [](const Site& at) { at.command().count /= 2; }},
       {"copy_elsewhere",

@@ -34,6 +34,7 @@ struct Lane {
   std::vector<Place> buffers = {};
   std::vector<Command> start = {}, loop = {}, end = {};
   int passes = 1;
+  bool repeats_download = false;
 };
 
 struct Program {

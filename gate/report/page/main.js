@@ -3,11 +3,13 @@ import { allSeries, verdict } from "./data.js";
 import { drawHeader } from "./header.js";
 import { HistoryView } from "./history.js";
 import { SweepView } from "./sweeps.js";
+import { drawTraces } from "./traces.js";
 import { drawTunings } from "./tuning.js";
 import { drawCases } from "./verdict.js";
 
 drawHeader();
 const caseTable = drawCases();
+drawTraces();
 drawTunings();
 const historyView = allSeries.length > 0 ? new HistoryView() : undefined;
 const sweepView = new SweepView();

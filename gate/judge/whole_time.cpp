@@ -1,0 +1,90 @@
+#include "gate/judge/whole_time.hpp"
+
+#include <fmt/format.h>
+
+#include "io/text.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+
+namespace {
+
+// Of the threshold. A program that slows by less must pass, and so must a kernel that adds less.
+constexpr double kMinorPart = 0.2;
+
+bool IsOfWholeRuns(const CaseVerdict& row) {
+  return row.metric.is_of_program() && !row.metric.is_count();
+}
+
+std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
+  const std::optional<double> most = row.status == Status::kSlower ? row.change
+                                     : row.interval ? std::optional(row.interval->high)
+                                                    : std::nullopt;
+  if (!most || !whole.weights.contains(row.name) || row.metric.unit != Unit::kNanoseconds ||
+      row.metric.name == counters::kBuild)
+    return "";
+  const double program_ns =
+      std::max(whole.work ? whole.work->base.value_or(0) : 0, whole.device_ns);
+  // A launch that alignment has added stands at least for itself.
+  const double share =
+      std::max(whole.weights.at(row.name), 1.0) * row.base.value_or(0) * *most / program_ns;
+  const double limit = kMinorPart * row.threshold;
+  if (!(share < limit)) return "";
+  return fmt::format("it adds {}{:.2g}% to the program's time, and a kernel fails from {:g}%",
+                     row.status == Status::kSlower ? "" : "at most ", 100 * std::max(share, 0.0),
+                     100 * limit);
+}
+
+std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {
+  if (row.name == kWorkTime && whole.has_only_moved)
+    return "time has moved into it from the program's start or end, and the whole run is not that "
+           "much slower";
+  if (IsOfWholeRuns(row))
+    return row.status == Status::kUndecided && whole.has_failed ? "the program is slower already"
+                                                                : "";
+  if (row.name != kDeviceTime) return WhyMinor(whole, row);
+  const bool is_settled = !whole.work || whole.work->status != Status::kUndecided ||
+                          whole.has_failed || whole.has_only_moved;
+  return is_settled ? fmt::format("{} judges the program's time", kWorkTime) : "";
+}
+
+}  // namespace
+
+void WholeTime::Consider(const CaseVerdict& row) {
+  if (row.name == kWorkTime) work = row;
+  has_failed |= IsOfWholeRuns(row) && row.status == Status::kSlower &&
+                !(row.name == kWorkTime && has_only_moved);
+  if (row.name == kDeviceTime) device_ns = row.base.value_or(0);
+}
+
+bool WholeTime::Outrank(CaseVerdict& row) const {
+  const bool is_of_time =
+      (row.status == Status::kSlower || row.status == Status::kUndecided) && !row.lacks_base;
+  const std::string reason = is_judged && is_of_time && row.change ? WhyOutranked(*this, row) : "";
+  if (reason.empty()) return false;
+  row.status = Status::kSkipped;
+  row.reason = reason;
+  return true;
+}
+
+void OutrankParts(WholeTime whole, Findings& verdict) {
+  for (const CaseVerdict& row : verdict.cases) whole.Consider(row);
+  std::vector<std::string> minor;
+  for (CaseVerdict& row : verdict.cases) {
+    const bool is_slower_kernel = row.status == Status::kSlower && !verdict.IsTotal(row);
+    if (whole.Outrank(row) && is_slower_kernel)
+      minor.push_back(fmt::format("{} ({:+.0f}%)", row.name, 100 * row.change.value_or(0)));
+  }
+  if (!minor.empty())
+    verdict.notes.push_back(
+        "Slower, but too small a part of the program to fail it: " + FirstFew(minor) + '.');
+}
+
+bool HasTimeMoved(const Observation& base, const Observation& next) {
+  const auto growth = [&](const char* counter) {
+    return next.Figure(counter).value_or(0) - base.Figure(counter).value_or(0);
+  };
+  return growth(counters::kProgram) > 0 && 2 * growth(counters::kWall) < growth(counters::kProgram);
+}
+
+}  // namespace clgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "gate/model/verdict.hpp"
+#include "protocol/case_facts.hpp"
+
+namespace clgate {
+
+// The whole outranks the parts: what a program's own runs say of its time settles its other cases.
+struct WholeTime {
+  bool is_judged = false;  // so that the rules apply, though perhaps another shard has the case
+  std::optional<CaseVerdict> work = {};  // total/work_time, as it stands
+  bool has_failed = false;               // on one of its times or figures
+  // Its work takes longer and the program does not, as when the first command is issued sooner.
+  bool has_only_moved = false;
+  std::map<std::string, double> weights = {};  // how many of the base's launches a case stands for
+  double device_ns = 0;                        // of all those
+
+  // Takes in what the rows say so far.
+  void Consider(const CaseVerdict& row);
+
+  // Makes a row that is slower or undecided a skipped one, where the whole settles it. Returns
+  // whether it has.
+  bool Outrank(CaseVerdict& row) const;
+};
+
+// Applies that to the verdict's rows, and notes the kernels that are slower and pass.
+void OutrankParts(WholeTime whole, Findings& verdict);
+
+// Whether a round's growth of the work is more than twice that of the whole run.
+bool HasTimeMoved(const Observation& base, const Observation& next);
+
+}  // namespace clgate

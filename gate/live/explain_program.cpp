@@ -1,0 +1,84 @@
+#include "gate/live/explain_program.hpp"
+
+#include <fmt/format.h>
+
+#include "gate/timing/time_causes.hpp"
+#include "gate/timing/timeline_views.hpp"
+#include "io/error.hpp"
+#include "io/file.hpp"
+#include "io/progress.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+
+namespace {
+
+// Noise only adds time, so the quickest of a few runs shows a side best.
+constexpr int kMostTracedRuns = 3;
+constexpr Seconds kEnoughTracing{10};
+
+struct Traced {
+  Timeline timeline;
+  Breakdown parts;
+};
+
+BothSides<Traced> TraceBoth(const TraceRequest& request) {
+  const auto cost = [&](const Breakdown& parts) {
+    const double work_ns = parts.total_ns() - parts[Part::kStart] - parts[Part::kEnd];
+    return request.is_clocked ? work_ns / parts.amount : work_ns;
+  };
+  BothSides<Traced> best;
+  Progress progress;
+  const auto start = std::chrono::steady_clock::now();
+  for (int run = 0;
+       run < kMostTracedRuns && std::chrono::steady_clock::now() - start < kEnoughTracing; ++run) {
+    for (const size_t side : {0U, 1U}) {
+      progress.Say(side == 0 ? "Tracing the base" : "Tracing the new side");
+      Timeline timeline = RunTraced(*request.programs.at(side));
+      Breakdown parts = BreakDown(timeline);
+      if (run == 0 || cost(parts) < cost(best.at(side).parts))
+        best.at(side) = {std::move(timeline), std::move(parts)};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Verdict ExplainedByTraces(const Verdict& verdict, const TraceRequest& request) {
+  const auto slower = std::ranges::find_if(verdict->cases, [](const CaseVerdict& row) {
+    return row.status == Status::kSlower && row.metric.is_of_program() && !row.metric.is_count();
+  });
+  if (slower == verdict->cases.end() && request.folder.empty()) return verdict;
+  if (request.programs[0] == nullptr || request.programs[1] == nullptr)
+    return verdict.With(
+        {{"Nothing was traced: that needs the programs of both sides, and --record."}});
+
+  BothSides<Traced> sides;
+  try {
+    sides = TraceBoth(request);
+  } catch (const Error& error) {
+    return verdict.With({{fmt::format("The program could not be traced: {}.", error.what())}});
+  }
+  auto& [base, next] = sides;
+  if (!request.folder.empty()) {
+    WriteFile(request.folder / "base.json", ChromeTrace(base.timeline));
+    WriteFile(request.folder / "new.json", ChromeTrace(next.timeline));
+  }
+  Commentary said{.timelines = ViewsOf(base.timeline, next.timeline)};
+  const bool is_cut = base.timeline.is_cut || next.timeline.is_cut;
+  if (is_cut)
+    said.notes.emplace_back("The traces hold only the first two million calls of each process.");
+  if ((is_cut || request.is_clocked) && next.parts.amount > 0)
+    next.parts.Scale(base.parts.amount / next.parts.amount);
+  if (slower == verdict->cases.end()) return verdict.With(said);
+
+  const std::vector<Cause> why =
+      WhyProgramIsSlower(base.parts, next.parts, /*whole_run=*/slower->name == kWallTime);
+  said.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    if (row.name == slower->name) comments.why = why;
+  };
+  return verdict.With(said);
+}
+
+}  // namespace clgate

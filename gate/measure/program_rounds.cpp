@@ -1,0 +1,98 @@
+#include "gate/measure/program_rounds.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "gate/statistics/sign_test.hpp"
+#include "io/error.hpp"
+
+namespace clgate {
+
+namespace {
+
+// The default budget always holds this many, however long the program runs.
+constexpr size_t kRoundsOfDefaultBudget = 40;
+
+}  // namespace
+
+bool ProgramRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) {
+  const auto is_own = [](const Pairing* pairing) { return !pairing->program_metrics.empty(); };
+  std::vector<const Pairing*> own;
+  std::ranges::copy_if(cases, std::back_inserter(own), is_own);
+  std::erase_if(cases, is_own);
+
+  has_run_out_ = !own.empty() && !HasTimeForRound();
+  const bool runs = !own.empty() && !has_run_out_;
+  if (runs) {
+    suite_->AwaitProcesses();
+    const auto start = std::chrono::steady_clock::now();
+    Measure(own, receive);
+    const Seconds time = std::chrono::steady_clock::now() - start;
+    spent_ += time;
+    ++rounds_;
+    if (!is_budget_given_) suite_->ExtendBudget(time);
+  }
+  if (cases.empty() || have_launches_run_out_) return runs;
+  have_launches_run_out_ = !launches_->MeasureRound(std::move(cases), receive);
+  return runs || !have_launches_run_out_;
+}
+
+bool ProgramRounds::HasTimeForRound() const {
+  if (rounds_ < (is_budget_given_ ? 1 : kRoundsOfDefaultBudget)) return true;
+  const size_t needed = kFewestRoundsToPass - std::min(rounds_, kFewestRoundsToPass - 1);
+  return std::chrono::steady_clock::now() - start_ + needed * RoundTime() <= budget_;
+}
+
+void ProgramRounds::Measure(const std::vector<const Pairing*>& cases, const Receiver& receive) {
+  BothSides<TimedRun> runs;
+  const size_t first = random_() % 2;
+  const bool can_foretell = rounds_ > 0 && rounds_ < kFewestRoundsToPass;
+  const std::string outlook =
+      can_foretell ? fmt::format(", {:.0f} s to a pass",
+                                 std::ceil(((kFewestRoundsToPass - rounds_) * RoundTime()).count()))
+                   : "";
+  size_t side = first;
+  try {
+    for (const size_t next : {first, 1 - first}) {
+      progress_.Say(fmt::format("[round {}{}] timing the {}", rounds_ + 1, outlook,
+                                next == 0 ? "base" : "new side"));
+      side = next;
+      runs.at(side) = RunTimed(*programs_.at(side));
+    }
+    side = 0;
+    if (!clocked_ && MayRunForFixedTime(runs[0], runs[1]))
+      clocked_ = FindClockedAmounts(*programs_[0], runs[0]);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    // No time was compared, so the base's failure is no pass either.
+    const Problem problem{.detail = fmt::format("in a timed run of the {}, {}",
+                                                side == 0 ? "base" : "new side", error.what()),
+                          .log = error.detail()};
+    for (const Pairing* pairing : cases)
+      receive(*pairing, {.next = {{CaseFacts::Failed(problem)}}});
+    return;
+  }
+  for (const Pairing* pairing : cases) receive(*pairing, RoundOf(*pairing, runs));
+}
+
+CaseRound ProgramRounds::RoundOf(const Pairing& pairing, const BothSides<TimedRun>& runs) const {
+  Observation base = ObservationOf(runs[0], pairing.name, pairing.program_metrics);
+  Observation next = ObservationOf(runs[1], pairing.name, pairing.program_metrics);
+  // A figure that only the new side prints is an added case.
+  if (!base.is_measured()) return {.next = next};
+  if (!clocked_ || !next.figures.contains(counters::kProgram)) return {base, next};
+
+  WorkRatio work = CompareWork(runs[0].amounts, runs[1].amounts, *clocked_);
+  // Where the calls leave the work in doubt, the program's own figures tell it.
+  if (work.error > 0 && !runs[0].printed.empty()) work = {};
+  for (const char* counter : {counters::kProgram, counters::kWall})
+    next.figures[counter] += runs[1].work_ns * std::expm1(-work.value);
+  return {.base = base,
+          .next = next,
+          .error_of_work = work.error,
+          .transfers_follow_clock = (*clocked_)[recorder::kTransferred]};
+}
+
+}  // namespace clgate

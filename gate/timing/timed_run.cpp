@@ -1,0 +1,69 @@
+#include "gate/timing/timed_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gate/recording/process_folder.hpp"
+#include "io/file.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+
+TimedRun RunTimed(const Suite& program, std::optional<Pause> pause) {
+  const TemporaryFolder folder;
+  const ProgramRun ran = RunWithRecorder(program, folder.path(), recorder::Mode::kTimed, pause);
+  const int64_t start = ran.start.time_since_epoch().count();
+  const int64_t end = ran.end.time_since_epoch().count();
+  TimedRun run{.wall_ns = static_cast<double>(end - start)};
+  run.start_ns = run.wall_ns;
+  for (const std::filesystem::path& process : ProcessFolders(folder.path())) {
+    const std::unique_ptr<recorder::Ledger> ledger = ReadLedger(process);
+    const auto& [first_command, last_end, build_ns, amounts] = ledger->stamps;
+    run.builds += ledger->counts[recorder::kBuilds];
+    if (first_command == 0) continue;
+    // A program that never waits leaves its commands to the end of its process.
+    run.work_ns += static_cast<double>(
+        last_end > first_command ? last_end - first_command - build_ns : end - first_command);
+    run.start_ns = std::min(run.start_ns, static_cast<double>(first_command - start));
+    std::ranges::transform(run.amounts, amounts, run.amounts.begin(), std::plus<>());
+  }
+  // Commands that the recorder cannot see, or builds beside all the work, leave only the whole run.
+  if (run.work_ns <= 0) run.work_ns = run.wall_ns;
+
+  for (const PrintedFigure& figure : program.record.value().figures) {
+    for (const PrivateText& stream : ran.output) {
+      if (const std::optional<double> number = figure.FindIn(stream.ForTerminal()))
+        run.printed.try_emplace(figure.CaseName(), *number);
+    }
+  }
+  return run;
+}
+
+std::map<std::string, std::vector<Metric>> TimedCasesOf(const Suite& program) {
+  const std::vector time = {Metric::Named(counters::kProgram)};
+  std::map<std::string, std::vector<Metric>> cases = {{kWorkTime, time}, {kWallTime, time}};
+  for (const PrintedFigure& figure : program.record.value().figures)
+    cases[figure.CaseName()] = figure.Metrics();
+  return cases;
+}
+
+Observation ObservationOf(const TimedRun& run, const std::string& name,
+                          const std::vector<Metric>& metrics) {
+  Observation seen{{.checked = true}};
+  if (!metrics.at(0).is_printed()) {
+    seen.figures = {{counters::kProgram, name == kWorkTime ? run.work_ns : run.wall_ns},
+                    {counters::kWall, run.wall_ns},
+                    {counters::kWorkItems, static_cast<double>(run.amounts[recorder::kWorkItems])}};
+    return seen;
+  }
+  const auto printed = run.printed.find(name);
+  if (printed == run.printed.end())
+    return {CaseFacts::Failed({.detail = "the program printed no line that its regex matches"})};
+  if (!std::isfinite(printed->second))
+    return {CaseFacts::Failed({.detail = "what its regex captures is no number such as 12.5 or "
+                                         "1e6. Put the number alone in the first group"})};
+  for (const Metric& metric : metrics) seen.figures[metric.name] = printed->second;
+  return seen;
+}
+
+}  // namespace clgate
