@@ -51,6 +51,7 @@ add_executable(clgate_tests
   recording/processes_test.cpp
   recording/record_test.cpp
   recording/result_test.cpp
+  recording/time_test.cpp
   support/sandbox.cpp
   unit/advised_commands_test.cpp
   unit/affinity_test.cpp
@@ -66,6 +67,7 @@ add_executable(clgate_tests
   unit/lexer_test.cpp
   unit/merge_test.cpp
   unit/numpy_array_test.cpp
+  unit/printed_figure_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
   unit/launch_sampling_test.cpp
@@ -77,9 +79,11 @@ add_executable(clgate_tests
   unit/sign_test_test.cpp
   unit/standings_test.cpp
   unit/stored_statistics_test.cpp
+  unit/time_causes_test.cpp
   unit/trend_test.cpp
   unit/turn_limit_test.cpp
   unit/turns_test.cpp
+  unit/whole_time_test.cpp
   workload_files/answers_test.cpp
   workload_files/base_check_test.cpp
   workload_files/format_test.cpp
@@ -118,7 +122,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RegressionExamples.*)
+set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.

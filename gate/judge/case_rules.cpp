@@ -265,6 +265,8 @@ void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Findings& ve
   if (rows.size() > 1 && rows[0].metric.is_printed()) rows = {WorseDirection(rows)};
   for (CaseVerdict& row : rows) {
     if (pairing.policy.is_ignored && row.status != Status::kBroken) continue;
+    if (row.threshold > pairing.policy.threshold)
+      AddReason("it is too short to be told more finely", row);
     row.threshold = std::max(row.threshold, pairing.policy.threshold);
     if (pairing.base && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
       row.was = pairing.base->name;

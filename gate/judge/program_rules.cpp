@@ -112,16 +112,12 @@ void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findi
     AddCase(pairing, {row}, verdict);
   }
   for (const Pairing& pairing : program.untimed) {
-    const bool is_same = pairing.is_identical;
-    AddCase(pairing,
-            {{.name = pairing.name,
-              .metric = pairing.program_metrics.at(0),
-              .status = is_same ? Status::kSame : Status::kUndecided,
-              .checked = true,
-              .change = is_same ? std::optional(0.0) : std::nullopt,
-              .lacks_base = !is_same,
-              .is_identical = is_same}},
-            verdict);
+    CaseVerdict row{pairing.name, pairing.program_metrics.at(0), Status::kSame, "",
+                    /*checked=*/true};
+    row.is_identical = pairing.is_identical;
+    if (row.is_identical) row.change = 0;
+    row.lacks_base = row.acceptance.changed = pairing.finding.status == Status::kUndecided;
+    AddCase(pairing, {row}, verdict);
   }
   if (program.result) JudgeResult(*program.result, verdict);
 }

@@ -14,8 +14,8 @@ namespace clgate {
 namespace {
 
 // Noise only adds time, so the quickest of a few runs shows a side best.
-constexpr int kMostTracedRuns = 3;
-constexpr Seconds kEnoughTracing{10};
+constexpr int kMostTracedRuns = 7;
+constexpr Seconds kEnoughTracing{4};
 
 struct Traced {
   Timeline timeline;

@@ -165,12 +165,13 @@ void RecordedSides::PlanTimedCases(const Policy& policy, bool may_be_proven_same
   const bool proven_same =
       may_be_proven_same && !identity.empty() && identity == alignment_.next.identity;
   for (const Pairing& pairing : PairTimedCases(sources_, policy, proven_same)) {
-    if (proven_same || !pairing.finding.reason.empty()) {
+    const bool is_judged = !pairing.policy.is_ignored && pairing.finding.reason.empty();
+    if (proven_same || !is_judged) {
       if (holds(pairing.name)) plan.program.untimed.push_back(pairing);
     } else {
       plan.cases.push_back(pairing);
     }
-    plan.program.is_timed |= pairing.name == kWorkTime && pairing.finding.reason.empty();
+    plan.program.is_timed |= pairing.name == kWorkTime && is_judged;
   }
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 std::string WhyNotTimed(const BothSides<Suite>& suites) {
   if (ProgramBehind(suites[0]) == nullptr)
-    return "the base's program was not kept, and only its recording is left";
+    return "the base's program cannot be run, and only its recording is left. Save the baseline "
+           "again";
   const std::optional<std::filesystem::path> file = FindOverwrittenFile(suites[0], suites[1]);
   if (!file) return "";
   return fmt::format(
@@ -34,9 +35,10 @@ std::vector<Pairing> PairTimedCases(const BothSides<Suite>& suites, const Policy
     Pairing pairing{name, policy.For(name), listed, listed};
     pairing.is_identical = proven_same;
     pairing.program_metrics = metrics;
-    if (!hindrance.empty()) pairing.finding = {"not compared: " + hindrance, Status::kUndecided};
-    if (policy.filter.Admits(name) && !pairing.policy.is_ignored)
-      cases.push_back(std::move(pairing));
+    if (!hindrance.empty())
+      pairing.finding = {"not compared: " + hindrance,
+                         pairing.policy.may_be_changed ? Status::kAccepted : Status::kUndecided};
+    if (policy.filter.Admits(name)) cases.push_back(std::move(pairing));
   }
   return cases;
 }

@@ -74,7 +74,14 @@ std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
 
 // What a second program or a file that the program rewrites does to a run cannot be told.
 std::string IdentityOf(const LoadedFiles& loaded, const std::string& code) {
-  if (!loaded.is_known || loaded.programs.size() != 1 || !loaded.rewritten.empty()) return "";
+  // PoCL starts the linker while its cache is cold.
+  static const Pattern kLinker(R"((.*-)?ld(\..*)?)");
+  const auto is_own = [](const fs::path& file) {
+    return !IsSystemFile(file) || !kLinker.MatchesWhole(file.filename().string());
+  };
+  if (!loaded.is_known || std::ranges::count_if(loaded.programs, is_own) != 1 ||
+      !loaded.rewritten.empty())
+    return "";
   std::string all = code;
 
   std::map<fs::path, std::string> files;
@@ -114,6 +121,8 @@ Suite Recorded(const Suite& found) {
 
   Suite logged = found;
   std::optional<FileLog> log;
+  // So that the log leaves out the recorder's own files.
+  logged.environment[recorder::kFolderVariable] = replayed->runs[0].path();
   if (!found.record->shares_streams) log.emplace(logged);
   recording = RunOnce(logged, replayed->runs[0].path());
   const auto ended = std::chrono::system_clock::now();

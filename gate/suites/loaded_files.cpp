@@ -11,6 +11,7 @@
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
+#include "recorder/ledger.hpp"
 
 namespace clgate {
 namespace {
@@ -50,8 +51,9 @@ std::vector<fs::path> ForeignFolders(const fs::path& driver_library) {
 std::vector<fs::path> CacheFolders(const Suite& suite) {
   std::vector<fs::path> folders;
   if (!suite.start.program_folder.empty()) folders.emplace_back(suite.start.program_folder);
-  for (const char* name : {"CLGATE_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "POCL_CACHE_DIR",
-                           "XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"}) {
+  for (const char* name :
+       {recorder::kFolderVariable, "CLGATE_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR",
+        "POCL_CACHE_DIR", "XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"}) {
     if (!suite.Variable(name).empty()) folders.push_back(suite.folder / suite.Variable(name));
   }
   for (const char* name : {".cache", ".nv"})

@@ -27,7 +27,7 @@ class Tallies {
         const std::string& name = timeline_->names.at(before->name);
         fresh.site = {
             fmt::format("{} at {} and {} at {}", name, earlier.text, fresh.name, fresh.site.text),
-            name + earlier.key + fresh.site.key};
+            name + earlier.key + fresh.site.key, fresh.site.line};
       }
       tally = &by_line_.try_emplace({fresh.site.text, fresh.name}, fresh).first->second;
     }

@@ -78,10 +78,15 @@ CallSite SiteOf(const std::vector<Caller>& callers) {
   const auto place = [&](size_t i) {
     return fmt::format("{}:{}", NameOfFile(own[i].file), own[i].line);
   };
-  if (own[0].binary != callers[0].binary)
-    return {fmt::format("{} (through {})", place(0), binary), own[0].function};
-  if (own.size() == 1) return {place(0), own[0].function};
-  return {fmt::format("{} (from {})", place(0), place(1)), own[0].function + ' ' + own[1].function};
+  CallSite site{place(0), own[0].function, std::stoll(own[0].line)};
+  if (own[0].binary != callers[0].binary) {
+    site.text += fmt::format(" (through {})", binary);
+  } else if (own.size() > 1) {
+    site.text += fmt::format(" (from {})", place(1));
+    site.key += ' ' + own[1].function;
+    site.line += std::stoll(own[1].line);
+  }
+  return site;
 }
 
 }  // namespace

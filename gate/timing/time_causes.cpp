@@ -52,12 +52,14 @@ std::pair<SiteTally, SiteTally> MostGrown(const Tallied& base, const Tallied& ne
   const auto is_alike = [](const SiteTally& a, const SiteTally& b) {
     return a.name == b.name && a.site.key == b.site.key;
   };
+  // An edit moves the lines below it, mostly by little.
+  const auto as_often_within = [&](int64_t lines) {
+    return [&, lines](const SiteTally& a, const SiteTally& b) {
+      return is_alike(a, b) && a.count == b.count && std::abs(a.site.line - b.site.line) <= lines;
+    };
+  };
   const auto places = Match(
-      base, next,
-      [&](auto& a, auto& b) {
-        return is_alike(a, b) && a.count == b.count && a.site.text == b.site.text;
-      },
-      [&](auto& a, auto& b) { return is_alike(a, b) && a.count == b.count; },
+      base, next, as_often_within(0), as_often_within(2), as_often_within(8), as_often_within(32),
       [&](auto& a, auto& b) { return is_alike(a, b) && a.site.text == b.site.text; },
       [](auto& a, auto& b) { return a.name == b.name && a.count == b.count; }, is_alike);
   std::pair<SiteTally, SiteTally> most;

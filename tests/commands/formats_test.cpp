@@ -64,7 +64,8 @@ TEST_F(Version1, ABaselineOfARecordedProgram) {
   EXPECT_THAT(InACopy("mv recorded/baselines/kept recorded/baselines/.kept; " + check),
               AllOf(Exits(4, "Against the kept suite"), Says("logged no downloads"),
                     Not(Says("settings changed"))));
-  Write("recorded/clgate.json", R"({"accept": [{"case": "total/result", "changed": true}]})");
+  Write("recorded/clgate.json",
+        R"({"accept": [{"case": "total/result|total/w.*", "changed": true}]})");
   EXPECT_THAT(Shell(check), Exits(0, "Identical on both sides"));
   std::string stored = check;
   EXPECT_THAT(Shell(stored.insert(stored.find("--record"), "--stored ")),

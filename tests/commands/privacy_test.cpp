@@ -50,6 +50,7 @@ TEST_F(Privacy, ABuildCommandAndAKernelsOptionsReachOnlyTheTerminal) {
 
 TEST_F(Privacy, ABaselineAndAHistoryHoldOnlyDigests) {
   WriteProgram("plan", kPlan);
+  IgnoreWholeTime();
   const std::string words = " pipeline --record --baselines out/b --processes 1 -- plan s3cret";
   ASSERT_THAT(Run("export POCL_TOKEN=s3cret; clgate baseline save" + words +
                   "&& clgate history record pipeline --record --history out/h -- plan s3cret"),

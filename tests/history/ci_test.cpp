@@ -49,9 +49,10 @@ TEST_F(CiScripts, RecordAProgramWithItsArguments) {
   OpenPullRequest();
   const std::string inputs =
       "OPENCL_LAYERS=\"$DOUBLES/libtimer-layer.so\" RECORD=true BUILD='cp \"$DOUBLES/features\" "
-      "suite' ";
-  EXPECT_THAT(Gate(inputs + R"(ARGUMENTS='twice "offset" $(touch ran) ;')"),
-              Exits(0, "pass: 8 same"));
+      "suite' THRESHOLD=200% ";
+  EXPECT_THAT(Gate(inputs + R"(PREPARE='touch ready' ARGUMENTS='twice "offset" $(touch ran) ;')"),
+              Exits(0, "total/work_time"));
+  EXPECT_TRUE(Exists("ready"));
   EXPECT_FALSE(Exists("ran"));
   EXPECT_THAT(Gate(inputs + "ARGUMENTS='\"twice'"), Exits(2, "is not closed"));
 }

@@ -4,7 +4,7 @@
 //   FRAMES, ELEMENTS, LAUNCHES, STEPS   how much work there is, and how much a launch does
 //   HOST_STEPS     the host's work in each frame
 //   SLEEP_MS       the host sleeps in each frame
-//   RUN_SECONDS    it runs for this long, in place of FRAMES
+//   RUN_MS         it runs for this long, in place of FRAMES
 //   FINISH         it waits after each launch
 //   COPIES         needless copies on the device in each frame
 //   ALLOCATE       it makes its device buffers anew in each frame
@@ -68,7 +68,7 @@ int main(void) {
   const long sleep_ms = Setting("SLEEP_MS", 0);
   const long finishes = Setting("FINISH", 0);
   const long allocates = Setting("ALLOCATE", 0);
-  const long seconds = Setting("RUN_SECONDS", 0);
+  const double seconds = (double)Setting("RUN_MS", 0) / 1000;
   const long frames = Setting("FRAMES", 10);
   const cl_int steps = (cl_int)Setting("STEPS", 1);
 
@@ -83,7 +83,7 @@ int main(void) {
 
   const double start = Now();
   long frame = 0;
-  for (; seconds > 0 ? Now() - start < (double)seconds : frame < frames; ++frame) {
+  for (; seconds > 0 ? Now() - start < seconds : frame < frames; ++frame) {
     const long slot = frame % kMostQueues;
     cl_command_queue own = queues[slot % queue_count];
     Check(clFinish(own));

@@ -5,6 +5,8 @@ namespace {
 
 class RecordedSuite : public PipelineSandbox {
  protected:
+  RecordedSuite() { IgnoreWholeTime(); }
+
   Finished Clgate(const std::string& words) const {
     return Shell(kScriptedTimes + "clgate " + words);
   }

@@ -71,10 +71,9 @@ TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
 
 TEST_F(RecordedGate, ACountThatVariesIsHeldToTheRangeOfFiveRuns) {
   WriteProgram("plan", kPlan);
-  EXPECT_THAT(
-      Shell(kScriptedTimes +
-            "clgate gate sh sh --record --json v.json -- -c 'echo roundtrip t >> plan; pipeline'"),
-      Exits(0, "the base's runs gave 8192 to 24576"));
+  EXPECT_THAT(Shell(kScriptedTimes + "clgate gate sh sh --record --json v.json --filter=-^total/w "
+                                     "-- -c 'echo roundtrip t >> plan; pipeline'"),
+              Exits(0, "the base's runs gave 8192 to 24576"));
 }
 
 TEST_F(RecordedGate, MoreLaunchesFailTheTotalAlone) {
@@ -165,7 +164,8 @@ TEST_F(RecordedGate, AKernelMayBeDroppedOnlyIfTheResultStays) {
 TEST_F(RecordedGate, GrowthFarBeyondChanceFailsWhereTheBaseVaries) {
   WriteProgram("plan", Edited(kPlan, {"64 3", "64 100"}));
   EXPECT_THAT(Shell(kScriptedTimes +
-                    "clgate gate sh sh --record --json v.json --base-env N=1 --new-env N=20 -- -c "
+                    "clgate gate sh sh --record --json v.json --filter=-^total/w --base-env N=1 "
+                    "--new-env N=20 -- -c "
                     "'yes \"launch scale 1024 64 $((N * N)) a t; download t\" | head -n $N >> "
                     "plan; pipeline'"),
               Exits(1));

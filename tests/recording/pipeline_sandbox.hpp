@@ -29,11 +29,12 @@ kernel void shift(global const float* t, global float* out, int by) { out[I] = t
     Write(name + ".cl", kernels);
   }
 
-  // Of the programs "old" and "new", with scripted times.
+  // Of the programs "old" and "new", with scripted times. The time of a whole run cannot be
+  // scripted.
   Finished Gate(const std::string& flags = "", const std::string& settings = "") const {
     return Shell(kScriptedTimes + settings +
                  " clgate gate pipeline pipeline --record --base-env PLAN=old --new-env PLAN=new "
-                 "--json v.json " +
+                 "--json v.json --filter=-^total/w " +
                  flags);
   }
 

@@ -20,7 +20,7 @@ TEST_F(RecordedProcesses, EveryRunReadsTheWholeStandardInput) {
   const std::string sum = Shell("seq 30000 > input; cksum < input").output;
   for (const std::string& line : {run + " < input", "cat input | " + run}) {
     ASSERT_THAT(Shell("rm -f seen; " + line), Exits(0));
-    EXPECT_EQ(Read("seen"), sum + sum) << line;
+    EXPECT_EQ(Read("seen"), sum + sum + sum) << line;
   }
 }
 
@@ -34,6 +34,7 @@ TEST_F(RecordedProcesses, APipeKeepsWhatNoProgramReadsAndNeedNotEnd) {
 
 TEST_F(RecordedProcesses, ABaselineKnowsItsInputAndNoArgumentIsAPipe) {
   Command("cksum; pipeline");
+  IgnoreWholeTime();
   const std::string words = " sh --record --processes 1 -- app.sh";
   ASSERT_THAT(Shell(kScriptedTimes + "seq 4 | clgate baseline save" + words), Exits(0));
   EXPECT_THAT(Shell(kScriptedTimes + "seq 4 > input; clgate baseline check" + words + " < input"),
@@ -84,7 +85,7 @@ TEST_F(RecordedProcesses, SeeNoChangeInDlerrorOrSignals) {
   ASSERT_THAT(Shell(Command("observer >> seen; pipeline")), Exits(0));
   const std::string alone = Shell("observer").output;
   EXPECT_THAT(alone, HasSubstr("dlerror 1"));
-  EXPECT_EQ(Read("seen"), alone + alone);
+  EXPECT_EQ(Read("seen"), alone + alone + alone);
 }
 
 TEST_F(RecordedProcesses, WhatTheyPrintTakesBoundedMemory) {

@@ -124,7 +124,8 @@ TEST_F(Record, NamesWhatItCannotReplay) {
 
 TEST_F(Record, AProgramThatGivesNothingIsBrokenWithItsLastOutput) {
   const auto gate = [&](const std::string& script, const std::string& flags = "") {
-    return Shell("clgate gate sh sh --record " + flags + " -- -c '" + script + "'");
+    return Shell("clgate gate sh sh --record --filter=-^total/w " + flags + " -- -c '" + script +
+                 "'");
   };
   EXPECT_THAT(gate("echo $((6 * 7))"),
               AllOf(Exits(3, "launched no kernel"), Says("no use of OpenCL"), Says("42")));

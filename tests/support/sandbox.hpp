@@ -39,12 +39,18 @@ inline const std::string kScriptedTimes =
 // Runs the programs as a user does: from a shell, in a folder of the test's own.
 class Sandbox : public ::testing::Test {
  protected:
+  Sandbox() { CreateFolder(folder_); }
+
   // The PATH has clgate, clgate-bench and the doubles. `$TOY` is the toy suite.
   Finished Shell(const std::string& line) const;
 
   std::string Read(const std::string& name) const;
   nlohmann::json ReadJson(const std::string& name) const;
   void Write(const std::string& name, const std::string& content) const;
+  // Leaves out the time of a recorded program's whole run, which cannot be scripted.
+  void IgnoreWholeTime() const {
+    Write("clgate.json", R"({"rules": [{"case": "total/w.*", "ignore": true}]})");
+  }
   bool Exists(const std::string& name) const;
 
   // A result file with one process for each of a case's times.
@@ -59,8 +65,6 @@ class Sandbox : public ::testing::Test {
   TemporaryFolder parent_;
   // Users' paths have blanks and accents too.
   std::filesystem::path folder_ = parent_.path() / "caf\u00e9 au lait";
-
-  void SetUp() final { CreateFolder(folder_); }
 };
 
 }  // namespace clgate::test

@@ -156,6 +156,13 @@ TEST(ByteRanges, CountWhatABitmapCounts) {
   }
 }
 
-}  // namespace
+TEST_F(Downloads, ThatAreOnlyViewsStandInForAReadThatIsGoneAndNotForOneOfOtherData) {
+  Download view = Of(1, std::string(64, 'a'));
+  view.is_view = true;
+  const std::vector base = {Of(1, std::string(64, 'a'))};
+  EXPECT_EQ(Fault(base, {view}), std::nullopt);
+  EXPECT_EQ(Fault(base, {view, Of(2, std::string(64, 'b'))}), Mismatch::Kind::kOtherData);
+}
 
+}  // namespace
 }  // namespace clgate

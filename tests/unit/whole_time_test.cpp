@@ -1,0 +1,85 @@
+#include <gmock/gmock.h>
+
+#include "gate/judge/live_judge.hpp"
+#include "protocol/case_name.hpp"
+
+namespace clgate {
+
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Pair;
+
+// By case, the base's time and the new side's, in ms. The kernel is launched 100 times.
+using Times = std::map<std::string, std::pair<double, double>>;
+
+class ScriptedProgram : public RoundSource {
+ public:
+  explicit ScriptedProgram(Times times) : times_(std::move(times)) {}
+
+  std::map<std::string, std::string> Gate(bool is_timed = true) {
+    GatePlan plan{.tests = times_.size()};
+    plan.heading.next.coverage = 1;
+    plan.program.is_timed = is_timed;
+    plan.program.summands = {{{"kernel", {}}, 100, 100}};
+    for (const auto& [name, time] : times_)
+      plan.cases.push_back({name, {}, ListedCase{name}, ListedCase{name}});
+    std::map<std::string, std::string> statuses;
+    const Verdict verdict = JudgeLive(plan, *this).verdict;
+    for (const CaseVerdict& row : verdict->cases) statuses[row.name] = NameOf(row.status);
+    return statuses;
+  }
+
+  bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) override {
+    for (const Pairing* pairing : cases) {
+      const auto side = [&](double std::pair<double, double>::*member) -> Observation {
+        const double ns = 1e6 * (times_.at(pairing->name).*member);
+        if (!pairing->name.starts_with("total/w")) return {{.checked = true}, {{"median_ns", ns}}};
+        return {{.checked = true},
+                {{"program_ns", ns}, {"wall_ns", 1e6 * (times_.at(kWallTime).*member)}}};
+      };
+      receive(*pairing,
+              {side(&std::pair<double, double>::first), side(&std::pair<double, double>::second)});
+    }
+    return ++rounds_ < 100;
+  }
+
+ private:
+  Times times_;
+  int rounds_ = 0;
+};
+
+TEST(WholeTime, OutranksTheSumOfTheReplays) {
+  const Times times = {{kWorkTime, {500, 500}}, {kWallTime, {900, 900}}, {kDeviceTime, {100, 250}}};
+  EXPECT_EQ(ScriptedProgram(times).Gate()[kDeviceTime], "skipped");
+  EXPECT_EQ(ScriptedProgram({{kDeviceTime, {100, 250}}}).Gate(/*is_timed=*/false)[kDeviceTime],
+            "slower");
+}
+
+TEST(WholeTime, ExcusesOnlyAKernelThatAddsUnderAFifthOfTheThreshold) {
+  const auto status_at = [](double kernel_ms) {
+    return ScriptedProgram(
+               {{kWorkTime, {1000, 1000}}, {kWallTime, {1000, 1000}}, {"kernel", {0.1, kernel_ms}}})
+        .Gate()["kernel"];
+  };
+  EXPECT_EQ(status_at(0.19), "skipped");
+  EXPECT_EQ(status_at(0.21), "slower");
+}
+
+TEST(WholeTime, FailsWorkThatTheStartHidesButNotWorkThatHasOnlyMoved) {
+  EXPECT_THAT(ScriptedProgram({{kWorkTime, {100, 120}}, {kWallTime, {1000, 1020}}}).Gate(),
+              ElementsAre(Pair(kWallTime, "same"), Pair(kWorkTime, "slower")));
+  EXPECT_THAT(ScriptedProgram({{kWorkTime, {100, 120}}, {kWallTime, {1000, 1000}}}).Gate(),
+              ElementsAre(Pair(kWallTime, "same"), Pair(kWorkTime, "skipped")));
+}
+
+TEST(WholeTime, OfAVeryShortProgramMustGrowByMilliseconds) {
+  EXPECT_EQ(ScriptedProgram({{kWorkTime, {1, 2}}, {kWallTime, {300, 301}}}).Gate()[kWorkTime],
+            "same");
+  EXPECT_EQ(ScriptedProgram({{kWorkTime, {1, 4}}, {kWallTime, {300, 303}}}).Gate()[kWorkTime],
+            "slower");
+}
+
+}  // namespace
+
+}  // namespace clgate
