@@ -94,6 +94,13 @@ class TimeExplainer {
     if (is_of_work && part != Part::kHost && part != Part::kCopies)
       Add(Cause::Kind::kAllocations, allocations);
 
+    // A short command costs more to enqueue than to run.
+    for (const Role role : {Role::kCopy, Role::kTransfer, Role::kLaunch}) {
+      if (part == Part::kCalls)
+        Add(kPartWords.at(static_cast<size_t>(role)).kind,
+            MoreCalls([&](const SiteTally& call) { return call.role == role; }));
+    }
+
     const auto& [kind, before_time, after_time] = kPartWords.at(static_cast<size_t>(part));
     const std::string time = FormatNanoseconds(GrowthOf(part));
     const std::string waits =

@@ -117,6 +117,13 @@ TEST(TimeCauses, PutAChangeOfCallsBeforeTheTimeThatItCosts) {
                           "commands overlap for 4.90 ms less"));
 }
 
+TEST(TimeCauses, BlameCommandsThatCostMoreToEnqueueThanToRun) {
+  ScriptedRun base, next;
+  for (ScriptedRun* run : {&base, &next}) run->Enqueue("stir", Role::kLaunch, 1, 0);
+  for (int copy = 0; copy < 100; ++copy) next.Enqueue("clEnqueueCopyBuffer", Role::kCopy, 2, 0.1);
+  EXPECT_EQ(WhyProgramIsSlower(base.Parts(), next.Parts(), false).at(0).kind, Cause::Kind::kCopies);
+}
+
 TEST(TimeCauses, BlameTheStartOnlyForTheWholeRun) {
   EXPECT_THAT(Why({.start_us = 9100}, /*whole_run=*/true),
               ElementsAre("the program takes 9.00 ms more before its first command"));
