@@ -151,15 +151,14 @@ TEST_F(Package, ComesAsAnArchiveAndAsADebThatRunsTheTutorial) {
                                    Says("clgateConfig.cmake")));
   }
 
-  if (Shell("/usr/bin/python3 -c 'import pyopencl'").code != 0) GTEST_SKIP() << "it needs PyOpenCL";
+  
   const Finished finished = Shell(
       R"(dpkg-deb --extract clgate_*.deb root; export PATH="$PWD/root/usr/bin:/usr/bin:/bin"; mkdir start; cd start;)"
       R"(sed -n '/^```sh/,/^```$/{/^```/d; s/^\(.*\)  # exits \(.\)$/code=0; \1 || code=$?; [ $code = \2 ]/; p}' )"
       "../root/usr/share/doc/clgate/docs/tutorial.md > tutorial.sh; " +
       kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
   EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
-                              Says("pass: 4 same"), Says("slower total/device_time"),
-                              Says("slower total/bytes_to_device")));
+                              Says("pass: 4 same"), Says("app.c:22 calls clFinish 20000 times"), Says("changed total/result")));
 }
 
 }  // namespace
