@@ -19,8 +19,8 @@ clgate_add_layer(clgate_gate suites
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
-  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp process_folder.cpp program_run.cpp record.cpp
-    recording.cpp recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
+  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp identity.cpp process_folder.cpp
+    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
     workload_text.cpp)
 clgate_add_layer(clgate_gate timing
   USES model suites recording

@@ -74,8 +74,9 @@ enum Amount : size_t { kWorkItems, kTransferred, kWaitsMade, kKindsOfAmount };
 // What a timed run keeps. Its times are nanoseconds on the system's steady clock, or 0 for never.
 struct Stamps {
   int64_t first_command;
-  int64_t last_end;  // when the program last learned that a command had ended
-  int64_t build_ns;  // between those two
+  int64_t last_end;       // when the program last learned that a command had ended
+  int64_t build_ns;       // between those two
+  uint64_t items_at_end;  // that had been launched by then
   std::array<uint64_t, kKindsOfAmount> amounts;
 };
 

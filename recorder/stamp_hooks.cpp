@@ -42,6 +42,8 @@ void StampEnd() {
   Stamps& stamps = LedgerOfProcess().stamps;
   std::atomic_ref(stamps.last_end).store(Now(), std::memory_order_relaxed);
   std::atomic_ref(stamps.build_ns).store(build_ns, std::memory_order_relaxed);
+  std::atomic_ref(stamps.items_at_end)
+      .store(std::atomic_ref(stamps.amounts[kWorkItems]), std::memory_order_relaxed);
 }
 
 // Counts the time in which at least one thread is building.

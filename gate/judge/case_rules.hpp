@@ -8,7 +8,7 @@
 
 inline constexpr const char* kWorkInDoubt =
     "the program runs for a fixed time, and its calls do not tell how much work it does now. Give "
-    "--figure the rate that it prints";
+    "--figure the rate that it prints, as NAME:higher";
 
 // The rules that stored and live comparisons share, and that need no statistics.
 namespace clgate {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "gate/judge/case_judge.hpp"
@@ -18,8 +19,11 @@ using Judges = std::map<const Pairing*, CaseJudge>;
 // What the rounds show of a program as a whole, beyond its cases' own verdicts.
 class WholeEvidence {
  public:
-  explicit WholeEvidence(const ProgramPlan& program) : whole_{program.is_timed} {
-    for (const Summand& launch : program.summands)
+  explicit WholeEvidence(const GatePlan& plan) : whole_{plan.program.is_timed} {
+    for (const Pairing& pairing : plan.cases)
+      whole_.has_rate |= pairing.program_metrics.size() == 1 &&
+                         pairing.program_metrics[0].better == Direction::kHigher;
+    for (const Summand& launch : plan.program.summands)
       whole_.weights[launch.pairing.name] = launch.base_weight;
   }
 
@@ -69,7 +73,7 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
   for (const Pairing& pairing : plan.cases)
     judges.try_emplace(&pairing, pairing, rules, plan.tests);
   RoundRecord record;
-  WholeEvidence evidence(plan.program);
+  WholeEvidence evidence(plan);
   const auto receive = [&](const Pairing& pairing, const CaseRound& round) {
     judges.at(&pairing).Add(round);
     evidence.Add(pairing, round);

@@ -112,11 +112,12 @@ void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findi
     AddCase(pairing, {row}, verdict);
   }
   for (const Pairing& pairing : program.untimed) {
-    CaseVerdict row{pairing.name, pairing.program_metrics.at(0), Status::kSame, "",
+    CaseVerdict row{pairing.name, pairing.program_metrics.at(0),
+                    pairing.is_identical ? Status::kSame : Status::kUndecided, "",
                     /*checked=*/true};
     row.is_identical = pairing.is_identical;
     if (row.is_identical) row.change = 0;
-    row.lacks_base = row.acceptance.changed = pairing.finding.status == Status::kUndecided;
+    row.lacks_base = !pairing.is_identical;
     AddCase(pairing, {row}, verdict);
   }
   if (program.result) JudgeResult(*program.result, verdict);

@@ -170,7 +170,7 @@ bool TimesThreadsDifferently(const Results& base, const Results& next) {
 Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
                       const StoredOptions& options) {
   Findings verdict = CompareSetups(base.setup(), next.setup(), policy, options.allow_other_device,
-                                   IsJudgedWhole(base, next));
+                                   IsJudgedWhole(base, next) && !policy.For(kWorkTime).is_ignored);
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
   const CaseRules rules(verdict, options.demands_base);

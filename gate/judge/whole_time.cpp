@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
@@ -58,9 +60,13 @@ void WholeTime::Consider(const CaseVerdict& row) {
 }
 
 bool WholeTime::Outrank(CaseVerdict& row) const {
-  const bool is_of_time =
-      (row.status == Status::kSlower || row.status == Status::kUndecided) && !row.lacks_base;
-  const std::string reason = is_judged && is_of_time && row.change ? WhyOutranked(*this, row) : "";
+  if (!is_judged || (row.status != Status::kSlower && row.status != Status::kUndecided))
+    return false;
+  std::string reason = row.change && !row.lacks_base ? WhyOutranked(*this, row) : "";
+  if (row.lacks_base && row.metric.name == counters::kProgram && has_rate) {
+    reason = "the program runs for a fixed time, so the rate that it prints judges it";
+    row.lacks_base = false;
+  }
   if (reason.empty()) return false;
   row.status = Status::kSkipped;
   row.reason = reason;

@@ -14,6 +14,7 @@ struct WholeTime {
   bool has_failed = false;               // on one of its times or figures
   // Its work takes longer and the program does not, as when the first command is issued sooner.
   bool has_only_moved = false;
+  bool has_rate = false;  // a printed figure that is better when higher is judged
   std::map<std::string, double> weights = {};  // how many of the base's launches a case stands for
   double device_ns = 0;                        // of all those
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gate/timing/time_causes.hpp"
 #include "gate/timing/timeline_views.hpp"
 #include "io/error.hpp"
@@ -57,7 +59,7 @@ Verdict ExplainedByTraces(const Verdict& verdict, const TraceRequest& request) {
   BothSides<Traced> sides;
   try {
     sides = TraceBoth(request);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     return verdict.With({{fmt::format("The program could not be traced: {}.", error.what())}});
   }
   auto& [base, next] = sides;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "gate/statistics/sign_test.hpp"
@@ -84,9 +85,10 @@ CaseRound ProgramRounds::RoundOf(const Pairing& pairing, const BothSides<TimedRu
   if (!base.is_measured()) return {.next = next};
   if (!clocked_ || !next.figures.contains(counters::kProgram)) return {base, next};
 
-  WorkRatio work = CompareWork(runs[0].amounts, runs[1].amounts, *clocked_);
-  // Where the calls leave the work in doubt, the program's own figures tell it.
-  if (work.error > 0 && !runs[0].printed.empty()) work = {};
+  // Where the time has followed the work, it was not fixed.
+  const WorkRatio work = MayRunForFixedTime(runs[0], runs[1])
+                             ? CompareWork(runs[0].amounts, runs[1].amounts, *clocked_)
+                             : WorkRatio();
   for (const char* counter : {counters::kProgram, counters::kWall})
     next.figures[counter] += runs[1].work_ns * std::expm1(-work.value);
   return {.base = base,

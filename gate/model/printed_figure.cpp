@@ -17,7 +17,7 @@ namespace {
 // Nothing where the words suggest neither direction, or both.
 std::optional<Direction> DirectionSuggestedBy(std::string_view words) {
   static const Pattern kRate(
-      "per.?s|a second|[a-z]/s|[ft]ps|speed|throughput|bandwidth|flops|lups");
+      "per.?sec|a second|/s(ec)?($|[^a-z])|[ft]ps|speed|throughput|bandwidth|flops|lups");
   static const Pattern kTime(R"(time|latency|duration|elapsed|(^|[^a-z\\])[mun]s($|[^a-z]))");
   const std::string text = Lowercase(words.substr(0, kLongestName));
   if (kRate.IsFoundIn(text) == kTime.IsFoundIn(text)) return std::nullopt;

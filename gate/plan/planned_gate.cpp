@@ -83,7 +83,7 @@ LoadedFiles PlannedGate::LoadedBy(size_t side) const {
 void PlannedGate::PlanHeading(const Policy& policy, const PlanOptions& options) {
   Findings& heading = plan_.heading;
   heading = CompareSetups(sides_[0].setup, sides_[1].setup, policy, options.allow_other_device,
-                          recorded_ && recorded_->IsJudgedWhole());
+                          recorded_ && recorded_->IsJudgedWhole(policy));
   for (Setup* setup : {&heading.base, &heading.next}) setup->DropLocalPaths();
   const Selection& selection = listings_[1].cases.selections().at(0);
   const auto [base_code, new_code] = options.sources.value_or(code_);

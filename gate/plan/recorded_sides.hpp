@@ -35,7 +35,7 @@ class RecordedSides {
                       const std::function<bool(const std::string&)>& holds, GatePlan& plan) const;
 
   // Whether its time is judged and its result has matched, so that no launch needs a replay.
-  bool IsJudgedWhole() const;
+  bool IsJudgedWhole(const Policy& policy) const;
 
   // The two programs. Either is null where the side is only a recording.
   BothSides<const Suite*> programs() const;

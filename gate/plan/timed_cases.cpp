@@ -35,9 +35,7 @@ std::vector<Pairing> PairTimedCases(const BothSides<Suite>& suites, const Policy
     Pairing pairing{name, policy.For(name), listed, listed};
     pairing.is_identical = proven_same;
     pairing.program_metrics = metrics;
-    if (!hindrance.empty())
-      pairing.finding = {"not compared: " + hindrance,
-                         pairing.policy.may_be_changed ? Status::kAccepted : Status::kUndecided};
+    if (!hindrance.empty()) pairing.finding = {"not compared: " + hindrance, Status::kUndecided};
     if (policy.filter.Admits(name)) cases.push_back(std::move(pairing));
   }
   return cases;

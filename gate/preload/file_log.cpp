@@ -81,12 +81,14 @@ const char* KeptCopy(const char* path, Path& kept) {
 struct LibraryFunctions {
   int (*open_at)(int, const char*, int, ...);
   FILE* (*open_stream)(const char*, const char*);
+  int (*unload)(void*);
 };
 
 const LibraryFunctions& Library() {
   static const LibraryFunctions kNext = {
       reinterpret_cast<decltype(LibraryFunctions::open_at)>(dlsym(RTLD_NEXT, "openat64")),
-      reinterpret_cast<decltype(LibraryFunctions::open_stream)>(dlsym(RTLD_NEXT, "fopen64"))};
+      reinterpret_cast<decltype(LibraryFunctions::open_stream)>(dlsym(RTLD_NEXT, "fopen64")),
+      reinterpret_cast<decltype(LibraryFunctions::unload)>(dlsym(RTLD_NEXT, "dlclose"))};
   return kNext;
 }
 
@@ -125,14 +127,20 @@ FILE* OpenStream(const char* path, const char* mode) {
 
 // The dynamic loader opens libraries by itself. Those of a worker, which is killed, clgate reads
 // from /proc.
-[[gnu::destructor]] void NoteLibraries() {
+void NoteLibraries() {
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
-        if (Path real; realpath(library->dlpi_name, real.data()) != nullptr)
+        if (Path real; IsFirstTime(library->dlpi_name, Entry::kLibrary) &&
+                       realpath(library->dlpi_name, real.data()) != nullptr)
           Append(Entry::kLibrary, real.data());
         return 0;
       },
       nullptr);
+}
+
+[[gnu::destructor]] void End() {
+  NoteLibraries();
+  Append(Entry::kEnd, "/");
 }
 
 }  // namespace
@@ -161,6 +169,14 @@ int OpenBelow(int folder, const char* path, int flags, ...) {
 
 FILE* OpenFile(const char* path, const char* mode) __asm__("fopen");
 FILE* OpenFile(const char* path, const char* mode) { return OpenStream(path, mode); }
+
+int Unload(void* library) __asm__("dlclose");
+int Unload(void* library) {
+  const int cause = errno;
+  NoteLibraries();
+  errno = cause;
+  return Library().unload(library);
+}
 
 }  // extern "C"
 

@@ -5,7 +5,7 @@ namespace clgate::file_log {
 
 // Names the log. An entry is one of these letters, a real path and a NUL.
 inline constexpr const char* kLogVariable = "CLGATE_FILE_LOG";
-enum class Entry : char { kRead = 'r', kWritten = 'w', kLibrary = 'l', kProgram = 'p' };
+enum class Entry : char { kRead = 'r', kWritten = 'w', kLibrary = 'l', kProgram = 'p', kEnd = 'e' };
 
 // Names the folder that a kept suite ran in when it was kept. Where it is set, a file that has a
 // copy below CLGATE_FILE_ROOT is read from there.

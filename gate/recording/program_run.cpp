@@ -7,6 +7,7 @@
 
 #include "gate/recording/collect.hpp"
 #include "gate/recording/escapes.hpp"
+#include "gate/recording/process_folder.hpp"
 #include "gate/suites/preload.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -70,8 +71,14 @@ ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, r
               Child::Reach::kDescendants);
   const auto last_output = [&] { return child.output().Tail() + child.errors().Tail(); };
   const auto fail = [&](const std::string& fate) {
-    throw Error(fmt::format("{} {}", program.program.string(), fate), last_output());
+    throw Error(
+        fmt::format("{} {}", (is_recorded ? program.program : program.program.filename()).string(),
+                    fate),
+        last_output());
   };
+  while (pause && !HasFirstCommand(folder) && Clock::now() - start < options.timeout &&
+         !child.WaitFor(kGlance / 10)) {
+  }
   if (pause && !child.WaitFor(pause->after)) {
     child.Stop();
     std::this_thread::sleep_for(pause->length);

@@ -17,7 +17,8 @@ struct ProgramRun {
 
 // A stop of the program's processes, as by Ctrl-Z.
 struct Pause {
-  Seconds after, length;
+  Seconds after;  // its first command
+  Seconds length;
 };
 
 // Runs the command that prepares the program, and then the program until the last of its processes

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "gate/recording/collect.hpp"
+#include "gate/recording/identity.hpp"
 #include "gate/recording/program_run.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/trial.hpp"
@@ -72,28 +73,6 @@ std::string HashOfCode(const Suite& program, const LoadedFiles& loaded) {
   return HashText(fmt::format("{}", fmt::join(parts, "\n")));
 }
 
-// What a second program or a file that the program rewrites does to a run cannot be told.
-std::string IdentityOf(const LoadedFiles& loaded, const std::string& code) {
-  // PoCL starts the linker while its cache is cold.
-  static const Pattern kLinker(R"((.*-)?ld(\..*)?)");
-  const auto is_own = [](const fs::path& file) {
-    return !IsSystemFile(file) || !kLinker.MatchesWhole(file.filename().string());
-  };
-  if (!loaded.is_known || std::ranges::count_if(loaded.programs, is_own) != 1 ||
-      !loaded.rewritten.empty())
-    return "";
-  std::string all = code;
-
-  std::map<fs::path, std::string> files;
-  for (const fs::path& file : loaded.data) files[file.filename()] += HashOfFile(file);
-  for (const auto& [name, path] : loaded.libraries) {
-    if (IsInside(path, "/usr/lib"))
-      files[path] = std::to_string(fs::last_write_time(path).time_since_epoch().count());
-  }
-  for (const auto& [name, content] : files) all += name.string() + content;
-  return HashText(all);
-}
-
 Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
   Recording written = replayed->recording;
   if (which == Samples::kThinned) std::ranges::for_each(written.uses, Thin);
@@ -130,7 +109,7 @@ Suite Recorded(const Suite& found) {
   if (log) {
     replayed->loaded = log->Read("");
     recording.code = HashOfCode(found, replayed->loaded);
-    recording.identity = IdentityOf(replayed->loaded, recording.code);
+    recording.identity = IdentityOf(found, replayed->loaded);
   }
 
   TryReplays(recording, found);

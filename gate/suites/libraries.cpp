@@ -68,6 +68,23 @@ std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path
   return HashText(hashes);
 }
 
+std::string HashOfLoadedPart(const std::filesystem::path& path) {
+  std::string binary = MovableCopy(path);
+  if (!IsBinary(binary)) return HashText(binary);
+  auto header = RecordAt<Elf64_Ehdr>(binary, 0);
+  header.e_shoff = header.e_shnum = header.e_shstrndx = 0;
+  std::memcpy(binary.data(), &header, std::min(sizeof header, binary.size()));
+  size_t end = 0;
+  for (size_t i = 0; i < header.e_phnum; ++i) {
+    const auto segment = RecordAt<Elf64_Phdr>(binary, header.e_phoff + i * header.e_phentsize);
+    const size_t start = std::min<size_t>(segment.p_offset, binary.size());
+    const size_t bytes = std::min<size_t>(segment.p_filesz, binary.size() - start);
+    if (segment.p_type == PT_NOTE) binary.replace(start, bytes, bytes, '\0');
+    end = std::max(end, start + bytes);
+  }
+  return HashText(std::string_view(binary).substr(0, end));
+}
+
 uint64_t MachineCodeBytes(const std::filesystem::path& library) {
   const std::string binary = ReadFile(library);
   const auto header = RecordAt<Elf64_Ehdr>(binary, 0);

@@ -20,6 +20,10 @@ std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);
 // a suite of workload files is no part of it.
 std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path>& inputs);
 
+// A hash of what the loader maps of a program or library, without its notes. So debug information
+// and the build's ID do not count. Of any other file, it is a hash of all.
+std::string HashOfLoadedPart(const std::filesystem::path& path);
+
 // The size of a library's executable segments.
 uint64_t MachineCodeBytes(const std::filesystem::path& library);
 

@@ -146,7 +146,8 @@ LoadedFiles FileLog::Read(const fs::path& driver_library) const {
     return fs::is_regular_file(path, ignored) && !IsInAny(path, caches) &&
            !paths[Entry::kWritten].contains(path);
   };
-  LoadedFiles loaded{.is_known = !paths[Entry::kRead].empty()};
+  LoadedFiles loaded{.is_known = !paths[Entry::kRead].empty(),
+                     .has_ended = !paths[Entry::kEnd].empty()};
   for (const fs::path& path : paths[Entry::kLibrary]) {
     const std::string name = LibraryName(path);
     if (is_lasting(path) && !IsGeneralLibrary(name) && !linked.contains(name))

@@ -27,7 +27,9 @@ struct LoadedFiles {
 
   // The executables of its processes, such as those that a script starts.
   std::set<std::filesystem::path> programs = {};
-  // The files that it wrote, outside the caches, and those of them that it also read.
+  bool has_ended =
+      false;  // a process has exited in the usual way, and so has told all its libraries
+              // The files that it wrote, outside the caches, and those of them that it also read.
   std::set<std::filesystem::path> written = {}, rewritten = {};
 
   std::map<std::string, std::string> LibraryHashes() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "gate/timing/busy_time.hpp"
@@ -76,6 +77,7 @@ Part PartOfCall(Role role) {
 double Breakdown::total_ns() const { return std::reduce(ns.begin(), ns.end()); }
 
 void Breakdown::Scale(double factor) {
+  computing_ns *= factor;
   for (size_t part = 0; part < static_cast<size_t>(Part::kBuilds); ++part) ns.at(part) *= factor;
   for (auto* list : {&commands, &calls, &gaps}) {
     for (SiteTally& tally : *list) {
@@ -104,6 +106,7 @@ Breakdown BreakDown(const Timeline& timeline) {
     const double end = std::clamp(reached, work_start, work_end);
     parts[Part::kStart] += std::min(reached, work_start) - std::min(from, work_start);
     parts[Part::kEnd] += std::max(reached, work_end) - std::max(from, work_end);
+    if (part == Part::kHost) parts.computing_ns += end - start;
     return end - start - busy.Within(start, end);
   };
   Tallies calls(timeline), gaps(timeline);

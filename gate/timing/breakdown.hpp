@@ -36,6 +36,7 @@ struct Breakdown {
   std::vector<SiteTally> commands = {};  // with their time on the device
   std::vector<SiteTally> calls = {};     // with the time for which the device was idle in them
   std::vector<SiteTally> gaps = {};      // the same between two calls, which the site names
+  double computing_ns = 0;  // of the host during the work, whether or not the device is idle
   size_t queues = 0;
   double amount = 0;  // of work-items, or without any, of bytes
 

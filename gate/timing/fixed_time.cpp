@@ -25,8 +25,7 @@ bool MayRunForFixedTime(const TimedRun& base, const TimedRun& next) {
 ClockedAmounts FindClockedAmounts(const Suite& program, const TimedRun& usual) {
   constexpr double kLeastLoss = 0.1;
   const Seconds work(usual.work_ns / 1e9);
-  const TimedRun paused =
-      RunTimed(program, Pause{Seconds(usual.start_ns / 1e9) + work / 4, work / 2});
+  const TimedRun paused = RunTimed(program, Pause{work / 4, work / 2});
   ClockedAmounts clocked;
   for (size_t kind = 0; kind < clocked.size(); ++kind)
     clocked[kind] = LogRatio(usual.amounts, paused.amounts, kind) < -kLeastLoss;
@@ -41,10 +40,9 @@ WorkRatio CompareWork(const Amounts& base, const Amounts& next, ClockedAmounts c
   }
   if (ratios.empty()) return {};
   std::ranges::sort(ratios);
-  // An edit may change one amount by itself, as when each work-item takes four elements.
-  for (size_t i = 1; i < ratios.size(); ++i) {
-    if (ratios[i] - ratios[i - 1] < kAgreement) return {std::midpoint(ratios[i - 1], ratios[i])};
-  }
+  // An edit may change an amount by itself, as by adding waits. So the least counts, if another
+  // agrees.
+  if (ratios.size() == 1 || ratios[1] - ratios[0] < kAgreement) return {ratios[0]};
   return {std::midpoint(ratios.front(), ratios.back()), (ratios.back() - ratios.front()) / 2};
 }
 

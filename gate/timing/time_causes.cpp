@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -105,7 +106,7 @@ class TimeExplainer {
     const std::string time = FormatNanoseconds(GrowthOf(part));
     const std::string waits =
         is_idle || part == Part::kOverlap ? MoreCalls(&SiteTally::is_blocking) : "";
-    if (is_idle && !waits.empty() && !IsOneLongGap(part)) {
+    if (is_idle && !waits.empty() && !ComputesMore(part)) {
       const double idle_ns = GrowthOf(Part::kHost) + GrowthOf(Part::kCalls);
       Add(Cause::Kind::kWaits, fmt::format("the device is idle for {} more, between commands",
                                            FormatNanoseconds(std::max(idle_ns, 0.0))));
@@ -127,12 +128,9 @@ class TimeExplainer {
       causes_.push_back({kind, text});
   }
 
-  // Whether the host computes for far longer than a wait costs, so that waits are not to blame.
-  bool IsOneLongGap(Part part) const {
-    constexpr double kLongGapNs = 200'000;
-    const auto [before, now] = MostGrown(base_.gaps, next_.gaps, &SiteTally::ns);
-    return part == Part::kHost &&
-           now.ns - before.ns > std::max(kLongGapNs * now.count, GrowthOf(part) / 2);
+  // Otherwise the host's work is the same, and a wait keeps it from overlapping with the device's.
+  bool ComputesMore(Part part) const {
+    return part == Part::kHost && next_.computing_ns - base_.computing_ns > GrowthOf(part) / 2;
   }
 
   // "" unless there are clearly more of these calls.
@@ -194,7 +192,10 @@ std::vector<Cause> WhyProgramIsSlower(const Breakdown& base, const Breakdown& ne
     return {{Cause::Kind::kNothing,
              "the traced runs were no slower, so they do not show where the time went"}};
   for (const auto& [own, part] : by_growth) {
-    if (own >= kLeastShareOfLargest * by_growth.begin()->first) explainer.Explain(part);
+    const auto& [most, largest] = *by_growth.begin();
+    // Any other cause slows the kernels of a CPU device too. One that is slower has its own case.
+    if (part == largest || (part != Part::kKernels && own >= kLeastShareOfLargest * most))
+      explainer.Explain(part);
   }
   return explainer.Take();
 }

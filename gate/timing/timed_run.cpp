@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gate/recording/process_folder.hpp"
+#include "gate/timing/busy_time.hpp"
 #include "io/file.hpp"
 #include "protocol/case_name.hpp"
 
@@ -15,20 +16,27 @@ TimedRun RunTimed(const Suite& program, std::optional<Pause> pause) {
   const int64_t start = ran.start.time_since_epoch().count();
   const int64_t end = ran.end.time_since_epoch().count();
   TimedRun run{.wall_ns = static_cast<double>(end - start)};
-  run.start_ns = run.wall_ns;
+  std::vector<Activity> spans;
+  double span_ns = 0, build_ns = 0;
   for (const std::filesystem::path& process : ProcessFolders(folder.path())) {
     const std::unique_ptr<recorder::Ledger> ledger = ReadLedger(process);
-    const auto& [first_command, last_end, build_ns, amounts] = ledger->stamps;
+    const recorder::Stamps& stamps = ledger->stamps;
     run.builds += ledger->counts[recorder::kBuilds];
-    if (first_command == 0) continue;
-    // A program that never waits leaves its commands to the end of its process.
-    run.work_ns += static_cast<double>(
-        last_end > first_command ? last_end - first_command - build_ns : end - first_command);
-    run.start_ns = std::min(run.start_ns, static_cast<double>(first_command - start));
-    std::ranges::transform(run.amounts, amounts, run.amounts.begin(), std::plus<>());
+    if (stamps.first_command == 0) continue;
+    // Launches that the program is not seen to wait for may last until it ends.
+    const bool is_awaited = stamps.last_end > stamps.first_command &&
+                            stamps.items_at_end == stamps.amounts[recorder::kWorkItems];
+    spans.push_back({.start_ns = static_cast<double>(stamps.first_command - start),
+                     .end_ns = static_cast<double>((is_awaited ? stamps.last_end : end) - start)});
+    span_ns += spans.back().end_ns - spans.back().start_ns;
+    build_ns += static_cast<double>(stamps.build_ns);
+    std::ranges::transform(run.amounts, stamps.amounts, run.amounts.begin(), std::plus<>());
   }
+  std::ranges::sort(spans, {}, &Activity::start_ns);
+  run.work_ns =
+      BusyTime(spans, [](const Activity&) { return true; }).total_ns() * (1 - build_ns / span_ns);
   // Commands that the recorder cannot see, or builds beside all the work, leave only the whole run.
-  if (run.work_ns <= 0) run.work_ns = run.wall_ns;
+  if (!(run.work_ns > 0)) run.work_ns = run.wall_ns;
 
   for (const PrintedFigure& figure : program.record.value().figures) {
     for (const PrivateText& stream : ran.output) {

@@ -13,9 +13,10 @@ using Amounts = std::array<uint64_t, recorder::kKindsOfAmount>;
 // One run of a program at its own speed.
 struct TimedRun {
   double wall_ns = 0;
-  // From the first command to the end of the last, less builds. It is summed over the processes.
+  // From the first command to the end of the last, less builds. Processes that work at once count
+  // once.
   double work_ns = 0;
-  double start_ns = 0;  // until the first command
+
   Amounts amounts = {};
   uint64_t builds = 0;
   std::map<std::string, double> printed = {};  // by case, the figures that its output has

@@ -1,5 +1,6 @@
 #include "gate/timing/timeline_views.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "gate/timing/busy_time.hpp"

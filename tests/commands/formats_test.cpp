@@ -65,7 +65,8 @@ TEST_F(Version1, ABaselineOfARecordedProgram) {
               AllOf(Exits(4, "Against the kept suite"), Says("logged no downloads"),
                     Not(Says("settings changed"))));
   Write("recorded/clgate.json",
-        R"({"accept": [{"case": "total/result|total/w.*", "changed": true}]})");
+        R"({"accept": [{"case": "total/result", "changed": true}],
+    "rules": [{"case": "total/w.*", "ignore": true}]})");
   EXPECT_THAT(Shell(check), Exits(0, "Identical on both sides"));
   std::string stored = check;
   EXPECT_THAT(Shell(stored.insert(stored.find("--record"), "--stored ")),

@@ -37,7 +37,8 @@ TEST_F(RecordedTime, OfTheHostFailsWithItsLineAndBothTimelines) {
 }
 
 TEST_F(RecordedTime, IsSkippedOnlyWhenNothingDiffers) {
-  EXPECT_THAT(Gate("--changed-only"), Exits(0));
+  ASSERT_THAT(Shell("strip -o stripped \"$DOUBLES/frames\""), Exits(0));
+  EXPECT_THAT(Clgate("gate frames ./stripped --record --changed-only --json v.json"), Exits(0));
   EXPECT_EQ(Judged("total/work_time").value("identical", false), true);
   EXPECT_THAT(Gate("--filter work --new-env OTHER=1 --prepare 'echo >>runs'"), Exits(0));
   EXPECT_EQ(Read("runs").size(), 3 + 2 * Judged("total/work_time").at("rounds").get<size_t>());
@@ -58,6 +59,12 @@ TEST_F(RecordedTime, OfAProgramThatOnlyMovesDataIsJudged) {
       Gate("--base-env LAUNCHES=0 --new-env LAUNCHES=0 --new-env SLEEP_MS=25 --filter -wall"),
       Exits(1));
   EXPECT_EQ(Judged("total/result").at("status"), "same");
+}
+
+TEST_F(RecordedTime, OfProcessesThatWorkAtOnceCountsOnce) {
+  EXPECT_THAT(Clgate("gate sh sh --record --threshold 100% --filter work --new-env SLEEP_MS=50 -- "
+                     "-c 'frames & frames & frames; wait'"),
+              Exits(1));
 }
 
 TEST_F(RecordedTime, ThatIsFixedDoesNotPassByDoingLess) {

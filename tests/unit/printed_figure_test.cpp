@@ -40,6 +40,7 @@ TEST(PrintedFigure, IsJudgedBothWaysUnlessItsDirectionIsClear) {
   EXPECT_EQ(DirectionsOf(R"(x=(\S+) tokens/s)"), "higher ");
   EXPECT_EQ(DirectionsOf(R"(x=took (\S+) ms)"), "lower ");
   EXPECT_EQ(DirectionsOf("x=eval time.* (.*) tokens per second"), "lower higher ");
+  EXPECT_EQ(DirectionsOf("step=(.*) seconds per step, or sec/sample"), "lower higher ");
   EXPECT_EQ(DirectionsOf("score=(.*)"), "lower higher ");
 }
 

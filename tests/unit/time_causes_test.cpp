@@ -117,6 +117,11 @@ TEST(TimeCauses, PutAChangeOfCallsBeforeTheTimeThatItCosts) {
                           "commands overlap for 4.90 ms less"));
 }
 
+TEST(TimeCauses, BlameTheHostsNewWorkAndNotTheWaitBesideIt) {
+  EXPECT_THAT(Why({.host_us = 100, .finishes = true}).at(0),
+              ::testing::HasSubstr("while the host computes"));
+}
+
 TEST(TimeCauses, BlameCommandsThatCostMoreToEnqueueThanToRun) {
   ScriptedRun base, next;
   for (ScriptedRun* run : {&base, &next}) run->Enqueue("stir", Role::kLaunch, 1, 0);
@@ -149,10 +154,10 @@ TEST(TimeCauses, ThePartsOfAnyRunAddUpToItsTime) {
   }
 }
 
-TEST(FixedTime, TwoAmountsThatAgreeTellTheWork) {
+TEST(FixedTime, TheLeastAmountTellsTheWorkIfAnotherAgrees) {
   const ClockedAmounts all("111");
   EXPECT_NEAR(CompareWork({4000, 8000, 1000}, {2000, 4000, 3000}, all).value, std::log(0.5), 1e-3);
-  EXPECT_NEAR(CompareWork({4000, 8000, 1000}, {1000, 8000, 1000}, all).value, 0, 1e-3);
+  EXPECT_GT(CompareWork({4000, 8000, 1000}, {4000, 2000, 1000}, all).error, 0.5);
   EXPECT_GT(CompareWork({4000, 64, 1000}, {2000, 64, 3000}, ClockedAmounts("101")).error, 0.5);
   EXPECT_EQ(CompareWork({4000, 8000, 1000}, {2000, 4000, 500}, {}).value, 0);
 }
