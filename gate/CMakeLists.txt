@@ -68,10 +68,13 @@ clgate_add_layer(clgate_gate baselines
 clgate_add_layer(clgate_gate commands
   USES statistics model judge suites recording git plan measure live tune history outputs report
     baselines
-  SOURCES advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp compare.cpp
-    filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp tune.cpp)
+  SOURCES accept.cpp advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp
+    compare.cpp filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp
+    tune.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
-target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}"
+  CL_TARGET_OPENCL_VERSION=300)
+target_include_directories(clgate_gate SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})  # for its halves
 
 include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

@@ -2,6 +2,7 @@ add_library(clgate_io STATIC
   arguments.cpp
   descriptor.cpp
   file.cpp
+  json_edit.cpp
   json_node.cpp
   json_text.cpp
   mapped_file.cpp

@@ -15,13 +15,6 @@ namespace {
 // The parser quotes the token that it stopped at, which may be most of the file.
 constexpr size_t kLongestMessage = 400;
 
-// Where the comment that starts at `at` ends.
-size_t EndOfComment(std::string_view text, size_t at) {
-  const size_t end =
-      text.substr(at).starts_with("/*") ? text.find("*/", at + 2) : text.find('\n', at);
-  return end == std::string_view::npos ? text.size() : end + (text[end] == '*' ? 1 : 0);
-}
-
 }  // namespace
 
 void RequireWithinLimits(std::string_view text, const std::string& source) {
@@ -54,6 +47,12 @@ void RequireWithinLimits(std::string_view text, const std::string& source) {
       levels.pop_back();
     }
   }
+}
+
+size_t EndOfComment(std::string_view text, size_t at) {
+  const size_t end =
+      text.substr(at).starts_with("/*") ? text.find("*/", at + 2) : text.find('\n', at);
+  return end == std::string_view::npos ? text.size() : end + (text[end] == '*' ? 1 : 0);
 }
 
 size_t StringLength(std::string_view text) {
@@ -97,6 +96,13 @@ Json ParseJsonWithUniqueKeys(std::string_view text, const std::string& source) {
     return true;
   };
   return Json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
+std::string SpacedJsonLine(const Json& object) {
+  std::string members;
+  for (const auto& [key, value] : object.items())
+    members += fmt::format("{}{}: {}", members.empty() ? "" : ", ", JsonLine(key), JsonLine(value));
+  return '{' + members + '}';
 }
 
 std::string IndentedJson(const Json& json) {

@@ -10,6 +10,9 @@ using Json = nlohmann::ordered_json;
 
 // Strict JSON on one line. Bytes that are not UTF-8, as in a driver's log, become U+FFFD.
 std::string JsonLine(const Json& json);
+// The same for an object that people will paste, with a blank after each colon and comma.
+std::string SpacedJsonLine(const Json& object);
+
 // The same for people to read, with a line break at its end.
 std::string IndentedJson(const Json& json);
 
@@ -29,6 +32,9 @@ Json ParseJsonWithUniqueKeys(std::string_view text, const std::string& source);
 
 // Of the JSON string that `text` starts with, with its quotes. All of `text` if it has no end.
 size_t StringLength(std::string_view text);
+
+// The place of the last sign of the comment that starts at `at`.
+size_t EndOfComment(std::string_view text, size_t at);
 
 // Replaces bytes that are not UTF-8 with U+FFFD.
 std::string ValidUtf8(const std::string& text);

@@ -4,13 +4,23 @@
 
 #include <array>
 
+#include "io/quantity.hpp"
+
 namespace clgate {
+double RoundingToleranceOf(const Problem& problem) {
+  // A plain sum of a hundred thousand floats can be this far from an exact one.
+  constexpr double kMostRounding = 5e-3;
+  const double tolerance = ParseWithUnit(problem.passing_relative, "").value_or(0);
+  return tolerance <= kMostRounding ? tolerance : 0;
+}
+
 std::string AdviceOnOutput(const Problem& problem, Audience audience) {
   std::string advice = problem.is_unwritten ? " It is still poison." : "";
   if (audience == Audience::kUserOfRecording) {
-    const std::string& tolerance = problem.passing_relative;
-    return advice +
-           (tolerance.empty() ? "" : fmt::format(" --tolerance {} would pass.", tolerance));
+    return advice + (RoundingToleranceOf(problem) == 0
+                         ? ""
+                         : fmt::format(" That looks like rounding: --tolerance {} would pass.",
+                                       problem.passing_relative));
   }
   if (problem.is_unwritten) advice += " If no step is meant to write it, give the buffer a fill.";
   for (const auto& [key, tolerance] :

@@ -33,6 +33,10 @@ struct Problem {
   bool is_wrong_result() const { return kind == Kind::kWrongOutput || kind == Kind::kStrayWrite; }
 };
 
+// The relative tolerance that would pass a recorded launch, or 0 unless its errors are as small as
+// those of rounding.
+double RoundingToleranceOf(const Problem& problem);
+
 // The advice differs: the user of a recorded program has flags, and no workload file to edit.
 enum class Audience { kAuthorOfCase, kUserOfRecording };
 

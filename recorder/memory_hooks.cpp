@@ -1,6 +1,7 @@
 // Follows buffers, images, SVM and samplers.
 
 #include "recorder/boxes.hpp"
+#include "recorder/extensions.hpp"
 #include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
@@ -139,6 +140,17 @@ void FollowCreations(Table& table) {
   (FollowCreation<kCreate>(table), ...);
 }
 
+constexpr const char* kCreateBufferIntel = "clCreateBufferWithPropertiesINTEL";
+
+// Its properties are flags and hints, and name no memory of anyone else's.
+cl_mem CreateBufferIntel(cl_context context, const cl_mem_properties* properties,
+                         cl_mem_flags flags, size_t bytes, void* host, cl_int* status) {
+  cl_mem memory = CallExtension(CreateBufferIntel, context, kCreateBufferIntel, context, properties,
+                                flags, bytes, host, status);
+  if (memory != nullptr) NoteMemory(context, memory, {static_cast<const char*>(host)});
+  return memory;
+}
+
 template <auto... kCreate>
 void FollowSharing(Table& table) {
   (After<kCreate>(table,
@@ -202,6 +214,7 @@ void HookMemory(Table& table) {
   FollowCreations<&Table::clCreateBuffer, &Table::clCreateBufferWithProperties,
                   &Table::clCreateImage, &Table::clCreateImageWithProperties,
                   &Table::clCreateImage2D, &Table::clCreateImage3D>(table);
+  HookExtension(kCreateBufferIntel, CreateBufferIntel);
   After<&Table::clCreateSubBuffer>(
       table, [](Recorder& recorder, cl_mem part, cl_mem whole, auto...) {
         const flow::Box box{0, Info<size_t, &Table::clGetMemObjectInfo>(part, CL_MEM_OFFSET),

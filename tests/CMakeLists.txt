@@ -46,6 +46,7 @@ add_executable(clgate_tests
   history/steps_test.cpp
   history/store_test.cpp
   package/package_test.cpp
+  recording/accept_test.cpp
   recording/commands_test.cpp
   recording/gate_test.cpp
   recording/processes_test.cpp
@@ -64,6 +65,7 @@ add_executable(clgate_tests
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
+  unit/json_edit_test.cpp
   unit/lexer_test.cpp
   unit/merge_test.cpp
   unit/numpy_array_test.cpp
@@ -122,7 +124,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
+set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedAcceptance.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.

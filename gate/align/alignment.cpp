@@ -17,13 +17,14 @@ namespace {
 constexpr const char* kByTheTotal = "its time is judged by the total";
 
 // A check has one tolerance, and integers must stay exact.
-void ApplyTolerance(double tolerance, Recording& recording) {
+void ApplyTolerance(const Policy& policy, Recording& recording) {
   const auto is_exact = [](const MemoryRecord& memory) {
     return memory.is_checked && !IsFloating(memory.type);
   };
   for (UseRecord& use : recording.uses) {
     for (LaunchRecord& sample : use.samples)
-      sample.tolerance = std::ranges::none_of(sample.memories, is_exact) ? tolerance : 0;
+      sample.tolerance =
+          std::ranges::none_of(sample.memories, is_exact) ? ToleranceOf(use, policy) : 0;
   }
 }
 
@@ -75,7 +76,7 @@ class Aligner {
     std::ranges::copy(base.blobs.folders, std::back_inserter(result_.next.blobs.folders));
     result_.next.blobs.stored_paths.insert(base.blobs.stored_paths.begin(),
                                            base.blobs.stored_paths.end());
-    for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy.tolerance, *side);
+    for (Recording* side : {&result_.base, &result_.next}) ApplyTolerance(policy, *side);
   }
 
   Alignment Run() {
@@ -114,7 +115,8 @@ class Aligner {
     own.ordinal = old.ordinal;
     // The totals must sum the same kernels.
     if (!old.not_replayable_reason.empty()) own.not_replayable_reason = old.not_replayable_reason;
-    const Counterparts launches(old, own, data_);
+    const DataComparer data(result_.next, ToleranceOf(use, policy_));
+    const Counterparts launches(old, own, data);
     if (!own.not_replayable_reason.empty() || IsAccepted(use, old) ||
         !launches.LostOutput().empty())
       return {old, own, own};
@@ -261,7 +263,7 @@ class Aligner {
          Status::kChanged}};
   }
 
-  static void Weigh(UseRecord& old, UseRecord& own, const std::vector<LaunchPair>& launches) {
+  void Weigh(UseRecord& old, UseRecord& own, const std::vector<LaunchPair>& launches) const {
     if (!IsLaunchedAsOften(old, own)) {
       // Each side then has samples of its own, and only the first go together.
       Thin(old);
@@ -283,7 +285,9 @@ class Aligner {
       old.samples[i] = WithWeight(launches[i].base, old.samples[i].weight);
       own.samples.push_back(WithWeight(launches[i].timed, old.samples[i].weight));
     }
-    ThinTogether(old, own);
+    ThinTogether(old, own, [&](const LaunchRecord& sample) {
+      return policy_.Names(CaseNameOf(old, sample));
+    });
   }
 
   bool IsAccepted(const UseRecord& use, const LaunchRecord& sample) const {

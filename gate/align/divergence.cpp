@@ -111,7 +111,8 @@ bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
 Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
   using Culprit = Divergence::Culprit;
   if (mismatch.kind == Mismatch::Kind::kCrossed)
-    return {Culprit::kHost, "The host differs: two downloads have traded their arrays, or the arrays their places"};
+    return {Culprit::kHost,
+            "The host differs: two downloads have traded their arrays, or the arrays their places"};
   const bool is_superseded = mismatch.kind == Mismatch::Kind::kSuperseded;
   std::vector<size_t> lost =
       is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);

@@ -42,7 +42,8 @@ DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vect
 
 // Finds the first of two downloads that have traded their addresses in the host, in a run that
 // fetches the same places in the same order, into the same arrays.
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base, const std::vector<Download>& next);
+std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
+                                     const std::vector<Download>& next);
 
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.

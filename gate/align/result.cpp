@@ -68,7 +68,7 @@ class ResultComparer {
                [&](const UseRecord& use) { return IsAccepted(use, policy); }},
         base_(base, first_, rules_),
         next_(next, own_, rules_),
-        tolerance_(policy.tolerance > 0 ? policy.tolerance : kDefaultTolerance),
+        tolerance_(ToleranceOfResult(policy)),
         may_round_otherwise_(
             !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())),
         is_by_position_(HasOneThread(first_) && HasOneThread(own_) &&
@@ -82,7 +82,7 @@ class ResultComparer {
     result_.reaches_host = base_.UsesBehind(base_.downloads());
     std::optional<LaunchFinding> failure = Compare(Wanted());
     if (!failure) failure = CheckHostAddresses();
-if (!failure) failure = CheckUnwrittenMemory();
+    if (!failure) failure = CheckUnwrittenMemory();
     if (!failure) failure = CheckEditedKernels();
     result_.is_confirmed =
         base_.UsesBehind(failure || base_.recording().is_flow_cut ? Downloads() : by_data_);
@@ -100,6 +100,20 @@ if (!failure) failure = CheckUnwrittenMemory();
       const CasePolicy own = policy.For(CaseNameOf(use, sample));
       return own.may_be_changed || own.may_be_removed;
     });
+  }
+
+  // A kernel's errors reach the result, so that has the widest of their tolerances, unless it has
+  // its own.
+  double ToleranceOfResult(const Policy& policy) const {
+    const double own = policy.For(kProgramResult).tolerance;
+    double widest = own > 0 ? own : kDefaultTolerance;
+    if (own != policy.tolerance) return widest;
+    const std::vector<bool> reaches_host = base_.UsesBehind(base_.downloads());
+    for (size_t use = 0; use < reaches_host.size(); ++use) {
+      if (reaches_host[use])
+        widest = std::max(widest, ToleranceOf(base_.recording().uses[use], policy));
+    }
+    return widest;
   }
 
   std::set<KernelCode> SharedKernels(const Recording& base, const Recording& next) const {
@@ -264,7 +278,8 @@ if (!failure) failure = CheckUnwrittenMemory();
   std::optional<LaunchFinding> CheckHostAddresses() {
     const std::optional<Mismatch> crossing = FindCrossing(base_.downloads(), next_.downloads());
     if (!crossing || !HasOneThread(first_) ||
-        !AreFetchedAlike(base_.downloads(), Dataflow(base_.recording(), second_, rules_).downloads()))
+        !AreFetchedAlike(base_.downloads(),
+                         Dataflow(base_.recording(), second_, rules_).downloads()))
       return std::nullopt;
     return Differs(*crossing);
   }
@@ -390,6 +405,10 @@ if (!failure) failure = CheckUnwrittenMemory();
 };
 
 }  // namespace
+
+double ToleranceOf(const UseRecord& use, const Policy& policy) {
+  return policy.For(CaseNameOf(use, {})).tolerance;
+}
 
 ResultComparison CompareResults(const Recording& base, const Recording& next, const Policy& policy,
                                 const StartReplays& start_replays, bool run_alike) {

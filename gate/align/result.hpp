@@ -5,6 +5,9 @@
 
 namespace clgate {
 
+// What the user allows the floats of a use's launches, or 0 for the default.
+double ToleranceOf(const UseRecord& use, const Policy& policy);
+
 // How the new program's result compares with the base's.
 struct ResultComparison {
   LaunchFinding finding = {};  // for total/result. Its reason says how the result was compared.

@@ -91,22 +91,40 @@ double SlowdownToAccept(CaseVerdict row) {
   return std::ceil(100 * std::expm1(row.Slowdown() + std::log1p(row.threshold)));
 }
 
-std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
-  if (!CanBeAccepted(row)) return "";
-  const auto quoted = [](const std::string& name) { return JsonLine(Pattern::Literal(name)); };
-  const auto& [is_changed, successor, is_loosened] = row.acceptance;
-  std::string keys = R"("case": )" + quoted(successor.empty() ? row.name : successor);
+// Which later launches of a recorded kernel are cases depends on their times, so an entry covers
+// all.
+std::string CasesLike(const CaseVerdict& row) {
+  return row.share
+             ? Pattern::Literal(row.name.substr(0, row.name.find("/launch:"))) + "(/launch:.*)?"
+             : Pattern::Literal(row.name);
+}
+
+std::string EntryFor(const CaseVerdict& row, const Verdict& verdict) {
+  const auto& [is_changed, successor, is_loosened, may_be_slower, tolerance] = row.acceptance;
+  if (!CanBeAccepted(row) && !may_be_slower) return "";
+  std::string keys =
+      R"("case": )" + JsonLine(successor.empty() ? CasesLike(row) : Pattern::Literal(successor));
   if (!successor.empty()) {
-    keys += R"(, "was": )" + quoted(row.was.empty() ? row.name : row.was);
+    keys += R"(, "was": )" + JsonLine(Pattern::Literal(row.was.empty() ? row.name : row.was));
   } else if (row.status == Status::kMissing) {
     keys += R"(, "removed": true)";
   }
-  if (is_changed) keys += R"(, "changed": true)";
+  // Twice what is needed, for the launches that were not replayed.
+  if (tolerance > 0) keys += fmt::format(R"(, "tolerance": {:g})", 2 * tolerance);
+  if (is_changed && tolerance == 0) keys += R"(, "changed": true)";
   if (is_loosened) keys += R"(, "loosened": true)";
-  if (row.status == Status::kSlower)
-    keys += fmt::format(R"(, "slower": "{:.0f}%")", SlowdownToAccept(row));
-  return fmt::format(R"(add {{{}}} to "accept" in {}{})", keys, config,
-                     is_changed ? "; its output is then not checked against the base" : "");
+
+  // A case with a wrong output may be slower too.
+  double slowdown = may_be_slower ? SlowdownToAccept(row) : 0;
+  for (const CaseVerdict& alike : verdict->cases) {
+    const bool is_slower = alike.status == Status::kSlower ||
+                           (alike.status < Status::kSlower &&
+                            alike.Slowdown() >= std::log1p(alike.threshold) && alike.rounds > 0);
+    if (is_slower && (alike.name == row.name || (row.share && CasesLike(alike) == CasesLike(row))))
+      slowdown = std::max(slowdown, SlowdownToAccept(alike));
+  }
+  if (slowdown > 0) keys += fmt::format(R"(, "slower": "{:.0f}%")", slowdown);
+  return '{' + keys + '}';
 }
 
 }  // namespace
@@ -114,9 +132,14 @@ std::string ConfigEntry(const CaseVerdict& row, const std::string& config) {
 Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
                          const std::string& config) {
   return verdict.With({.on_case = [&](const CaseVerdict& row, Comments& comments) {
+    comments.entry = EntryFor(row, verdict);
     if (CountsAs(row.status) == ExitCode::kPass) return;
     comments.rerun = SameCommand(row, typed, verdict);
-    comments.accept = {ConfigEntry(row, config)};
+    if (comments.entry.empty()) return;
+    const bool ends_check = row.acceptance.changed && row.acceptance.tolerance == 0;
+    comments.accept = {
+        fmt::format(R"(add {} to "accept" in {}{})", comments.entry, config,
+                    ends_check ? "; its output is then not checked against the base" : "")};
   }});
 }
 

@@ -10,6 +10,7 @@ ExitCode Record(CommandLine& line);
 ExitCode Run(CommandLine& line);
 ExitCode Compare(CommandLine& line);
 ExitCode Gate(CommandLine& line);
+ExitCode Accept(CommandLine& line);
 ExitCode Merge(CommandLine& line);
 ExitCode Calibrate(CommandLine& line);
 ExitCode Tune(CommandLine& line);

@@ -55,9 +55,9 @@ class GateCommand {
           "--merge-base");
     if (options_.shard.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
-    const Verdict verdict = outputs_.ExplainFailureOf({base_.program, next_.program, suite_}, [&] {
-      return is_of_revision ? JudgeWorkingTree() : JudgeNamedSides();
-    });
+    const Verdict verdict = outputs_.ExplainFailureOf(
+        {base_.program, next_.program, suite_},
+        [&] { return is_of_revision ? JudgeWorkingTree() : JudgeNamedSides(); }, options_.shard);
     return outputs_.Publish(AdvisedAfterGate(verdict, typed_, policy_.ConfigPath()));
   }
 

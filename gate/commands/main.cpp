@@ -22,6 +22,8 @@ std::vector<Command> AllCommands() {
   constexpr const char* kHistory = "The history";
   return {
       {{kEveryday, "gate", "Judge two suites live, in turns"}, c::Gate},
+      {{kEveryday, "accept", "Write what a verdict's deliberate change needs into clgate.json"},
+       c::Accept},
       {{kEveryday, "record",
         "Run any OpenCL program, and write workload files that replay its launches"},
        c::Record},

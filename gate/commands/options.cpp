@@ -283,7 +283,7 @@ void VerdictOutputs::Write(const Verdict& verdict) const {
 }
 
 Verdict VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
-                                         const std::function<Verdict()>& judge) const {
+                                         const std::function<Verdict()>& judge, Shard shard) const {
   for (const std::string& path : {json, markdown, junit, html}) {
     for (const std::filesystem::path& suite : suites) {
       if (std::error_code absent; std::filesystem::equivalent(path, suite, absent))
@@ -293,12 +293,18 @@ Verdict VerdictOutputs::ExplainFailureOf(const std::vector<std::filesystem::path
   RequireWritable();
   try {
     return judge();
-  } catch (const std::exception& error) {
+  } catch (const UsageError& error) {
     // An earlier gate's files must not be taken for this one's.
     for (const std::string& path : {json, junit, html}) {
       if (!path.empty() && !IsStream(path)) std::filesystem::remove(path);
     }
     if (!markdown.empty()) WriteFile(markdown, MarkdownText(error));
+    throw;
+  } catch (const std::exception& error) {
+    Findings failure{.base = {}, .next = {}, .shard = shard, .faults = {ValidUtf8(error.what())}};
+    if (!DetailOf(error).empty())
+      failure.notes.emplace_back("The terminal or the job's log says more.");
+    Write(Verdict(std::move(failure)));
     throw;
   }
 }

@@ -116,9 +116,11 @@ struct VerdictOutputs {
   void RequireWritable() const;
 
   void Write(const Verdict& verdict) const;
-  // Runs `judge` on these suites. If that throws, the Markdown file says why there is no verdict.
+  // Runs `judge` on these suites. If that throws, the files get a broken verdict on the `shard`.
+  // After
+  // bad usage there is no verdict, and the Markdown file says why.
   Verdict ExplainFailureOf(const std::vector<std::filesystem::path>& suites,
-                           const std::function<Verdict()>& judge) const;
+                           const std::function<Verdict()>& judge, Shard shard = {}) const;
 
   // Prints and writes the verdict, and gives its exit code.
   ExitCode Publish(const Verdict& verdict) const;

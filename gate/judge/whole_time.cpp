@@ -68,6 +68,7 @@ bool WholeTime::Outrank(CaseVerdict& row) const {
     row.lacks_base = false;
   }
   if (reason.empty()) return false;
+  row.acceptance.slower = IsOfWholeRuns(row) && row.status == Status::kUndecided && has_failed;
   row.status = Status::kSkipped;
   row.reason = reason;
   return true;

@@ -26,7 +26,7 @@ CasePolicy CasePolicy::ForProgramTime(std::string_view name, double base_ns) con
 }
 
 CasePolicy Policy::For(const std::string& name) const {
-  CasePolicy policy{.threshold = threshold};
+  CasePolicy policy{.threshold = threshold, .tolerance = tolerance};
   for (const Rule& rule : rules) {
     if (!rule.cases.MatchesWhole(name)) continue;
     policy.threshold = rule.threshold.value_or(policy.threshold);
@@ -34,9 +34,14 @@ CasePolicy Policy::For(const std::string& name) const {
     policy.may_be_removed |= rule.removed;
     policy.may_be_changed |= rule.changed;
     policy.may_be_loosened |= rule.loosened;
+    policy.tolerance = rule.tolerance.value_or(policy.tolerance);
     if (rule.slower) policy.may_be_slower = rule.slower;
   }
   return policy;
+}
+
+bool Policy::Names(const std::string& launch) const {
+  return filter.Admits(launch) && !filter.Admits(launch.substr(0, launch.find("/launch:")));
 }
 
 std::string Policy::NewName(const std::string& base_name) const {

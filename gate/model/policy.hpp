@@ -22,6 +22,7 @@ struct CasePolicy {
   bool may_be_changed = false;
   bool may_be_loosened = false;
   std::optional<double> may_be_slower = {};
+  double tolerance = 0;  // of a recorded program's floats, relative; 0 for the default
 
   Limits limits() const;
 
@@ -41,6 +42,7 @@ struct Policy {
     bool changed = false;
     bool loosened = false;
     std::optional<double> slower = {};
+    std::optional<double> tolerance = {};
   };
   struct Rename {
     std::string family;
@@ -64,6 +66,9 @@ struct Policy {
   std::vector<std::string> notes = {};  // on what the config asks that the base's does not
 
   CasePolicy For(const std::string& name) const;
+
+  // Whether the filter asks for this later launch of a kernel, and not for its first.
+  bool Names(const std::string& launch) const;
 
   // What a case of the base is called now.
   std::string NewName(const std::string& base_name) const;

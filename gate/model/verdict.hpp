@@ -89,6 +89,7 @@ struct Comments {
   std::vector<Cause> why = {};  // the case is slower
   RedactedText rerun = {};      // a command, for a case that did not pass
   RedactedText accept = {};     // how to let it pass
+  std::string entry = {};       // of "accept" in the config, as JSON, by which it would pass
 };
 
 // One metric of one case.
@@ -118,6 +119,9 @@ struct CaseVerdict {
     bool changed = false;
     std::string successor = {};  // that may be this case, which is missing, under a new name
     bool loosened = false;
+    bool slower = false;  // it may be, and was left undecided since the program has failed
+    double tolerance =
+        0;  // at which its output would pass, where it seems only to be rounded otherwise
   } acceptance = {};
 
   // The change as a logarithm that is above 0 when the case got worse.

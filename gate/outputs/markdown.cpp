@@ -11,6 +11,7 @@ namespace {
 
 // A comment on GitHub holds 65,536 characters, and there are two tables.
 constexpr size_t kLongestTable = 28000;
+constexpr size_t kLongestEntries = 4000;  // of entries
 constexpr size_t kLongestReason = 500;
 constexpr double kNotableShare = 0.05;  // of a recorded program's time
 
@@ -95,6 +96,15 @@ std::string MarkdownText(const Verdict& verdict) {
     text += "- To rerun the worst case: " + Code(row->comments.rerun.published) + '\n';
     if (!row->comments.accept.empty())
       text += "- To accept it: " + Code(row->comments.accept.published) + '\n';
+  }
+  if (const std::vector<std::string> entries = EntriesOf(verdict); entries.size() > 1) {
+    // Indented lines are plain text.
+    std::string list;
+    for (const std::string& entry : entries)
+      list += (list.empty() ? "    " : ",\n    ") + Printable(entry);
+    text += fmt::format(
+        "\n{}{}\n", kHowToAcceptAll,
+        list.size() <= kLongestEntries ? ":\n\n" + list : ". That file has them, as `entry`.");
   }
   if (!quiet.empty()) {
     text += fmt::format("\n<details><summary>{} same or skipped</summary>\n\n{}\n</details>\n",

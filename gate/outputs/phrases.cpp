@@ -156,6 +156,15 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
   return remarks;
 }
 
+std::vector<std::string> EntriesOf(const Verdict& verdict) {
+  std::vector<std::string> entries;
+  std::set<std::string> seen = {""};
+  for (const CaseVerdict& row : verdict->cases) {
+    if (seen.insert(row.comments.entry).second) entries.push_back(row.comments.entry);
+  }
+  return entries;
+}
+
 const CaseVerdict* AdvisedCase(const Verdict& verdict) {
   const CaseVerdict* worst = nullptr;
   for (const CaseVerdict& row : verdict->cases) {

@@ -36,6 +36,12 @@ std::string Headline(const Verdict& verdict);
 // The faults, what the slower cases have in common, the notes and the method.
 std::vector<std::string> Remarks(const Verdict& verdict);
 
+// The entries of "accept" for all its cases, each once.
+std::vector<std::string> EntriesOf(const Verdict& verdict);
+
+inline constexpr const char* kHowToAcceptAll =
+    R"(To accept them all, run `clgate accept` on the file of --json, or add these to "accept" in the config)";
+
 // The worst case that comes with a command to rerun it.
 const CaseVerdict* AdvisedCase(const Verdict& verdict);
 

@@ -66,6 +66,11 @@ std::string TerminalText(const Verdict& verdict, bool color) {
     text += "To rerun the worst case:\n  " + Printable(row->comments.rerun.ForTerminal()) + '\n';
     if (!row->comments.accept.empty())
       text += "To accept it:\n  " + Printable(row->comments.accept.ForTerminal()) + '\n';
+    if (const std::vector<std::string> entries = EntriesOf(verdict); entries.size() > 1) {
+      text += fmt::format("{}:\n", kHowToAcceptAll);
+      for (const std::string& entry : entries)
+        text += "  " + Printable(entry) + (&entry == &entries.back() ? "\n" : ",\n");
+    }
   }
   return std::move(text) + Painted(Headline(verdict), verdict->Code(), color) + '\n';
 }

@@ -42,6 +42,7 @@ Json CaseJson(const CaseVerdict& row) {
   if (!row.device.empty()) json["device"] = row.device;
   if (!row.comments.rerun.empty()) json["rerun"] = row.comments.rerun.published;
   if (!row.comments.accept.empty()) json["accept"] = row.comments.accept.published;
+  if (!row.comments.entry.empty()) json["entry"] = Json::parse(row.comments.entry);
   return json;
 }
 
@@ -71,6 +72,7 @@ CaseVerdict CaseIn(const Json& json, double usual_threshold) {
       row.comments.why.push_back({*kind, cause.at("text")});
   }
   row.metric.better = json.value("better", "") == "higher" ? Direction::kHigher : Direction::kLower;
+  if (json.contains("entry")) row.comments.entry = SpacedJsonLine(json["entry"]);
   row.interval = IntervalIn(json.value("interval", Json()));
   return row;
 }

@@ -42,14 +42,22 @@ std::optional<bool> FlagIn(const Node& owner, const char* key) {
   return node ? std::optional(node->Flag()) : std::nullopt;
 }
 
+std::optional<double> ToleranceIn(const Node& owner) {
+  const std::optional<Node> node = owner.Find("tolerance");
+  if (!node) return std::nullopt;
+  if (!node->json().is_number() || node->json() <= 0 || node->json() >= 1)
+    node->Fail("it must be a number between 0 and 1, such as 1e-3");
+  return node->json().get<double>();
+}
+
 // Unordered, so that moving a key does not revive an entry. The base's config is not checked: a
 // change must be able to repair it.
-bool IsInBase(const Json& base, const char* list, const Node& entry) {
-  if (!base.contains(list)) return false;
+size_t CountInBase(const Json& base, const char* list, const Node& entry) {
+  if (!base.contains(list)) return 0;
   const Node base_list(base[list], "");
-  return std::ranges::any_of(base_list.Items(), [&](const Node& old_entry) {
+  return static_cast<size_t>(std::ranges::count_if(base_list.Items(), [&](const Node& old_entry) {
     return nlohmann::json(old_entry.json()) == nlohmann::json(entry.json());
-  });
+  }));
 }
 
 void AddAcceptance(const Node& entry, Policy& policy) {
@@ -61,12 +69,14 @@ void AddAcceptance(const Node& entry, Policy& policy) {
   if (entry.Find("was"))
     policy.case_renames.push_back({PatternIn(entry["case"]), PatternIn(entry["was"])});
   if (entry.json().size() < 2)
-    entry.Fail("it needs 'case', and 'removed', 'changed', 'loosened', 'slower' or 'was'");
+    entry.Fail(
+        "it needs 'case', and 'removed', 'changed', 'loosened', 'slower', 'tolerance' or 'was'");
   policy.rules.push_back({.cases = PatternIn(entry["case"]),
                           .removed = FlagIn(entry, "removed").value_or(false),
                           .changed = FlagIn(entry, "changed").value_or(false),
                           .loosened = FlagIn(entry, "loosened").value_or(false),
-                          .slower = PercentageIn(entry, "slower")});
+                          .slower = PercentageIn(entry, "slower"),
+                          .tolerance = ToleranceIn(entry)});
 }
 
 }  // namespace
@@ -88,14 +98,19 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
       !(base.contains("threshold") && base["threshold"] == json["threshold"]))
     new_rules.push_back(R"("threshold": )" + JsonLine(json["threshold"]));
   for (const Node& rule : top.ItemsOf("rules")) {
-    if (!IsInBase(base, "rules", rule)) new_rules.push_back(JsonLine(rule.json()));
-    rule.AllowKeys({"case", "threshold", "ignore"});
-    policy.rules.push_back(
-        {PatternIn(rule["case"]), PercentageIn(rule, "threshold"), FlagIn(rule, "ignore")});
+    if (CountInBase(base, "rules", rule) == 0) new_rules.push_back(JsonLine(rule.json()));
+    rule.AllowKeys({"case", "threshold", "ignore", "tolerance"});
+    policy.rules.push_back({.cases = PatternIn(rule["case"]),
+                            .threshold = PercentageIn(rule, "threshold"),
+                            .ignore = FlagIn(rule, "ignore"),
+                            .tolerance = ToleranceIn(rule)});
   }
+  // Each of the base's entries makes one expire, so that the same change can be accepted again.
+  std::map<nlohmann::json, size_t> seen;
   for (const Node& entry : top.ItemsOf("accept")) {
-    entry.AllowKeys({"case", "removed", "changed", "loosened", "slower", "family", "was"});
-    if (!IsInBase(base, "accept", entry)) AddAcceptance(entry, policy);
+    entry.AllowKeys(
+        {"case", "removed", "changed", "loosened", "slower", "tolerance", "family", "was"});
+    if (++seen[entry.json()] > CountInBase(base, "accept", entry)) AddAcceptance(entry, policy);
   }
   for (const auto& [name, node] : top.MembersOf("figures")) {
     policy.figures.push_back(

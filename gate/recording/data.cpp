@@ -1,5 +1,6 @@
 #include "gate/recording/data.hpp"
 
+#include <CL/cl_half.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,15 +17,25 @@ std::string ContentAfter(const MemoryRecord& memory, const Recording& recording)
   return memory.after.empty() ? std::string(memory.bytes, '\0') : ReadFile(recording.PathOf(name));
 }
 
+struct Half {
+  cl_half bits;
+};
+
 template <typename Number>
-Number NumberAt(std::string_view bytes, size_t index) {
+auto NumberAt(std::string_view bytes, size_t index) {
   Number number{};
   std::memcpy(&number, &bytes[index * sizeof number], sizeof number);
-  return number;
+  if constexpr (std::is_same_v<Number, Half>) {
+    return cl_half_to_float(number.bits);
+  } else {
+    return number;
+  }
 }
 
 template <typename Number>
-std::string TextAt(std::string_view bytes, size_t index) { return fmt::format("{}", NumberAt<Number>(bytes, index)); }
+std::string TextAt(std::string_view bytes, size_t index) {
+  return fmt::format("{}", NumberAt<Number>(bytes, index));
+}
 
 template <typename Number, typename Test>
 bool AllAre(const std::string& bytes, Test test) {
@@ -75,6 +86,15 @@ std::optional<size_t> FirstFar(std::string_view expected, std::string_view actua
   return std::nullopt;
 }
 
+// At most, from one half to the next, relatively. No tolerance for them is finer.
+constexpr double kStepOfHalves = 1.0 / 1024;
+
+template <typename Use>
+auto WithFloatOfSize(size_t bytes, Use use) {
+  if (bytes == sizeof(Half)) return use(Half());
+  return bytes == sizeof(float) ? use(0.0F) : use(0.0);
+}
+
 }  // namespace
 
 size_t BytesOf(const std::string& type) {
@@ -105,8 +125,13 @@ ExpectedData::ExpectedData(std::string_view bytes, const std::string& type, doub
     : bytes_(bytes), tolerance_(tolerance), type_(type) {
   if (type.starts_with("float")) float_bytes_ = sizeof(float);
   if (type.starts_with("double")) float_bytes_ = sizeof(double);
+  if (type.starts_with("half")) {
+    float_bytes_ = sizeof(Half);
+    tolerance_ = std::max(tolerance, kStepOfHalves);
+  }
   if (float_bytes_ > 0)
-    typical_ = float_bytes_ == sizeof(float) ? TypicalOf<float>(bytes) : TypicalOf<double>(bytes);
+    typical_ =
+        WithFloatOfSize(float_bytes_, [&](auto kind) { return TypicalOf<decltype(kind)>(bytes); });
 }
 
 std::optional<size_t> ExpectedData::FirstDifference(std::string_view actual, size_t offset) const {
@@ -114,19 +139,22 @@ std::optional<size_t> ExpectedData::FirstDifference(std::string_view actual, siz
   if (expected == actual) return std::nullopt;
   if (float_bytes_ == 0 || offset % float_bytes_ != 0 || actual.size() % float_bytes_ != 0)
     return std::ranges::mismatch(expected, actual).in1 - expected.begin();
-  return float_bytes_ == sizeof(float) ? FirstFar<float>(expected, actual, tolerance_, typical_)
-                                       : FirstFar<double>(expected, actual, tolerance_, typical_);
+  return WithFloatOfSize(float_bytes_, [&](auto kind) {
+    return FirstFar<decltype(kind)>(expected, actual, tolerance_, typical_);
+  });
 }
 
 std::string ExpectedData::DifferenceText(std::string_view actual, size_t offset) const {
   using Writer = std::string (*)(std::string_view, size_t);
   static const std::map<std::string, Writer> kWriters = {
-      {"short", TextAt<int16_t>}, {"ushort", TextAt<uint16_t>}, {"int", TextAt<int32_t>}, {"uint", TextAt<uint32_t>},
-      {"long", TextAt<int64_t>}, {"ulong", TextAt<uint64_t>}, {"float", TextAt<float>}, {"double", TextAt<double>}};
+      {"short", TextAt<int16_t>}, {"ushort", TextAt<uint16_t>}, {"int", TextAt<int32_t>},
+      {"uint", TextAt<uint32_t>}, {"long", TextAt<int64_t>},    {"ulong", TextAt<uint64_t>},
+      {"half", TextAt<Half>},     {"float", TextAt<float>},     {"double", TextAt<double>}};
   const bool is_typed = kWriters.contains(type_) && actual.size() % BytesOf(type_) == 0;
   const Writer text = is_typed ? kWriters.at(type_) : TextAt<uint8_t>;
   const size_t index = is_typed ? offset / BytesOf(type_) : offset;
-  return fmt::format("{} {} is {}, expected {}", is_typed ? "element" : "byte", index, text(actual, index), text(bytes_, index));
+  return fmt::format("{} {} is {}, expected {}", is_typed ? "element" : "byte", index,
+                     text(actual, index), text(bytes_, index));
 }
 
 DataComparer::DataComparer(const Recording& files, double tolerance)

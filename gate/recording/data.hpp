@@ -22,8 +22,8 @@ size_t BytesOf(const std::string& type);
 // The relative error that one launch's floats may have.
 inline constexpr double kDefaultTolerance = 1e-5;
 
-// Data that other data is held to: floats and doubles within the tolerance, and all else exactly.
-// This is stricter than a replay's check, which decides whatever this cannot confirm.
+// Data that other data is held to: halves, floats and doubles within the tolerance, and all else
+// exactly. This is stricter than a replay's check, which decides whatever this cannot confirm.
 class ExpectedData {
  public:
   ExpectedData(std::string_view bytes, const std::string& type, double tolerance);
@@ -37,7 +37,7 @@ class ExpectedData {
   std::string_view bytes_;
   double tolerance_;
   size_t float_bytes_ = 0;
- std::string type_;
+  std::string type_;
   double typical_ = 0;
 };
 

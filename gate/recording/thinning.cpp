@@ -21,6 +21,13 @@ bool Writes(const LaunchRecord& sample) {
   return std::ranges::any_of(sample.memories, &MemoryRecord::is_written);
 }
 
+bool IsSameLaunch(const LaunchRecord& a, const LaunchRecord& b) {
+  return a.program.id == b.program.id && IsSameCall(a, b) &&
+         a.not_replayable_reason == b.not_replayable_reason && a.check_fault == b.check_fault &&
+         std::ranges::equal(a.memories, b.memories, {}, &MemoryRecord::before,
+                            &MemoryRecord::before);
+}
+
 bool StandsFor(const LaunchRecord& earlier, const LaunchRecord& later) {
   if (earlier.not_replayable_reason != later.not_replayable_reason ||
       earlier.check_fault != later.check_fault)
@@ -53,14 +60,19 @@ std::optional<size_t> Nearest(const UseRecord& use, size_t index, size_t end, Ma
 
 void Thin(UseRecord& use) {
   UseRecord twin = use;
-  ThinTogether(use, twin);
+  ThinTogether(use, twin, [](const LaunchRecord&) { return false; });
 }
 
-void ThinTogether(UseRecord& base, UseRecord& next) {
+void ThinTogether(UseRecord& base, UseRecord& next,
+                  const std::function<bool(const LaunchRecord&)>& is_wanted) {
   for (size_t index = 0; index < base.samples.size();) {
     const std::optional<size_t> into = Nearest(base, index, index, [&](size_t earlier) {
       const double change =
           next.samples[earlier].replayed_ns / std::max(base.samples[earlier].replayed_ns, 1.0);
+      // Their times could differ only by noise.
+      if (IsSameLaunch(base.samples[earlier], base.samples[index]) &&
+          IsSameLaunch(next.samples[earlier], next.samples[index]))
+        return true;
       const bool hides_an_edit = IsSameCall(base.samples[earlier], next.samples[earlier]) &&
                                  !IsSameCall(base.samples[index], next.samples[index]);
       return !hides_an_edit && StandsFor(base.samples[earlier], base.samples[index]) &&
@@ -68,7 +80,7 @@ void ThinTogether(UseRecord& base, UseRecord& next) {
              AreAlike(base.samples[index].replayed_ns * change, next.samples[index].replayed_ns,
                       kAlikeInChange);
     });
-    if (!into) {
+    if (!into || is_wanted(base.samples[index])) {
       ++index;
       continue;
     }

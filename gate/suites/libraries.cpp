@@ -82,7 +82,8 @@ std::string HashOfLoadedPart(const std::filesystem::path& path) {
     if (segment.p_type == PT_NOTE) binary.replace(start, bytes, bytes, '\0');
     end = std::max(end, start + bytes);
   }
-  return HashText(std::string_view(binary).substr(0, end));
+  binary.resize(end);
+  return HashText(binary);
 }
 
 uint64_t MachineCodeBytes(const std::filesystem::path& library) {

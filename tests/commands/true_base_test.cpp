@@ -78,7 +78,8 @@ TEST_F(TrueBase, ARebuiltProgramWithOtherCountsDoesNotPass) {
   WriteProgram("stale", kPlan);
   InRepository("true");
   WriteProgram("repo/plan", std::string(kPlan) + "roundtrip t");
-  const std::string words = " pipeline --record --processes 1 --build true";
+  IgnoreWholeTime();
+  const std::string words = " pipeline --record --processes 1 --build true --config ../clgate.json";
   EXPECT_THAT(
       InRepository("commit; PLAN=../stale clgate baseline save" + words +
                    " && commit && rm -r results/baselines/.kept && clgate baseline check" + words),

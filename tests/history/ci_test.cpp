@@ -71,7 +71,7 @@ TEST_F(CiScripts, ADeadGpuDoesNotPassOnTheCpu) {
   EXPECT_THAT(Gate("DEVICE=0:0" + toy), Exits(2, "name the device"));
   EXPECT_THAT(Gate("DEVICE=AMD" + toy), Exits(3, "no device matches 'gpu:AMD'"));
   EXPECT_THAT(Read("summary.md"),
-              AllOf(HasSubstr("gave no verdict"), HasSubstr("no device matches")));
+              AllOf(HasSubstr("clgate broken"), HasSubstr("no device matches")));
 }
 
 TEST_F(CiScripts, KeepTheirInputsFromTheBuild) {

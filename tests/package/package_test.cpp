@@ -95,7 +95,7 @@ enable_testing()
 find_package(clgate REQUIRED)
 add_executable(app features.c host.c)
 target_link_libraries(app OpenCL::OpenCL)
-clgate_add_gate(app RECORD SUITE_OPTIONS twice)
+clgate_add_gate(app RECORD OPTIONS --threshold 100% SUITE_OPTIONS twice)
 )");
   const std::string start = kScriptedTimes + "set -e; ";
   EXPECT_THAT(
@@ -103,7 +103,7 @@ clgate_add_gate(app RECORD SUITE_OPTIONS twice)
                     "'/tests/programs/*.[ch] user; cmake --install '" BUILD_FOLDER
                     "' --prefix prefix; cmake -S user -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\";"
                     "cmake --build build --target app-accept; ctest --test-dir build -V"),
-      Exits(0, "pass: 7 same"));
+      Exits(0, "pass: 9 same"));
   EXPECT_THAT(Shell(start + "sed -i 's/+ 1; }/+ 2; }/' user/features.c; cmake --build build; ctest "
                             "--test-dir build -V"),
               AllOf(Not(Exits(0)), Says("broken: 1 broken")));
@@ -151,14 +151,14 @@ TEST_F(Package, ComesAsAnArchiveAndAsADebThatRunsTheTutorial) {
                                    Says("clgateConfig.cmake")));
   }
 
-  
   const Finished finished = Shell(
       R"(dpkg-deb --extract clgate_*.deb root; export PATH="$PWD/root/usr/bin:/usr/bin:/bin"; mkdir start; cd start;)"
       R"(sed -n '/^```sh/,/^```$/{/^```/d; s/^\(.*\)  # exits \(.\)$/code=0; \1 || code=$?; [ $code = \2 ]/; p}' )"
       "../root/usr/share/doc/clgate/docs/tutorial.md > tutorial.sh; " +
       kScriptedTimes + "TIMER_SLOW_IF='k < 512' sh -e tutorial.sh");
   EXPECT_THAT(finished, AllOf(Exits(0, "regression: 4 slower"), Says("broken: 4 broken"),
-                              Says("pass: 4 same"), Says("app.c:22 calls clFinish 20000 times"), Says("changed total/result")));
+                              Says("pass: 4 same"), Says("app.c:22 calls clFinish 20000 times"),
+                              Says("changed total/result")));
 }
 
 }  // namespace

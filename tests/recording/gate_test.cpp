@@ -95,8 +95,8 @@ TEST_F(RecordedGate, PairsRandomInputsAcrossOtherShapesOptionsAndArguments) {
 TEST_F(RecordedGate, AWrongKernelIsNamedAndThoseAfterItAreNot) {
   for (const std::string& plan : {std::string(kPlan), random_plan_}) {
     WriteBoth({}, {"3 * a", "4 * a"}, plan);
-    EXPECT_THAT(Gate(),
-                AllOf(Exits(3, "broken: 1 broken"), Says(R"({"case": "scale", "changed": true})")));
+    EXPECT_THAT(Gate(), AllOf(Exits(3, "broken: 1 broken"),
+                              Says(R"({"case": "scale(/launch:.*)?", "changed": true})")));
     EXPECT_EQ(StatusOf("scale"), "broken");
     EXPECT_EQ(Judged("scale").at("change"), 0);
     EXPECT_EQ(StatusOf("shift"), "same");

@@ -17,10 +17,11 @@ class RecordedProcesses : public PipelineSandbox {
 
 TEST_F(RecordedProcesses, EveryRunReadsTheWholeStandardInput) {
   const std::string run = Command("cksum >> seen; pipeline");
-  const std::string sum = Shell("seq 30000 > input; cksum < input").output;
+  const std::string sums =
+      Shell("seq 30000 > input; for run in 1 2 3; do cksum < input; done").output;
   for (const std::string& line : {run + " < input", "cat input | " + run}) {
     ASSERT_THAT(Shell("rm -f seen; " + line), Exits(0));
-    EXPECT_EQ(Read("seen"), sum + sum + sum) << line;
+    EXPECT_EQ(Read("seen"), sums) << line;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "io/error.hpp"
 #include "protocol/exit_code.hpp"
 
 namespace clgate {

@@ -9,7 +9,12 @@ function lanePlot(digits, label) {
   const bars = [...digits].map((digit, bin) => `V${9 - Number(digit)}H${bin + 1}`).join("");
   return shape(
     "svg",
-    { viewBox: `0 0 ${traceBins} 9`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+    {
+      viewBox: `0 0 ${traceBins} 9`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": label,
+    },
     shape("rect", { width: digits.length, height: 9 }),
     shape("path", { d: `M0 9${bars}V9Z` }),
   );
