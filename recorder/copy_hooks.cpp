@@ -13,8 +13,25 @@ size_t ColorBytes(cl_mem image) {
   return (ImageSizesOf(image).at(flow::kOrder) == CL_DEPTH ? 1 : 4) * sizeof(cl_float);
 }
 
+void LookAt(Recorder& recorder, cl_mem memory) {
+  recorder.flow().BeforeCommand(recorder.objects().PartOf(memory, {}).memory);
+}
+void LookAt(Recorder& /*recorder*/, auto /*other*/) {}
+
+// Like AfterCommand, for one that writes a buffer. What the host has put into watched memory must
+// be logged before the command can overwrite a part of it.
+template <auto kFunction, typename Observer>
+void AroundWrite(Table& table, Observer observer) {
+  AfterCommand<kFunction>(table, observer);
+  static const auto kLogging = table.*kFunction;
+  table.*kFunction = [](cl_command_queue queue, auto... rest) {
+    WithRecorder([&](Recorder& recorder) { (LookAt(recorder, rest), ...); });
+    return kLogging(queue, rest...);
+  };
+}
+
 void HookFills(Table& table) {
-  AfterCommand<&Table::clEnqueueFillBuffer>(
+  AroundWrite<&Table::clEnqueueFillBuffer>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem buffer, const void* pattern,
                 size_t length, size_t offset, size_t bytes, auto...) {
         recorder.flow().Fill(recorder.objects().PartOf(buffer, {0, offset, bytes}),
@@ -44,12 +61,12 @@ void NoteCopy(Recorder& recorder, cl_event event, cl_mem from, const flow::Box& 
 
 void HookCopies(Table& table) {
   HookFills(table);
-  AfterCommand<&Table::clEnqueueCopyBuffer>(
+  AroundWrite<&Table::clEnqueueCopyBuffer>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem from, cl_mem to, size_t source,
                 size_t target, size_t bytes, auto...) {
         NoteCopy(recorder, event, from, {0, source, bytes}, to, {0, target, bytes});
       });
-  AfterCommand<&Table::clEnqueueCopyBufferRect>(
+  AroundWrite<&Table::clEnqueueCopyBufferRect>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem from, cl_mem to,
                 const size_t* source, const size_t* target, const size_t* region, size_t from_row,
                 size_t from_slice, size_t to_row, size_t to_slice, auto...) {
@@ -62,7 +79,7 @@ void HookCopies(Table& table) {
         NoteCopy(recorder, event, from, ImageBoxOf(from, source, region), to,
                  ImageBoxOf(to, target, region));
       });
-  AfterCommand<&Table::clEnqueueCopyImageToBuffer>(
+  AroundWrite<&Table::clEnqueueCopyImageToBuffer>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem from, cl_mem to,
                 const size_t* source, const size_t* region, size_t target, auto...) {
         const flow::Box pixels = ImageBoxOf(from, source, region);

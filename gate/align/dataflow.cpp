@@ -56,6 +56,7 @@ class Dataflow::Tracer {
 
  private:
   void Move(const flow::Step& step) {
+    if (step.kind == flow::Step::Kind::kUpload) threads_[step.box().memory].insert(step.thread);
     MemoryState& memory = memories_[step.box().memory];
     if (step.kind == flow::Step::Kind::kCreate) memory.bytes = step.box().bytes();
     if (step.kind == flow::Step::Kind::kImport) memory.written.Add(step.box());
@@ -153,10 +154,13 @@ class Dataflow::Tracer {
     downloaded_[step.digest] = result_.downloads_.size();
     result_.downloads_.push_back({index_, step.box(), step.host, std::string(step.digest),
                                   step.content, memory.TypeOf(step.box()), memory.lineage,
-                                  memory.influences, step.kind == flow::Step::Kind::kView});
+                                  memory.influences, step.kind == flow::Step::Kind::kView,
+                                  step.kind == flow::Step::Kind::kView &&
+                                      !threads_[step.box().memory].contains(step.thread)});
   }
 
   void Launch(const flow::Step& step) {
+    for (const Operand& operand : step.operands) threads_[operand.box.memory].insert(step.thread);
     const UseRecord* const use = result_.UseOf(step);
     const std::string name = use != nullptr ? use->kernel : "";
     const uint64_t kernel = Combined(
@@ -228,6 +232,7 @@ class Dataflow::Tracer {
   std::unordered_map<uint64_t, MemoryState> memories_;
   std::unordered_map<std::string_view, size_t> downloaded_;  // the latest, by digest
   std::map<const UseRecord*, Influences> of_uses_;
+  std::unordered_map<uint64_t, std::set<uint64_t>> threads_;  // that use each memory
 };
 
 std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording) {

@@ -29,8 +29,9 @@ struct Download {
   std::string type = {};          // of its elements; none where that is unknown
   uint64_t lineage = 0;           // a hash of the commands that have led to its memory's content
   Influences influences = {};
-  bool is_view = false;  // the host has not asked for it, but could see it
-  size_t position = 0;   // among the downloads of its run
+  bool is_view = false;       // the host has not asked for it, but could see it
+  bool is_by_chance = false;  // a view at the wait of a thread that does not use the memory
+  size_t position = 0;        // among the downloads of its run
 };
 
 }  // namespace clgate

@@ -138,7 +138,8 @@ class ResultComparer {
       if (randomness_.HasVaryingCount(download.digest) && !seen.insert(download.digest).second)
         return false;
       return !download.influences.is_accepted &&
-             !(waits_less && download.is_view && download.step != last_steps[download.box.memory]);
+             !((waits_less || download.is_by_chance) && download.is_view &&
+               download.step != last_steps[download.box.memory]);
     });
   }
 
@@ -176,6 +177,16 @@ class ResultComparer {
       if (download.influences.is_accepted || randomness_.HasVaryingCount(download.digest) ||
           (has_compared_links_ && !IsSteady(download)))
         used_steps_.insert(download.step);
+    }
+    // The host can see one state of a memory at several waits, of which any may have been matched.
+    std::set<std::pair<uint64_t, std::string>> matched_views;
+    for (const Download& download : next_.downloads()) {
+      if (!download.is_view) continue;
+      const std::pair state{download.box.memory, !download.influences.is_random
+                                                     ? download.digest
+                                                     : std::to_string(download.lineage)};
+      if (used_steps_.contains(download.step)) matched_views.insert(state);
+      if (matched_views.contains(state)) used_steps_.insert(download.step);
     }
     const std::optional<Mismatch> extra = FindSuperseding(next_.downloads(), used_steps_);
     return extra ? std::optional(Differs(*extra)) : std::nullopt;

@@ -18,6 +18,16 @@ TEST_F(RecordedResult, OfGeneratedProgramsIsJudgedAsRunningThemShows) {
       AllOf(Exits(0, "0 of 3 changed results passed"), Says("0 of 3 harmless edits failed")));
 }
 
+// A copy into a part of zero-copy memory, and a thread that sees another's at its own waits.
+TEST_F(RecordedResult, OfZeroCopyMemoryPassesHarmlessEdits) {
+  for (const char* seed : {"6332", "6086"}) {
+    EXPECT_THAT(Shell("clgate gate generated generated --record --new-env EDITED=1 --filter "
+                      "total/result -- " +
+                      std::string(seed)),
+                Exits(0));
+  }
+}
+
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
   const std::string plan =
       "build; buffer a 64 index; buffer sum 64 empty; clear sum; launch add 64 0 1 a sum; download "
