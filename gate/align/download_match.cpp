@@ -278,10 +278,10 @@ std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
   const auto after = arrays_of(next);
   if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end()))
     return std::nullopt;
+  std::set<std::pair<uint64_t, std::string_view>> arrivals;
+  for (size_t i = 0; i < base.size(); ++i) arrivals.emplace(before[i].first, base[i].digest);
   for (size_t i = 0; i < base.size(); ++i) {
-    if (before[i] == after[i]) continue;
-    const auto owner = static_cast<size_t>(std::ranges::find(before, after[i]) - before.begin());
-    if (base[owner].digest != base[i].digest)
+    if (!arrivals.contains({after[i].first, base[i].digest}))
       return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
   }
   return std::nullopt;

@@ -18,9 +18,10 @@ TEST_F(RecordedResult, OfGeneratedProgramsIsJudgedAsRunningThemShows) {
       AllOf(Exits(0, "0 of 3 changed results passed"), Says("0 of 3 harmless edits failed")));
 }
 
-// A copy into a part of zero-copy memory, and a thread that sees another's at its own waits.
-TEST_F(RecordedResult, OfZeroCopyMemoryPassesHarmlessEdits) {
-  for (const char* seed : {"6332", "6086"}) {
+// A copy into a part of zero-copy memory, a thread that sees another's memory at its own waits, and
+// two reads of one buffer that trade places.
+TEST_F(RecordedResult, PassesHarmlessEditsThatLookLikeSlips) {
+  for (const char* seed : {"6332", "6086", "6020"}) {
     EXPECT_THAT(Shell("clgate gate generated generated --record --new-env EDITED=1 --filter "
                       "total/result -- " +
                       std::string(seed)),
