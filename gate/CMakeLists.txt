@@ -20,8 +20,8 @@ clgate_add_layer(clgate_gate suites
 clgate_add_layer(clgate_gate recording
   USES results model suites
   SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp identity.cpp process_folder.cpp
-    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp thinning.cpp totals.cpp trial.cpp variation.cpp
-    workload_text.cpp)
+    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp thinning.cpp
+    totals.cpp trial.cpp variation.cpp workload_text.cpp)
 clgate_add_layer(clgate_gate timing
   USES model suites recording
   SOURCES breakdown.cpp call_sites.cpp fixed_time.cpp time_causes.cpp timed_run.cpp timeline.cpp
@@ -70,7 +70,7 @@ clgate_add_layer(clgate_gate commands
     baselines
   SOURCES accept.cpp advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp
     compare.cpp filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp
-    tune.cpp)
+    tune.cpp verdict_outputs.cpp)
 target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}"
   CL_TARGET_OPENCL_VERSION=300)

@@ -52,6 +52,8 @@ std::string SizeKey(std::string_view name, const std::string& fingerprint) {
                      AxisValueOf(name, "launch").value_or(""));
 }
 
+std::string FirstLaunchOf(const std::string& name) { return name.substr(0, name.find("/launch:")); }
+
 std::string_view FamilyOf(std::string_view name) { return name.substr(0, name.find('/')); }
 
 std::vector<Setting> SettingsOf(std::string_view name) {

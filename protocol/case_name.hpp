@@ -38,6 +38,9 @@ std::string FullIdentity(std::string_view name);
 // have one fingerprint and other values, so each is a size of its own.
 std::string SizeKey(std::string_view name, const std::string& fingerprint);
 
+// "blur/use:2" for "blur/use:2/launch:17": the case of a recorded kernel that a launch belongs to.
+std::string FirstLaunchOf(const std::string& name);
+
 std::string_view FamilyOf(std::string_view name);
 std::vector<Setting> SettingsOf(std::string_view name);
 std::optional<std::string> AxisValueOf(std::string_view name, std::string_view axis);

@@ -49,7 +49,8 @@ std::string Worded(NotCompared cause) {
                                  "check that says how far off it may be",
                                  "it runs now, but nothing has checked its output",
                                  "it is not the code that was saved, or is built in another way. "
-                                 "Save the baseline again, with --build"};
+                                 "Save the baseline again, with --build",
+                                 "a figure is compared only where both sides print it"};
   return kWords.at(static_cast<size_t>(cause));
 }
 

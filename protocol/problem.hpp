@@ -52,6 +52,7 @@ enum class NotCompared {
   kOtherBitsUnchecked,  // a fixture that checks nothing has only a hash, too
   kRepairedUnchecked,
   kDoubtfulBase,
+  kFigureNotPrinted,
 };
 
 std::string Worded(NotCompared cause);

@@ -33,15 +33,9 @@ void CopyWithTime(const fs::path& from, const fs::path& to) {
   fs::last_write_time(to, fs::last_write_time(from));
 }
 
-void CopyBinary(const fs::path& from, const fs::path& to) {
-  CreateFolder(to.parent_path());
-  WriteFile(to, MovableCopy(from));
-  fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
-}
-
 // Its code and its inputs, but not the system's.
-std::set<fs::path> OwnFilesOf(const Suite& program, const LoadedFiles& loaded) {
-  const ProjectFiles project(program);
+std::set<fs::path> OwnFilesOf(const Suite& program, const LoadedFiles& loaded,
+                              const ProjectFiles& project) {
   std::set<fs::path> files;
   for (const fs::path& file : FilesOf(program, loaded)) files.insert({file, SourceOf(file)});
   std::erase_if(files, [&](const fs::path& file) {
@@ -79,19 +73,20 @@ void KeepProgram(const Replayed& replayed, const fs::path& folder) {
   const Suite& program = replayed.program;
   const LoadedFiles& loaded = replayed.loaded;
   const ProjectFiles project(program);
-  std::set<fs::path> files = OwnFilesOf(program, loaded);
+  std::set<fs::path> files = OwnFilesOf(program, loaded, project);
   for (const fs::path& file : loaded.written) {
     if (!fs::exists(file) || !project.Contains(file)) continue;
     CreateFolder(PlaceIn(folder, file).parent_path());
     if (loaded.rewritten.contains(file)) files.insert(file);
   }
   const fs::path binary = fs::canonical(program.folder / program.program);
-  for (const fs::path& file : files)
-    (file == binary || loaded.programs.contains(file) ? CopyBinary : CopyWithTime)(
-        file, PlaceIn(folder, file));
+  for (const fs::path& file : files) {
+    const bool is_code = file == binary || loaded.programs.contains(file);
+    is_code ? KeepFile(file, PlaceIn(folder, file)) : CopyWithTime(file, PlaceIn(folder, file));
+  }
   for (const auto& [name, path] : OwnLibraries(program)) {
     if (!path.empty())
-      CopyBinary(program.folder / path, folder / kLibraries / fs::path(name).filename());
+      KeepFile(program.folder / path, folder / kLibraries / fs::path(name).filename());
   }
   const fs::path ran_in = fs::canonical(program.folder);
   CreateFolder(PlaceIn(folder, ran_in));

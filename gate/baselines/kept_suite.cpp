@@ -62,12 +62,6 @@ std::vector<fs::path> FilesBelow(const fs::path& folder) {
   return {names.begin(), names.end()};
 }
 
-void CopyFile(const fs::path& from, const std::string& content, const fs::path& to) {
-  CreateFolder(to.parent_path());
-  StoreFile(to, content);
-  fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
-}
-
 // These two copy a suite into `draft`, and give its paths relative to the folder of all builds.
 
 // With all its samples, and its index.
@@ -98,9 +92,9 @@ KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::pat
   if (suite.workloads.empty()) {
     const fs::path program = "bin" / suite.program.filename();
     kept.program = kept.folder / program;
-    CopyFile(suite.program, MovableCopy(suite.program), draft / program);
+    KeepFile(suite.program, draft / program);
     for (const auto& [name, path] : OwnLibraries(suite))
-      CopyFile(path, MovableCopy(path), draft / "lib" / fs::path(name).filename());
+      KeepFile(path, draft / "lib" / fs::path(name).filename());
   }
   const auto place_of = [&](const fs::path& file) { return kFileRoot / file.relative_path(); };
   // For paths that start with "..".
@@ -109,7 +103,7 @@ KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::pat
   for (const fs::path& input : inputs) {
     const fs::path copy = draft / place_of(input);
     if (project.Contains(input)) {
-      CopyFile(input, ReadFile(input), copy);
+      KeepFile(input, copy, /*is_code=*/false);
       continue;
     }
     // The build's hash covers what a link leads to, so a change there puts the build out of use.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/git/repository.hpp"
+#include "gate/suites/libraries.hpp"
 #include "gate/suites/listing.hpp"
 #include "io/file.hpp"
 
@@ -28,6 +29,12 @@ bool ProjectFiles::Contains(const fs::path& file) const {
   return std::ranges::any_of(folders_, [&](const fs::path& folder) {
     return IsInside(real, folder) && !(is_hidden_at_home && IsInside(home_, folder));
   });
+}
+
+void KeepFile(const fs::path& from, const fs::path& to, bool is_code) {
+  CreateFolder(to.parent_path());
+  StoreFile(to, is_code ? MovableCopy(from) : ReadFile(from));
+  fs::permissions(to, fs::status(from).permissions() & fs::perms::all);
 }
 
 }  // namespace clgate

@@ -21,4 +21,8 @@ class ProjectFiles {
   std::filesystem::path home_;
 };
 
+// Copies a file with its permissions. Code is changed so that it finds its kept libraries.
+void KeepFile(const std::filesystem::path& from, const std::filesystem::path& to,
+              bool is_code = true);
+
 }  // namespace clgate

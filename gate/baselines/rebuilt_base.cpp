@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/measure/measurement.hpp"
+#include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 
 namespace clgate {
@@ -44,8 +45,8 @@ std::map<std::string, double> FarOffCases(const Suite& base, const Results& stor
     const std::vector<double> then = figures_in(stored, row);
     const double factor = row.metric.is_count() ? kFarOffForCounts : kFarOff;
     // A short run, or a figure that a program prints, may vary by more than that.
-    const bool is_telling = row.metric.is_count() || !row.metric.is_of_program() ||
-                            (row.name == kWorkTime && row.base > kLeastTellingNs);
+    const bool is_telling =
+        !row.metric.is_of_runs() || (row.name == kWorkTime && row.base > kLeastTellingNs);
     if (!row.base || !is_telling || !AreFarApart({*row.base}, then, factor)) continue;
     // A time that was taken in turns is not that of a case alone, as the stored one is.
     if (!alone) alone = Results::FromJson(Measure(base, kProcesses), base.program);

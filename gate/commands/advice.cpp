@@ -94,9 +94,8 @@ double SlowdownToAccept(CaseVerdict row) {
 // Which later launches of a recorded kernel are cases depends on their times, so an entry covers
 // all.
 std::string CasesLike(const CaseVerdict& row) {
-  return row.share
-             ? Pattern::Literal(row.name.substr(0, row.name.find("/launch:"))) + "(/launch:.*)?"
-             : Pattern::Literal(row.name);
+  return row.share ? Pattern::Literal(FirstLaunchOf(row.name)) + "(/launch:.*)?"
+                   : Pattern::Literal(row.name);
 }
 
 std::string EntryFor(const CaseVerdict& row, const Verdict& verdict) {

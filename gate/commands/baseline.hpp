@@ -6,6 +6,7 @@
 
 #include "gate/baselines/check.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/verdict_outputs.hpp"
 
 namespace clgate {
 

@@ -6,6 +6,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/verdict_outputs.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "gate/statistics/power.hpp"
 #include "gate/statistics/sign_test.hpp"

@@ -3,6 +3,7 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/verdict_outputs.hpp"
 #include "gate/judge/stored.hpp"
 #include "io/error.hpp"
 

@@ -3,6 +3,7 @@
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/verdict_outputs.hpp"
 #include "gate/git/separate_builds.hpp"
 #include "gate/git/source_state.hpp"
 #include "gate/git/stale_build.hpp"

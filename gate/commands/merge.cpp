@@ -6,6 +6,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/options.hpp"
+#include "gate/commands/verdict_outputs.hpp"
 #include "gate/outputs/outputs.hpp"
 
 namespace clgate::commands {

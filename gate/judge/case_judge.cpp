@@ -74,7 +74,7 @@ void CaseJudge::Add(const CaseRound& round) {
   if (metrics_.empty()) {
     policy_ =
         policy_.ForProgramTime(pairing_->name, round.base->Figure(counters::kProgram).value_or(0));
-    for (const Metric& metric : rules_->MetricsOf(round.base, round.next)) {
+    for (const Metric& metric : rules_->MetricsOf(*pairing_, round.base, round.next)) {
       metrics_.push_back(
           {{.name = pairing_->name, .metric = metric, .threshold = policy_.threshold},
            SignTest(policy_.limits(), tests_)});
@@ -132,9 +132,7 @@ std::vector<CaseVerdict> CaseJudge::Rows() const {
   });
   if (rows.empty()) {
     rows.push_back({.name = pairing_->name,
-                    .metric = (pairing_->program_metrics.empty() ? rules_->MetricsOf({}, {})
-                                                                 : pairing_->program_metrics)
-                                  .front(),
+                    .metric = rules_->MetricsOf(*pairing_, {}, {}).front(),
                     .status = Status::kUndecided,
                     .reason = "the gate ended before it was measured"});
   }

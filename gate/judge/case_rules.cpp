@@ -112,13 +112,12 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
                                                  const Observed& next) const {
   // No base could make that right, so it needs none.
   if (next && next->is_measured() && next->leaves_poison) {
-    return UnreliableRow(pairing, MetricsOf(base, next).front(), *next);
+    return UnreliableRow(pairing, MetricsOf(pairing, base, next).front(), *next);
   }
   const bool is_paired = base && next && base->is_measured() && next->is_measured();
   const std::string change = is_paired ? ChangeBetween(pairing, *base, *next) : "";
   if (is_paired && change.empty()) return std::nullopt;
-  const Metric metric =
-      (pairing.program_metrics.empty() ? MetricsOf(base, next) : pairing.program_metrics).front();
+  const Metric metric = MetricsOf(pairing, base, next).front();
   CaseVerdict row{.name = pairing.name,
                   .metric = metric,
                   .checked = next && next->checked,
@@ -186,10 +185,10 @@ std::vector<CaseVerdict> CaseRules::JudgeIdentical(const Pairing& pairing,
     if (std::optional<CaseVerdict> finding = JudgeFacts(pairing, run, run)) return {*finding};
     // It would not pass against a run of the base either.
     if (run->needs_base && !run->warning.empty() && !pairing.policy.may_be_changed)
-      return {UnreliableRow(pairing, MetricsOf(run, run).front(), *run)};
+      return {UnreliableRow(pairing, MetricsOf(pairing, run, run).front(), *run)};
   }
   std::vector<CaseVerdict> rows;
-  for (const Metric& metric : MetricsOf(run, run)) {
+  for (const Metric& metric : MetricsOf(pairing, run, run)) {
     CaseVerdict& row = rows.emplace_back(CaseVerdict{pairing.name, metric, Status::kSame});
     if (run) {
       const std::optional<double> figure = run->Figure(metric.name);
@@ -205,7 +204,9 @@ std::vector<CaseVerdict> CaseRules::JudgeIdentical(const Pairing& pairing,
   return rows;
 }
 
-std::vector<Metric> CaseRules::MetricsOf(const Observed& base, const Observed& next) const {
+std::vector<Metric> CaseRules::MetricsOf(const Pairing& pairing, const Observed& base,
+                                         const Observed& next) const {
+  if (!pairing.program_metrics.empty()) return pairing.program_metrics;
   const auto default_of = [](const Observed& side) {
     return Metric::DefaultOf(side ? side->figures : Observation().figures);
   };
@@ -271,11 +272,13 @@ void AddCase(const Pairing& pairing, std::vector<CaseVerdict> rows, Findings& ve
     row.threshold = std::max(row.threshold, pairing.policy.threshold);
     if (pairing.base && CaseIdentity(pairing.base->name) != CaseIdentity(pairing.name))
       row.was = pairing.base->name;
-    if (row.status == Status::kFixed && !row.checked) {
+    if (row.status == Status::kFixed && (!row.checked || row.metric.is_printed())) {
       if (pairing.policy.may_be_changed) {
         row.status = Status::kAccepted;
       } else {
-        WithholdPass(NotCompared::kRepairedUnchecked, row);
+        WithholdPass(row.metric.is_printed() ? NotCompared::kFigureNotPrinted
+                                             : NotCompared::kRepairedUnchecked,
+                     row);
       }
     }
     if (row.status == Status::kMissing && !pairing.likely_rename.successor.empty()) {

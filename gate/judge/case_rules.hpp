@@ -33,8 +33,9 @@ class CaseRules {
   // A row for each metric of a case that is identical on both sides, and may have `run` once.
   std::vector<CaseVerdict> JudgeIdentical(const Pairing& pairing, const Observed& run) const;
 
-  // The metrics that were asked for, or the default that suits this case.
-  std::vector<Metric> MetricsOf(const Observed& base, const Observed& next) const;
+  // The case's own metrics, those that were asked for, or the default that suits it.
+  std::vector<Metric> MetricsOf(const Pairing& pairing, const Observed& base,
+                                const Observed& next) const;
 
  private:
   std::string ChangeBetween(const Pairing& pairing, const CaseFacts& base,

@@ -20,9 +20,10 @@ using Judges = std::map<const Pairing*, CaseJudge>;
 class WholeEvidence {
  public:
   explicit WholeEvidence(const GatePlan& plan) : whole_{plan.program.is_timed} {
-    for (const Pairing& pairing : plan.cases)
-      whole_.has_rate |= pairing.program_metrics.size() == 1 &&
-                         pairing.program_metrics[0].better == Direction::kHigher;
+    for (const Pairing& pairing : plan.cases) {
+      if (pairing.program_metrics == std::vector{Metric::Named(counters::kPrintedHigher)})
+        whole_.rates.insert(pairing.name);
+    }
     for (const Summand& launch : plan.program.summands)
       whole_.weights[launch.pairing.name] = launch.base_weight;
   }

@@ -60,13 +60,13 @@ struct SideValues {
   }
 };
 
-// The base's work varies from run to run, and the new side's is clearly less.
+// The base's work is not known to be steady, and the new side's is clearly less.
 bool MayDoLessInFixedTime(const CaseResult& base, const CaseResult& next,
                           const CasePolicy& policy) {
   const std::vector<double> before = base.Typicals(counters::kWorkItems);
   if (before.empty()) return false;
   const auto [least, most] = std::ranges::minmax(before);
-  return least < most &&
+  return (least < most || before.size() == 1) &&
          next.Figure(counters::kWorkItems).value_or(0) * (1 + policy.threshold) < least;
 }
 
@@ -74,9 +74,7 @@ bool MayDoLessInFixedTime(const CaseResult& base, const CaseResult& next,
 WholeTime StoredWhole(const Results& base, const Results& next, const Policy& policy) {
   const CaseResult* const before = base.Find(kWorkTime);
   const CaseResult* const after = next.Find(kWorkTime);
-  if (before == nullptr || after == nullptr || !policy.filter.Admits(kWorkTime) ||
-      policy.For(kWorkTime).is_ignored)
-    return {};
+  if (before == nullptr || after == nullptr || !policy.Judges(kWorkTime)) return {};
   WholeTime whole{.is_judged = true};
   for (const CaseResult& launch : base.cases()) {
     if (const std::optional<double> weight = launch.Figure(counters::kWeight))
@@ -170,7 +168,7 @@ bool TimesThreadsDifferently(const Results& base, const Results& next) {
 Verdict CompareStored(const Results& base, const Results& next, const Policy& policy,
                       const StoredOptions& options) {
   Findings verdict = CompareSetups(base.setup(), next.setup(), policy, options.allow_other_device,
-                                   IsJudgedWhole(base, next) && !policy.For(kWorkTime).is_ignored);
+                                   IsJudgedWhole(base, next) && !policy.RestsOnReplays());
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
   StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
   const CaseRules rules(verdict, options.demands_base);
@@ -191,7 +189,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     } else if (auto row = rules.JudgeFacts(pairing, before, after)) {
       rows.push_back(std::move(*row));
     } else {
-      for (const Metric& metric : rules.MetricsOf(before, after)) {
+      for (const Metric& metric : rules.MetricsOf(pairing, before, after)) {
         rows.push_back(
             judge.Judge(pairing, *old_case, *new_case, metric, TickError(metric, *before, *after)));
         rules.JudgeOutput(pairing, *before, *after, rows.back());

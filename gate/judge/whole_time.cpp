@@ -11,13 +11,6 @@ namespace clgate {
 
 namespace {
 
-// Of the threshold. A program that slows by less must pass, and so must a kernel that adds less.
-constexpr double kMinorPart = 0.2;
-
-bool IsOfWholeRuns(const CaseVerdict& row) {
-  return row.metric.is_of_program() && !row.metric.is_count();
-}
-
 std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
   const std::optional<double> most = row.status == Status::kSlower ? row.change
                                      : row.interval ? std::optional(row.interval->high)
@@ -30,7 +23,7 @@ std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
   // A launch that alignment has added stands at least for itself.
   const double share =
       std::max(whole.weights.at(row.name), 1.0) * row.base.value_or(0) * *most / program_ns;
-  const double limit = kMinorPart * row.threshold;
+  const double limit = kFloorOfThreshold * row.threshold;
   if (!(share < limit)) return "";
   return fmt::format("it adds {}{:.2g}% to the program's time, and a kernel fails from {:g}%",
                      row.status == Status::kSlower ? "" : "at most ", 100 * std::max(share, 0.0),
@@ -41,7 +34,7 @@ std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {
   if (row.name == kWorkTime && whole.has_only_moved)
     return "time has moved into it from the program's start or end, and the whole run is not that "
            "much slower";
-  if (IsOfWholeRuns(row))
+  if (row.metric.is_of_runs())
     return row.status == Status::kUndecided && whole.has_failed ? "the program is slower already"
                                                                 : "";
   if (row.name != kDeviceTime) return WhyMinor(whole, row);
@@ -54,8 +47,9 @@ std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {
 
 void WholeTime::Consider(const CaseVerdict& row) {
   if (row.name == kWorkTime) work = row;
-  has_failed |= IsOfWholeRuns(row) && row.status == Status::kSlower &&
+  has_failed |= row.metric.is_of_runs() && row.status == Status::kSlower &&
                 !(row.name == kWorkTime && has_only_moved);
+  has_rate |= rates.contains(row.name) && row.change && row.status != Status::kUndecided;
   if (row.name == kDeviceTime) device_ns = row.base.value_or(0);
 }
 
@@ -68,7 +62,7 @@ bool WholeTime::Outrank(CaseVerdict& row) const {
     row.lacks_base = false;
   }
   if (reason.empty()) return false;
-  row.acceptance.slower = IsOfWholeRuns(row) && row.status == Status::kUndecided && has_failed;
+  row.acceptance.slower = row.metric.is_of_runs() && row.status == Status::kUndecided && has_failed;
   row.status = Status::kSkipped;
   row.reason = reason;
   return true;

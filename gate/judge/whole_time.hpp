@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "gate/model/verdict.hpp"
 #include "protocol/case_facts.hpp"
@@ -14,7 +15,8 @@ struct WholeTime {
   bool has_failed = false;               // on one of its times or figures
   // Its work takes longer and the program does not, as when the first command is issued sooner.
   bool has_only_moved = false;
-  bool has_rate = false;  // a printed figure that is better when higher is judged
+  std::set<std::string> rates = {};            // the printed figures that are better when higher
+  bool has_rate = false;                       // one of those has been compared and decided
   std::map<std::string, double> weights = {};  // how many of the base's launches a case stands for
   double device_ns = 0;                        // of all those
 

@@ -49,7 +49,7 @@ BothSides<Traced> TraceBoth(const TraceRequest& request) {
 
 Verdict ExplainedByTraces(const Verdict& verdict, const TraceRequest& request) {
   const auto slower = std::ranges::find_if(verdict->cases, [](const CaseVerdict& row) {
-    return row.status == Status::kSlower && row.metric.is_of_program() && !row.metric.is_count();
+    return row.status == Status::kSlower && row.metric.is_of_runs();
   });
   if (slower == verdict->cases.end() && request.folder.empty()) return verdict;
   if (request.programs[0] == nullptr || request.programs[1] == nullptr)

@@ -81,8 +81,7 @@ void ProgramRounds::Measure(const std::vector<const Pairing*>& cases, const Rece
 CaseRound ProgramRounds::RoundOf(const Pairing& pairing, const BothSides<TimedRun>& runs) const {
   Observation base = ObservationOf(runs[0], pairing.name, pairing.program_metrics);
   Observation next = ObservationOf(runs[1], pairing.name, pairing.program_metrics);
-  // A figure that only the new side prints is an added case.
-  if (!base.is_measured()) return {.next = next};
+  if (!base.is_measured() && pairing.policy.is_new) return {.next = next};
   if (!clocked_ || !next.figures.contains(counters::kProgram)) return {base, next};
 
   // Where the time has followed the work, it was not fixed.

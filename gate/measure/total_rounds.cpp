@@ -24,7 +24,7 @@ void Add(const std::string& name, const std::optional<Observation>& part, double
 }  // namespace
 
 bool TotalRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) {
-  if (summands_.empty() || cases.empty()) return source_->MeasureRound(std::move(cases), receive);
+  if (summands_.empty()) return source_->MeasureRound(std::move(cases), receive);
   std::map<std::string, const Pairing*> open;
   for (const Pairing* pairing : cases) open[pairing->name] = pairing;
   const bool sums = open.contains(kDeviceTime);

@@ -41,8 +41,10 @@ struct Metric {
   bool is_printed() const {
     return name == counters::kPrintedLower || name == counters::kPrintedHigher;
   }
+  // Whether timed runs of a recorded program measure it.
+  bool is_of_runs() const { return is_printed() || name == counters::kProgram; }
   // Its case has no other, so --metric does not replace it.
-  bool is_of_program() const { return is_count() || is_printed() || name == counters::kProgram; }
+  bool is_of_program() const { return is_count() || is_of_runs(); }
 
   // "ns", "B" or "", as the history and the report spell it.
   const char* UnitName() const;

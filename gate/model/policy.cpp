@@ -7,8 +7,9 @@
 namespace clgate {
 
 Limits CasePolicy::limits() const {
-  const double floor = std::log1p(threshold / 5);
-  if (!may_be_slower || *may_be_slower < threshold / 5) return {floor, std::log1p(threshold)};
+  const double floor = std::log1p(kFloorOfThreshold * threshold);
+  if (!may_be_slower || *may_be_slower < kFloorOfThreshold * threshold)
+    return {floor, std::log1p(threshold)};
   // What has been accepted must pass, so it becomes the floor.
   const double accepted = std::log1p(*may_be_slower);
   return {accepted, std::max(accepted + floor, std::log1p(threshold))};
@@ -34,14 +35,19 @@ CasePolicy Policy::For(const std::string& name) const {
     policy.may_be_removed |= rule.removed;
     policy.may_be_changed |= rule.changed;
     policy.may_be_loosened |= rule.loosened;
+    policy.is_new |= rule.is_new;
     policy.tolerance = rule.tolerance.value_or(policy.tolerance);
     if (rule.slower) policy.may_be_slower = rule.slower;
   }
   return policy;
 }
 
+bool Policy::RestsOnReplays() const {
+  return For(kWorkTime).is_ignored || (!Judges(kWorkTime) && Judges(kDeviceTime));
+}
+
 bool Policy::Names(const std::string& launch) const {
-  return filter.Admits(launch) && !filter.Admits(launch.substr(0, launch.find("/launch:")));
+  return filter.Admits(launch) && !filter.Admits(FirstLaunchOf(launch));
 }
 
 std::string Policy::NewName(const std::string& base_name) const {

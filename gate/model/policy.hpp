@@ -13,6 +13,8 @@
 namespace clgate {
 
 inline constexpr double kDefaultThreshold = 0.05;
+// A slowdown of less than this part of the threshold must pass.
+inline constexpr double kFloorOfThreshold = 0.2;
 
 // What the user asks of one case.
 struct CasePolicy {
@@ -21,6 +23,7 @@ struct CasePolicy {
   bool may_be_removed = false;
   bool may_be_changed = false;
   bool may_be_loosened = false;
+  bool is_new = false;  // a figure that the base's config lacks, so the base need not print it
   std::optional<double> may_be_slower = {};
   double tolerance = 0;  // of a recorded program's floats, relative; 0 for the default
 
@@ -41,6 +44,7 @@ struct Policy {
     bool removed = false;
     bool changed = false;
     bool loosened = false;
+    bool is_new = false;
     std::optional<double> slower = {};
     std::optional<double> tolerance = {};
   };
@@ -66,6 +70,13 @@ struct Policy {
   std::vector<std::string> notes = {};  // on what the config asks that the base's does not
 
   CasePolicy For(const std::string& name) const;
+
+  bool Judges(const std::string& name) const {
+    return filter.Admits(name) && !For(name).is_ignored;
+  }
+
+  // Whether the sum of a recorded program's replays must stand for its time.
+  bool RestsOnReplays() const;
 
   // Whether the filter asks for this later launch of a kernel, and not for its first.
   bool Names(const std::string& launch) const;

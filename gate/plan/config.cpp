@@ -115,6 +115,9 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
   for (const auto& [name, node] : top.MembersOf("figures")) {
     policy.figures.push_back(
         Parsed(node, [&key = name](const std::string& text) { return PrintedFigure(key, text); }));
+    if (base_config && !(base.contains("figures") && base["figures"].contains(name)))
+      policy.rules.push_back(
+          {.cases = Pattern(Pattern::Literal(policy.figures.back().CaseName())), .is_new = true});
   }
   // A figure that a change takes out of the config would leave the verdict without a word.
   if (base.contains("figures") && base["figures"].is_object()) {

@@ -178,7 +178,7 @@ void RecordedSides::PlanTimedCases(const Policy& policy, bool may_be_proven_same
 bool RecordedSides::IsJudgedWhole(const Policy& policy) const {
   const ResultComparison& result = alignment_.result;
   // A result that fails has told what is wrong already.
-  return programs()[1] != nullptr && !policy.For(kWorkTime).is_ignored && result.bytes > 0 &&
+  return programs()[1] != nullptr && !policy.RestsOnReplays() && result.bytes > 0 &&
          result.finding.status != Status::kUndecided;
 }
 

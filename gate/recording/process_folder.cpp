@@ -25,16 +25,6 @@ std::unique_ptr<recorder::Ledger> ReadLedger(const std::filesystem::path& folder
   return ledger;
 }
 
-bool HasFirstCommand(const std::filesystem::path& run) {
-  return std::ranges::any_of(ProcessFolders(run), [](const std::filesystem::path& folder) {
-    recorder::Stamps stamps{};
-    std::ifstream(folder / recorder::kLedgerFile, std::ios::binary)
-        .seekg(offsetof(recorder::Ledger, stamps))
-        .read(reinterpret_cast<char*>(&stamps), sizeof stamps);
-    return stamps.first_command != 0;
-  });
-}
-
 std::filesystem::path CompleteFlow(const recorder::FlowTail& tail,
                                    const std::filesystem::path& folder) {
   std::filesystem::path path = folder / recorder::kFlowFile;

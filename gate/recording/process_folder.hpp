@@ -15,9 +15,6 @@ std::vector<std::filesystem::path> ProcessFolders(const std::filesystem::path& r
 
 std::unique_ptr<recorder::Ledger> ReadLedger(const std::filesystem::path& folder);
 
-// Of a timed run, which may still be going.
-bool HasFirstCommand(const std::filesystem::path& run);
-
 // Appends the ledger's `tail` to the process's flow, and returns that file.
 std::filesystem::path CompleteFlow(const recorder::FlowTail& tail,
                                    const std::filesystem::path& folder);

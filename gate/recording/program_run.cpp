@@ -58,7 +58,7 @@ void AddRecorder(Suite& program, const std::filesystem::path& folder, recorder::
 }  // namespace
 
 ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, recorder::Mode mode,
-                           std::optional<Pause> pause) {
+                           std::optional<Seconds> pause) {
   using Clock = std::chrono::steady_clock;
   const RecordOptions options = program.record.value();
   const bool is_recorded = mode == recorder::Mode::kRecorded;
@@ -76,12 +76,9 @@ ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, r
                     fate),
         last_output());
   };
-  while (pause && !HasFirstCommand(folder) && Clock::now() - start < options.timeout &&
-         !child.WaitFor(kGlance / 10)) {
-  }
-  if (pause && !child.WaitFor(pause->after)) {
+  while (pause && Clock::now() - start < options.timeout && !child.WaitFor(*pause)) {
     child.Stop();
-    std::this_thread::sleep_for(pause->length);
+    std::this_thread::sleep_for(*pause);
     child.Continue();
   }
   Clock::time_point last_seen_running = start;

@@ -15,17 +15,12 @@ struct ProgramRun {
   std::vector<PrivateText> output = {};  // of a timed run: the standard one, and the errors
 };
 
-// A stop of the program's processes, as by Ctrl-Z.
-struct Pause {
-  Seconds after;  // its first command
-  Seconds length;
-};
-
 // Runs the command that prepares the program, and then the program until the last of its processes
 // has ended, with the recorder writing into `folder`. Throws when either fails or hangs, and in a
 // recorded run when the program starts a process that the recorder cannot follow.
+// With a `pause`, the program is stopped for that long, as by Ctrl-Z, whenever it has run as long.
 ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder,
                            recorder::Mode mode = recorder::Mode::kRecorded,
-                           std::optional<Pause> pause = {});
+                           std::optional<Seconds> pause = {});
 
 }  // namespace clgate

@@ -67,12 +67,12 @@ void AddCommands(const Timeline& timeline, const BusyTime& busy, Breakdown& part
   parts.amount = amounts[0] > 0 ? amounts[0] : amounts[1];
 }
 
+}  // namespace
+
 Part PartOfCall(Role role) {
   if (role == Role::kBuild) return Part::kBuilds;
   return role == Role::kAllocation ? Part::kAllocations : Part::kCalls;
 }
-
-}  // namespace
 
 double Breakdown::total_ns() const { return std::reduce(ns.begin(), ns.end()); }
 

@@ -22,6 +22,9 @@ enum class Part {
 };
 inline constexpr size_t kParts = static_cast<size_t>(Part::kEnd) + 1;
 
+// The part that the time within such a call counts for, while the device is idle.
+Part PartOfCall(Role role);
+
 // All that happens at one place in the program.
 struct SiteTally {
   Role role = Role::kOther;

@@ -24,8 +24,9 @@ bool MayRunForFixedTime(const TimedRun& base, const TimedRun& next) {
 
 ClockedAmounts FindClockedAmounts(const Suite& program, const TimedRun& usual) {
   constexpr double kLeastLoss = 0.1;
-  const Seconds work(usual.work_ns / 1e9);
-  const TimedRun paused = RunTimed(program, Pause{work / 4, work / 2});
+  constexpr int kPauses = 4;
+  const TimedRun paused =
+      RunTimed(program, Seconds(std::max(usual.work_ns / 1e9 / (2 * kPauses), 1e-3)));
   ClockedAmounts clocked;
   for (size_t kind = 0; kind < clocked.size(); ++kind)
     clocked[kind] = LogRatio(usual.amounts, paused.amounts, kind) < -kLeastLoss;

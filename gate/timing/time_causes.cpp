@@ -155,10 +155,7 @@ class TimeExplainer {
     if (part > Part::kBuilds) return "";
     const bool is_on_device = part < Part::kOverlap;
     const SiteTest belongs = [&](const SiteTally& tally) {
-      if (is_on_device) return tally.role == static_cast<Role>(part);
-      return tally.role == Role::kBuild
-                 ? part == Part::kBuilds
-                 : part == (tally.role == Role::kAllocation ? Part::kAllocations : Part::kCalls);
+      return is_on_device ? tally.role == static_cast<Role>(part) : PartOfCall(tally.role) == part;
     };
     const auto list = is_on_device ? &Breakdown::commands : &Breakdown::calls;
     const auto [before, now] =

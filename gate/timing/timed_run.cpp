@@ -10,7 +10,7 @@
 
 namespace clgate {
 
-TimedRun RunTimed(const Suite& program, std::optional<Pause> pause) {
+TimedRun RunTimed(const Suite& program, std::optional<Seconds> pause) {
   const TemporaryFolder folder;
   const ProgramRun ran = RunWithRecorder(program, folder.path(), recorder::Mode::kTimed, pause);
   const int64_t start = ran.start.time_since_epoch().count();
@@ -59,9 +59,11 @@ Observation ObservationOf(const TimedRun& run, const std::string& name,
                           const std::vector<Metric>& metrics) {
   Observation seen{{.checked = true}};
   if (!metrics.at(0).is_printed()) {
+    const uint64_t items = run.amounts[recorder::kWorkItems];
     seen.figures = {{counters::kProgram, name == kWorkTime ? run.work_ns : run.wall_ns},
                     {counters::kWall, run.wall_ns},
-                    {counters::kWorkItems, static_cast<double>(run.amounts[recorder::kWorkItems])}};
+                    {counters::kWorkItems,
+                     static_cast<double>(items > 0 ? items : run.amounts[recorder::kTransferred])}};
     return seen;
   }
   const auto printed = run.printed.find(name);

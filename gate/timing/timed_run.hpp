@@ -23,7 +23,7 @@ struct TimedRun {
 };
 
 // `program` has `record` set. Throws Error when it fails.
-TimedRun RunTimed(const Suite& program, std::optional<Pause> pause = {});
+TimedRun RunTimed(const Suite& program, std::optional<Seconds> pause = {});
 
 // The cases that timed runs measure, each with its metrics.
 std::map<std::string, std::vector<Metric>> TimedCasesOf(const Suite& program);

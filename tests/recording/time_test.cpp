@@ -54,6 +54,16 @@ TEST_F(RecordedTime, ThatCannotBeTakenIsNoPass) {
   EXPECT_THAT(Clgate("gate frames frames --figure x=y"), Exits(2, "need --record"));
 }
 
+TEST_F(RecordedTime, OfAFigureThatTheBaseDoesNotPrintIsNoPassUnlessTheConfigAddsIt) {
+  Write("clgate.json", R"json({"figures": {"fps:higher": "^new (\\S+)"}})json");
+  Write("before.json", "{}");
+  const std::string gate = "gate sh sh --record --filter 'fig|result' --new-env LINE=new ";
+  const std::string program = " -- -c 'frames; echo $LINE 5'";
+  EXPECT_THAT(Clgate(gate + "--undecided warn" + program),
+              Exits(4, "only where both sides print it"));
+  EXPECT_THAT(Clgate(gate + "--base-config before.json" + program), Exits(0, "1 added"));
+}
+
 TEST_F(RecordedTime, OfAProgramThatOnlyMovesDataIsJudged) {
   EXPECT_THAT(
       Gate("--base-env LAUNCHES=0 --new-env LAUNCHES=0 --new-env SLEEP_MS=25 --filter -wall"),

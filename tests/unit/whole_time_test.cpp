@@ -1,3 +1,5 @@
+#include "gate/judge/whole_time.hpp"
+
 #include <gmock/gmock.h>
 
 #include "gate/judge/live_judge.hpp"
@@ -71,6 +73,27 @@ TEST(WholeTime, FailsWorkThatTheStartHidesButNotWorkThatHasOnlyMoved) {
               ElementsAre(Pair(kWallTime, "same"), Pair(kWorkTime, "slower")));
   EXPECT_THAT(ScriptedProgram({{kWorkTime, {100, 120}}, {kWallTime, {1000, 1000}}}).Gate(),
               ElementsAre(Pair(kWallTime, "same"), Pair(kWorkTime, "skipped")));
+}
+
+TEST(WholeTime, LetsOnlyARateThatWasComparedJudgeAFixedTime) {
+  const auto is_excused_by = [](const CaseVerdict& rate) {
+    WholeTime whole{.is_judged = true, .rates = {rate.name}};
+    whole.Consider(rate);
+    CaseVerdict work{.name = kWorkTime,
+                     .metric = Metric::Named("program_ns"),
+                     .status = Status::kUndecided,
+                     .lacks_base = true};
+    return whole.Outrank(work);
+  };
+  EXPECT_TRUE(
+      is_excused_by({.name = "figure/fps", .metric = {}, .status = Status::kSame, .change = 0}));
+  EXPECT_FALSE(is_excused_by({.name = "figure/fps", .metric = {}, .status = Status::kAdded}));
+}
+
+TEST(WholeTime, RestsOnTheReplaysWhereAFilterLeavesOnlyTheirSum) {
+  EXPECT_TRUE(Policy{.filter = Filter("-work_time")}.RestsOnReplays());
+  EXPECT_FALSE(Policy{.filter = Filter("^blur$")}.RestsOnReplays());
+  EXPECT_FALSE(Policy().RestsOnReplays());
 }
 
 TEST(WholeTime, OfAVeryShortProgramMustGrowByMilliseconds) {

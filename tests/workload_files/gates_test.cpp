@@ -44,10 +44,11 @@ TEST_F(FileGate, KeepsFilesNamedByAbsolutePathsAndSurvivesAMove) {
 
 TEST_F(FileGate, KeepsNoFileFromOutsideTheProjectAndNoticesItsEdits) {
   WriteAgainstBase();
-  ASSERT_THAT(Shell("cd suite && clgate baseline save --processes 1 w.json"), Exits(0));
+  ASSERT_THAT(Shell(kScriptedTimes + "cd suite && clgate baseline save --processes 1 w.json"),
+              Exits(0));
   EXPECT_THAT(Shell("grep -r 'define FACTOR' suite"), Exits(1));
   const std::string check =
-      "cd suite && clgate baseline check --processes 1 --threshold 900% w.json";
+      kScriptedTimes + "cd suite && clgate baseline check --processes 1 w.json";
   EXPECT_THAT(Shell(check), Exits(0, "1 same"));
   Write("inc/factor.h", "#define FACTOR 3");
   EXPECT_THAT(Shell(check), Exits(4, "one outside the project has changed"));
