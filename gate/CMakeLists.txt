@@ -10,8 +10,8 @@ clgate_add_layer(clgate_gate model
   SOURCES metric.cpp pairing.cpp policy.cpp printed_figure.cpp ticks.cpp verdict.cpp work.cpp)
 clgate_add_layer(clgate_gate judge
   USES results statistics model
-  SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp live_judge.cpp merge.cpp
-    program_rules.cpp source_change.cpp stored.cpp whole_time.cpp why.cpp)
+  SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp launch_rows.cpp live_judge.cpp
+    merge.cpp program_rules.cpp source_change.cpp stored.cpp whole_time.cpp why.cpp)
 clgate_add_layer(clgate_gate suites
   USES preload results model
   SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp interrupt.cpp
@@ -19,9 +19,10 @@ clgate_add_layer(clgate_gate suites
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
-  SOURCES atomics.cpp collect.cpp data.cpp escapes.cpp identity.cpp process_folder.cpp
-    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp thinning.cpp
-    totals.cpp trial.cpp variation.cpp workload_text.cpp)
+  SOURCES collect.cpp data.cpp escapes.cpp expected_data.cpp identity.cpp process_folder.cpp
+    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp rounding_noise.cpp
+    source_facts.cpp thinning.cpp totals.cpp trial.cpp value_layout.cpp variation.cpp
+    workload_text.cpp)
 clgate_add_layer(clgate_gate timing
   USES model suites recording
   SOURCES breakdown.cpp call_sites.cpp fixed_time.cpp time_causes.cpp timed_run.cpp timeline.cpp
@@ -29,8 +30,8 @@ clgate_add_layer(clgate_gate timing
 clgate_add_layer(clgate_gate align
   USES model recording
   SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
-    download_match.cpp randomness.cpp result.cpp sample_pairs.cpp unchecked_kernels.cpp
-    use_pairs.cpp)
+    download_match.cpp download_order.cpp launch_trials.cpp randomness.cpp result.cpp
+    sample_pairs.cpp stated_types.cpp unchecked_kernels.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
@@ -45,8 +46,8 @@ clgate_add_layer(clgate_gate measure
     process_rounds.cpp program_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
     turn_rounds.cpp turns.cpp)
 clgate_add_layer(clgate_gate live
-  USES statistics model judge suites timing plan measure
-  SOURCES explain.cpp explain_program.cpp live_gate.cpp)
+  USES statistics model judge suites recording timing git plan measure
+  SOURCES explain.cpp explain_program.cpp live_gate.cpp source_finder.cpp)
 clgate_add_layer(clgate_gate tune
   USES results statistics model suites recording measure
   SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
@@ -74,7 +75,7 @@ clgate_add_layer(clgate_gate commands
 target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}"
   CL_TARGET_OPENCL_VERSION=300)
-target_include_directories(clgate_gate SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})  # for its halves
+target_include_directories(clgate_gate SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})  # for its constants
 
 include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "io/pattern.hpp"
 #include "io/text.hpp"
 
 namespace clgate {
@@ -52,7 +53,10 @@ std::string SizeKey(std::string_view name, const std::string& fingerprint) {
                      AxisValueOf(name, "launch").value_or(""));
 }
 
-std::string FirstLaunchOf(const std::string& name) { return name.substr(0, name.find("/launch:")); }
+std::string FirstLaunchOf(const std::string& name) {
+  static const Pattern kLaterLaunch("/launch:[0-9]+(/side:new)?$");
+  return name.find("/launch:") == std::string::npos ? name : kLaterLaunch.RemovedFrom(name);
+}
 
 std::string_view FamilyOf(std::string_view name) { return name.substr(0, name.find('/')); }
 

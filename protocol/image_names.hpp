@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 // The words of a workload file for images and samplers. The recorder writes them, and clgate-bench
 // reads them.
@@ -69,5 +70,14 @@ inline constexpr std::array<Mode, 5> kAddressing = {
      {"MIRRORED_REPEAT", CL_ADDRESS_MIRRORED_REPEAT}}};
 inline constexpr std::array<Mode, 2> kFilters = {
     {{"NEAREST", CL_FILTER_NEAREST}, {"LINEAR", CL_FILTER_LINEAR}}};
+
+// Null for a code that has no word.
+template <typename Entry, size_t kSize>
+const Entry* EntryFor(uint64_t code, const std::array<Entry, kSize>& entries) {
+  for (const Entry& entry : entries) {
+    if (entry.code == code) return &entry;
+  }
+  return nullptr;
+}
 
 }  // namespace clgate::image_names

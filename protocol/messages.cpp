@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/error.hpp"
+#include "protocol/hash.hpp"
 #include "protocol/variables.hpp"
 
 template <>
@@ -22,7 +23,7 @@ CLGATE_MESSAGE(Problem, kind, detail, is_against_base, is_unwritten, has_implied
 namespace worker {
 CLGATE_MESSAGE(DeviceFindings, clock_fault, driver_hashes)
 CLGATE_MESSAGE(Start, place, found, earlier_processes, later_processes, program_folder,
-               default_device, is_stored, is_tuning, describes_kernels)
+               default_device, is_stored, is_tuning, trusts_data_names, describes_kernels)
 CLGATE_MESSAGE(CaseKeys, launches, source)
 CLGATE_MESSAGE(ParameterFacts, name, element, is_read_only)
 CLGATE_MESSAGE(Greeting, protocol, case_timeout, workloads, inputs, absent_inputs, left_out,
@@ -59,6 +60,8 @@ Request RequestNamed(const std::string& name, const nlohmann::json& message) {
 }
 
 }  // namespace
+
+std::string Export::FileOf(const std::string& buffer) { return HashText(buffer); }
 
 std::string BaseNameOf(const std::string& buffer, const BaseNames& names) {
   return names.contains(buffer) ? names.at(buffer) : buffer;

@@ -39,6 +39,7 @@ struct Start {
   std::string default_device = {};  // that a recorded program has used
   bool is_stored = false;           // the workload files come from git or from a kept suite
   bool is_tuning = false;           // the workload files are read for a race
+  bool trusts_data_names = false;   // clgate has just named the data files for their contents
   bool describes_kernels = false;   // the greeting has their parameters
 };
 
@@ -51,10 +52,13 @@ struct CaseKeys {
   std::string source;
 };
 
-// One parameter of a kernel, as far as the driver tells.
+// Starts the type of a pointer to bytes that its kernel uses only as floating-point numbers.
+inline constexpr std::string_view kCastPrefix = "cast ";
+
+// One parameter of a kernel, as far as the driver and the source tell.
 struct ParameterFacts {
   std::string name;
-  std::string element = {};  // the scalar or vector type that it is or points to, if any
+  std::string element = {};  // the name of the ElementType that it is or points to, if known
   bool is_read_only = false;
 };
 
@@ -107,6 +111,9 @@ struct Compile {
 struct Export {
   std::filesystem::path folder;
   std::vector<std::string> buffers;
+
+  // The name of a buffer's file, since its own is a user's text.
+  static std::string FileOf(const std::string& buffer);
 };
 
 // To the new side: check this launch and all later ones against what the base has exported.

@@ -3,10 +3,25 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "io/quantity.hpp"
 
 namespace clgate {
+
+std::string MismatchText(const std::string& first, const std::string& worst, size_t bad,
+                         size_t all) {
+  std::string text =
+      fmt::format("{}. {} of {} values {} wrong", first, bad, all, bad == 1 ? "is" : "are");
+  if (worst != first) text += "; the worst: " + worst;
+  return text + '.';
+}
+
+std::string ToleranceText(double needed) {
+  const double last_digit = std::pow(10, std::floor(std::log10(needed)) - 1);
+  return fmt::format("{:.2g}", (std::floor(needed / last_digit * (1 + 1e-9)) + 1) * last_digit);
+}
+
 double RoundingToleranceOf(const Problem& problem) {
   // A plain sum of a hundred thousand floats can be this far from an exact one.
   constexpr double kMostRounding = 5e-3;
@@ -16,6 +31,9 @@ double RoundingToleranceOf(const Problem& problem) {
 
 std::string AdviceOnOutput(const Problem& problem, Audience audience) {
   std::string advice = problem.is_unwritten ? " It is still poison." : "";
+  if (!problem.passing_type.empty())
+    return fmt::format(" Nothing tells the type of {}. If it is {}, that is only rounding.",
+                       problem.untyped_buffer, problem.passing_type);
   if (audience == Audience::kUserOfRecording) {
     return advice + (RoundingToleranceOf(problem) == 0
                          ? ""

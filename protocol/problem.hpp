@@ -27,11 +27,20 @@ struct Problem {
   bool is_unwritten = false;     // the first wrong value is still poison
   bool has_implied_check = false;
   std::string passing_relative = {}, passing_absolute = {};  // a tolerance that would pass, if any
+  // A buffer of an unknown type, and the type as which it would pass.
+  std::string untyped_buffer = {}, passing_type = {};
 
   PrivateText log = {};  // the last output of a suite that has died
 
   bool is_wrong_result() const { return kind == Kind::kWrongOutput || kind == Kind::kStrayWrite; }
 };
+
+// The detail of a wrong output. `first` and `worst` each describe one element.
+std::string MismatchText(const std::string& first, const std::string& worst, size_t bad,
+                         size_t all);
+
+// Rounded up to two digits, so that it still passes as it is printed.
+std::string ToleranceText(double needed);
 
 // The relative tolerance that would pass a recorded launch, or 0 unless its errors are as small as
 // those of rounding.

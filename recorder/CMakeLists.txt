@@ -20,6 +20,7 @@ add_library(clgate_recorder MODULE
   trace_hooks.cpp
   trace_log.cpp
   transfer_hooks.cpp
+  usm.cpp
   wait_hooks.cpp
   ../clc/lexer.cpp
   ../store/blob_name.cpp

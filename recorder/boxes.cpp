@@ -42,13 +42,23 @@ std::vector<uint64_t> ImageSizesOf(cl_mem memory) {
           ImageInfo(memory, CL_IMAGE_ELEMENT_SIZE),
           ImageInfo(memory, CL_IMAGE_WIDTH),
           extent(CL_IMAGE_HEIGHT, CL_MEM_OBJECT_IMAGE1D_ARRAY),
-          extent(CL_IMAGE_DEPTH, CL_MEM_OBJECT_IMAGE2D_ARRAY)};
+          extent(CL_IMAGE_DEPTH, CL_MEM_OBJECT_IMAGE2D_ARRAY),
+          BufferBeneath(memory) != nullptr ? ImageInfo(memory, CL_IMAGE_ROW_PITCH) : 0};
+}
+
+cl_mem BufferBeneath(cl_mem memory) {
+  if (TypeOf(memory) == CL_MEM_OBJECT_BUFFER) return nullptr;
+  auto* whole =
+      Info<cl_mem, &cl_icd_dispatch::clGetMemObjectInfo>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  if (whole == nullptr)
+    whole = Info<cl_mem, &cl_icd_dispatch::clGetImageInfo>(memory, CL_IMAGE_BUFFER);
+  return whole != nullptr && TypeOf(whole) == CL_MEM_OBJECT_BUFFER ? whole : nullptr;
 }
 
 flow::Box ImageBoxOf(cl_mem image, const size_t* origin, const size_t* region) {
   const std::vector<uint64_t> sizes = ImageSizesOf(image);
   const size_t pixel = sizes.at(flow::kPixelBytes);
-  const size_t row = pixel * sizes.at(flow::kWidth);
+  const size_t row = std::max(pixel * sizes.at(flow::kWidth), sizes.at(flow::kRowPitch));
   return BoxOf(std::array{origin[0] * pixel, origin[1], origin[2]}.data(),
                std::array{region[0] * pixel, region[1], region[2]}.data(), row,
                row * sizes.at(flow::kHeight));

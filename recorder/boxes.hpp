@@ -18,4 +18,7 @@ flow::Box ImageBoxOf(cl_mem image, const size_t* origin, const size_t* region);
 // Of the same pixels in the host's memory.
 flow::Box HostBoxOf(cl_mem image, const size_t* region, size_t row_pitch, size_t slice_pitch);
 
+// The buffer that an image lies over. Null for any other memory.
+cl_mem BufferBeneath(cl_mem memory);
+
 }  // namespace clgate::recorder

@@ -5,10 +5,15 @@
 #include <cstring>
 
 #include "protocol/image_names.hpp"
-#include "recorder/drivers.hpp"
+#include "recorder/boxes.hpp"
+#include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
 namespace {
+
+constexpr uint64_t kLargestHeldRegion = uint64_t{16} << 20U;
+constexpr uint64_t kBytesOfPart = uint64_t{4} << 20U;
+constexpr const char* kUnreadable = "the driver would not let its memory be read";
 
 template <typename Handle>
 Handle HandleIn(std::string_view bytes) {
@@ -66,13 +71,13 @@ std::string BinaryOf(cl_kernel kernel, cl_command_queue queue) {
 }  // namespace
 
 Capture::Capture(LaunchRecord launch, cl_command_queue queue, cl_kernel kernel,
-                 const KernelFacts& facts, const Objects& objects)
-    : record_(std::move(launch)), queue_(queue), program_(facts.program) {
-  for (size_t d = 0; d < record_.local.size(); ++d) {
-    if (record_.local[d] == 0 || record_.global[d] % record_.local[d] != 0)
-      MarkNotReplayable("its work-groups are of unequal sizes");
-  }
-  DescribeArguments(facts.arguments, objects);
+                 const KernelFacts& facts, Recorder& recorder)
+    : record_(std::move(launch)),
+      queue_(queue),
+      program_(facts.program),
+      may_wait_(recorder.objects().MayWaitForCommands()) {
+  DescribeArguments(facts.arguments, recorder.objects());
+  if (bytes() > recorder.store().limit()) MarkOverLimit(recorder.store());
   if (record_.not_replayable_reason.empty() && program_->is_opaque()) {
     std::string binary = BinaryOf(kernel, queue);
     if (binary.empty()) MarkNotReplayable("the driver gives neither a source nor a binary of it");
@@ -115,13 +120,18 @@ void Capture::DescribeArguments(const std::vector<KernelArgument>& arguments,
       if (start == nullptr) return MarkNotReplayable("it takes a pointer to the host's own memory");
       record.offset = static_cast<size_t>(pointer - start);
       record.size = bytes - record.offset;
-      regions.emplace_back(index, Region{.block = start, .record = {bytes, "svm"}});
+      regions.emplace_back(
+          index, Region{.block = start,
+                        .record = {bytes, "svm"},
+                        .is_usm = objects.svm_blocks.at(start).kind != SvmBlock::Kind::kSvm});
     } else if (argument.kind == ArgumentKind::kMemory) {
       const Region& region =
           regions.emplace_back(index, Region::Of(HandleIn<cl_mem>(argument.bytes))).second;
       MarkNotReplayable(region.not_replayable_reason);
       record.offset = region.offset;
       record.size = region.record.bytes;
+      if (region.record.image.empty())
+        record.image = ImageSizesOf(HandleIn<cl_mem>(argument.bytes));
     }
   }
   if (record_.not_replayable_reason.empty()) JoinRegions(regions);
@@ -156,10 +166,58 @@ uint64_t Capture::bytes() const {
 void Capture::Read(const Events& waits, std::vector<std::string>& contents) {
   contents.resize(regions_.size());
   for (size_t i = 0; i < regions_.size(); ++i) {
+    if (IsReadInParts(regions_[i])) continue;
     cl_event read = StartReading(queue_, regions_[i], waits, contents[i]);
-    if (read == nullptr) return MarkNotReplayable("the driver would not let its memory be read");
+    if (read == nullptr) return MarkNotReplayable(kUnreadable);
     reads_.push_back(read);
   }
+}
+
+bool Capture::IsReadInParts(const Region& region) const {
+  return may_wait_ && region.record.image.empty() && region.record.bytes > kLargestHeldRegion;
+}
+
+void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*name) {
+  std::string part;
+  for (Region& region : regions_) {
+    if (!IsReadInParts(region)) continue;
+    // Another thread has just made an event or a callback, for which a read might wait for ever.
+    if (!recorder.objects().MayWaitForCommands()) return MarkNotReplayable(kUnreadable);
+    StoreData(recorder, region.record, name, [&](const auto& take) {
+      for (Region piece = region; piece.offset < region.end(); piece.offset += piece.record.bytes) {
+        piece.record.bytes = std::min(kBytesOfPart, region.end() - piece.offset);
+        cl_event read = StartReading(queue_, piece, {}, part);
+        if (read == nullptr) return MarkNotReplayable(kUnreadable);
+        DriverOf(read).clWaitForEvents(1, &read);
+        DriverOf(read).clReleaseEvent(read);
+        take(part);
+      }
+    });
+  }
+}
+
+void Capture::StoreData(Recorder& recorder, MemoryRecord& memory, std::string MemoryRecord::*name,
+                        const Store::ReadParts& read) {
+  if (!record_.not_replayable_reason.empty()) return;
+  const std::optional<std::string> stored = recorder.store().AddData([&](const auto& take) {
+    read([&](std::string_view part) {
+      if (HoldsSvmPointer(part, recorder.objects()))
+        MarkNotReplayable("its memory holds pointers into SVM");
+      take(part);
+    });
+  });
+  if (!stored) return MarkOverLimit(recorder.store());
+  memory.*name = *stored;
+  if (name == &MemoryRecord::after && !memory.is_written()) {
+    recorder.store().DropData(*stored);
+  } else {
+    stored_.push_back(*stored);
+  }
+}
+
+void Capture::MarkOverLimit(Store& store) {
+  MarkNotReplayable("there was no room for its data, which --record-limit gives");
+  store.ledger().health.is_over_limit = true;
 }
 
 Events Capture::ReadBefore(const Events& waits) {
@@ -185,26 +243,27 @@ bool Capture::HasEnded() const {
          (!was_launched() || recorder::HasEnded(launch_));
 }
 
-LaunchRecord Capture::Keep(Store& store, const Objects& objects) {
+LaunchRecord Capture::Keep(Recorder& recorder) {
   const auto has_failed = [](cl_event event) {
     return Info<cl_int, &cl_icd_dispatch::clGetEventInfo>(event,
                                                           CL_EVENT_COMMAND_EXECUTION_STATUS) < 0;
   };
   if (has_failed(launch_) || std::ranges::any_of(reads_, has_failed))
     MarkNotReplayable("it failed in the program");
-  for (size_t i = 0; i < regions_.size() && record_.not_replayable_reason.empty(); ++i) {
-    if (HoldsSvmPointer(before_[i], objects) || HoldsSvmPointer(after_[i], objects))
-      MarkNotReplayable("its memory holds pointers into SVM");
-  }
-  if (!record_.not_replayable_reason.empty())
-    return {.ordinal = record_.ordinal, .not_replayable_reason = record_.not_replayable_reason};
-  store.AddProgram(*program_);
-  record_.program = program_->record;
   for (size_t i = 0; i < regions_.size(); ++i) {
     MemoryRecord& memory = record_.memories.emplace_back(regions_[i].record);
-    memory.before = store.AddData(before_[i]);
-    memory.after = after_[i] == before_[i] ? memory.before : store.AddData(after_[i]);
+    if (IsReadInParts(regions_[i])) continue;
+    StoreData(recorder, memory, &MemoryRecord::before, [&](const auto& take) { take(before_[i]); });
+    memory.after = memory.before;
+    if (after_[i] != before_[i])
+      StoreData(recorder, memory, &MemoryRecord::after, [&](const auto& take) { take(after_[i]); });
   }
+  if (!record_.not_replayable_reason.empty()) {
+    for (const std::string& name : stored_) recorder.store().DropData(name);
+    return {.ordinal = record_.ordinal, .not_replayable_reason = record_.not_replayable_reason};
+  }
+  recorder.store().AddProgram(*program_);
+  record_.program = program_->record;
   return std::move(record_);
 }
 

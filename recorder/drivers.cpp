@@ -1,6 +1,7 @@
 #include "recorder/drivers.hpp"
 
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
@@ -29,6 +30,7 @@ struct Driver {
 
 std::array<Driver, 32> drivers;
 std::atomic<size_t> driver_count = 0;
+thread_local const cl_icd_dispatch* stand_in = nullptr;
 
 cl_icd_dispatch* TableOf(const void* object) {
   return *static_cast<cl_icd_dispatch* const*>(object);
@@ -62,6 +64,7 @@ bool MakeWritable(void* start, size_t bytes) {
 
 void HookCalls(cl_icd_dispatch& table) {
   HookExtensions(table);
+  HookUsm();
   if (ModeOfRun() == Mode::kTimed) return HookForStamps(table);
   HookQueues(table);
   if (ModeOfRun() == Mode::kTraced) return HookForTrace(table);
@@ -113,7 +116,24 @@ void HookDriver(void* find_extension) {
   for (cl_platform_id platform : platforms) HookPlatform(platform);
 }
 
+const cl_icd_dispatch& HookedDriverOf(const void* object) { return *TableOf(object); }
+
+void StandInForDriver(const cl_icd_dispatch* table) { stand_in = table; }
+
+// The system reads it, so that a number which is no address does no harm.
+bool IsObjectOfDriver(const void* number, const void* known) {
+  const auto address = reinterpret_cast<uintptr_t>(number);
+  if (address < (uintptr_t{1} << 20U) || address >= (uintptr_t{1} << 57U) ||
+      address % sizeof(void*) != 0)
+    return false;
+  void* table = nullptr;
+  const iovec own{static_cast<void*>(&table), sizeof table},
+      far{const_cast<void*>(number), sizeof table};
+  return process_vm_readv(getpid(), &own, 1, &far, 1, 0) > 0 && table == TableOf(known);
+}
+
 const cl_icd_dispatch& DriverOf(const void* object) {
+  if (stand_in != nullptr) return *stand_in;
   const Driver* const driver = FindDriver(TableOf(object));
   return driver != nullptr ? driver->functions : *TableOf(object);
 }

@@ -15,9 +15,17 @@ void HookDriver(void* find_extension);
 
 // The functions of the object's driver, without the hooks.
 const cl_icd_dispatch& DriverOf(const void* object);
+// The same with them.
+const cl_icd_dispatch& HookedDriverOf(const void* object);
+// From now on DriverOf gives this thread that table; or for null, the driver's own again.
+void StandInForDriver(const cl_icd_dispatch* table);
+
+// Whether any number is the address of an object that has the same driver as `known`.
+bool IsObjectOfDriver(const void* number, const void* known);
 
 // Each fills in its part of a table. An entry that the driver lacks is null, and stays so.
 void HookExtensions(cl_icd_dispatch& table);
+void HookUsm();
 void HookQueues(cl_icd_dispatch& table);
 void HookWaits(cl_icd_dispatch& table);
 void HookMemory(cl_icd_dispatch& table);

@@ -27,12 +27,15 @@ Extensions& Hooked() {
 }
 
 void* FindExtension(cl_platform_id platform, const char* name) {
-  void* const found = DriverOf(platform).clGetExtensionFunctionAddressForPlatform(platform, name);
+  const auto find = DriverOf(platform).clGetExtensionFunctionAddressForPlatform;
+  void* const found = find(platform, name);
   if (found == nullptr) return nullptr;
   const std::lock_guard lock(Hooked().mutex);
   const auto entry = Hooked().by_name.find(name);
   if (entry == Hooked().by_name.end()) return found;
-  entry->second.functions[&DriverOf(platform)] = found;
+  // One hook may need the driver's function for another, which the program never asks for.
+  for (auto& [other, extension] : Hooked().by_name)
+    extension.functions[&HookedDriverOf(platform)] = find(platform, std::string(other).c_str());
   return entry->second.hook;
 }
 
@@ -46,7 +49,7 @@ void HookExtension(const char* name, void* hook) {
 void* ExtensionOf(const void* object, const char* name) {
   const std::lock_guard lock(Hooked().mutex);
   const auto& functions = Hooked().by_name.at(name).functions;
-  const auto own = object != nullptr ? functions.find(&DriverOf(object)) : functions.end();
+  const auto own = object != nullptr ? functions.find(&HookedDriverOf(object)) : functions.end();
   return (own != functions.end() ? own : functions.begin())->second;
 }
 

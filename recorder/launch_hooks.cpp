@@ -60,15 +60,14 @@ class Launching {
     recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
     HoldMemoryOf(*facts, recorder);
     step_.emplace(recorder, *facts, dimensions, offset, global, local);
-    if (!recorder.CanSample(*use_) || recorder.store().ledger().health.is_over_limit ||
-        !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
+    if (!recorder.CanSample(*use_) || !IsSample(ordinal_, ordinal_, use_->most_samples) ||
+        (count_ == 0) != (waits_ == nullptr))
       return;
     const auto sizes = [&](const size_t* given) {
       return std::vector<uint64_t>(given, given == nullptr ? given : given + dimensions);
     };
     const LaunchRecord launch{ordinal_, {}, sizes(global), sizes(local), sizes(offset)};
-    PlanCapture(recorder,
-                std::make_unique<Capture>(launch, queue_, kernel, *facts, recorder.objects()));
+    PlanCapture(recorder, std::make_unique<Capture>(launch, queue_, kernel, *facts, recorder));
   }
 
   void CountOther(Recorder& recorder, const std::string& name, const char* not_replayable_reason) {
@@ -83,7 +82,10 @@ class Launching {
     Events waits;
     if (capture_) {
       FinishOtherQueues();
-      WithRecorder([&](Recorder&) { waits = capture_->ReadBefore({waits_, waits_ + count_}); });
+      WithRecorder([&](Recorder& recorder) {
+        capture_->StoreLargeRegions(recorder, &MemoryRecord::before);
+        waits = capture_->ReadBefore({waits_, waits_ + count_});
+      });
     }
     if (!waits.empty())
       std::tie(count_, waits_) = std::pair{static_cast<cl_uint>(waits.size()), waits.data()};
@@ -96,7 +98,11 @@ class Launching {
     if (status == CL_SUCCESS && !needs_event) return status;
     if (own != nullptr && event != nullptr) DriverOf(own).clRetainEvent(*event = own);
     if (capture_ && own != nullptr) WithRecorder([&](Recorder&) { capture_->ReadAfter(own); });
-    if (capture_ && may_wait_) capture_->Wait();
+    if (capture_ && capture_->may_wait()) {
+      capture_->Wait();
+      WithRecorder(
+          [&](Recorder& recorder) { capture_->StoreLargeRegions(recorder, &MemoryRecord::after); });
+    }
     if (use_ != nullptr) WithRecorder([&](Recorder& recorder) { Conclude(recorder, own); });
     return status;
   }
@@ -114,11 +120,8 @@ class Launching {
     Store& store = recorder.store();
     if (ordinal_ == 0) use_->most_samples = MostSamples(capture->bytes());
     if (ordinal_ > 0 && !store.HasRoom(capture->bytes(), kPartsForFurtherSamples)) return;
-    store.ledger().health.is_over_limit |= capture->bytes() > store.limit();
-    if (store.ledger().health.is_over_limit) return;
     capture_ = std::move(capture);
-    may_wait_ = recorder.objects().MayWaitForCommands();
-    if (!may_wait_) return;
+    if (!capture_->may_wait()) return;
     for (cl_command_queue queue : recorder.objects().queues.Handles()) {
       if (recorder.objects().queues.Find(queue)->is_on_device) continue;
       DriverOf(queue).clRetainCommandQueue(queue);
@@ -156,7 +159,6 @@ class Launching {
   uint64_t ordinal_ = 0;
   std::optional<LaunchStep> step_;
   std::unique_ptr<Capture> capture_;
-  bool may_wait_ = false;
   std::vector<cl_command_queue> queues_;
 };
 

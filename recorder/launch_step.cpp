@@ -39,6 +39,8 @@ LaunchStep::LaunchStep(Recorder& recorder, const KernelFacts& kernel, cl_uint di
     } else if (argument.kind == ArgumentKind::kMemory) {
       const MemoryFacts* const memory = objects.memories.Find(static_cast<cl_mem>(handle));
       AddMemory(recorder, Kind::kMemory, memory != nullptr ? memory->part : DevicePart());
+      if (memory != nullptr && !memory->image.empty())
+        step_.operands.back().value = values_.emplace_back(memory->image);
     } else if (argument.kind == ArgumentKind::kSampler &&
                objects.samplers.Find(static_cast<cl_sampler>(handle)) != nullptr) {
       step_.operands.push_back(

@@ -64,7 +64,7 @@ struct FlowTail {
 
 // What clgate reads while the program runs.
 struct Health {
-  bool is_over_limit;
+  bool is_over_limit;           // so a launch has not been kept
   std::array<char, 512> fault;  // of the recorder itself, such as a full disk
 };
 

@@ -3,6 +3,7 @@
 #include "recorder/boxes.hpp"
 #include "recorder/extensions.hpp"
 #include "recorder/recorder.hpp"
+#include "recorder/usm.hpp"
 
 namespace clgate::recorder {
 namespace {
@@ -40,6 +41,7 @@ bool MayZero(Recorder& recorder) {
 struct Creation {
   const char* host = nullptr;
   bool has_properties = false;
+  bool is_unseen = false;            // by a function that the recorder does not know
   std::vector<size_t> numbers = {};  // those of an image end with the pitches of the host's data
 
   void Note(void* data) { host = static_cast<const char*>(data); }
@@ -87,20 +89,28 @@ void NoteMemory(cl_context context, cl_mem memory, const Creation& creation) {
   const auto flags = Info<cl_mem_flags, kQuery>(memory, CL_MEM_FLAGS);
   const bool has_data = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
   // An extension's properties or flags may name memory that belongs to someone else.
-  const bool is_imported = (creation.has_properties && !has_data) ||
+  const bool is_imported = creation.is_unseen || (creation.has_properties && !has_data) ||
                            (flags & ~kStandardFlags) != 0 ||
                            (creation.host != nullptr && !has_data);
-  auto* const whole = Info<cl_mem, kQuery>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  auto* const beneath = BufferBeneath(memory);
+  auto* const whole =
+      beneath != nullptr ? beneath : Info<cl_mem, kQuery>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
   const bool is_within = whole != nullptr;
   const size_t bytes = is_within ? 0 : Info<size_t, kQuery>(memory, CL_MEM_SIZE);
   Region region;
   WithRecorder([&](Recorder& recorder) {
     Objects& objects = recorder.objects();
     if (is_within) {
+      Adopt(recorder, whole);
+      const std::vector<uint64_t> image =
+          beneath != nullptr ? ImageSizesOf(memory) : std::vector<uint64_t>();
+      const flow::Box box{0, Info<size_t, kQuery>(memory, CL_MEM_OFFSET),
+                          Info<size_t, kQuery>(beneath != nullptr ? beneath : memory, CL_MEM_SIZE)};
       objects.memories.Add(
-          memory,
-          {objects.AllocationOf(whole), nullptr,
-           objects.PartOf(whole, {.row_bytes = Info<size_t, kQuery>(memory, CL_MEM_SIZE)})});
+          memory, {objects.AllocationOf(whole),
+                   nullptr,
+                   objects.PartOf(whole, box),
+                   {reinterpret_cast<const char*>(image.data()), image.size() * sizeof(uint64_t)}});
     } else {
       objects.memories.Add(memory,
                            {recorder.memory_use().Allocate(bytes, ThisThread()), nullptr,
@@ -168,7 +178,7 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
   WithRecorder([&](Recorder& recorder) {
     memory = recorder.flow().Create(flow::Step::Kind::kCreate, bytes);
     recorder.objects().svm_blocks[static_cast<const char*>(block)] = {
-        bytes, recorder.memory_use().Allocate(bytes, ThisThread()), memory};
+        bytes, recorder.memory_use().Allocate(bytes, ThisThread()), memory, UsmCall::KindOfBlock()};
     is_zeroed = MayZero(recorder);
   });
   if (is_zeroed)
@@ -210,18 +220,18 @@ Allocation ForgetSvm(Recorder& recorder, const void* block) {
 
 }  // namespace
 
+void Adopt(Recorder& recorder, cl_mem memory) {
+  if (recorder.objects().memories.Find(memory) == nullptr)
+    NoteMemory(nullptr, memory, {.is_unseen = true});
+}
+
 void HookMemory(Table& table) {
   FollowCreations<&Table::clCreateBuffer, &Table::clCreateBufferWithProperties,
                   &Table::clCreateImage, &Table::clCreateImageWithProperties,
                   &Table::clCreateImage2D, &Table::clCreateImage3D>(table);
   HookExtension(kCreateBufferIntel, CreateBufferIntel);
   After<&Table::clCreateSubBuffer>(
-      table, [](Recorder& recorder, cl_mem part, cl_mem whole, auto...) {
-        const flow::Box box{0, Info<size_t, &Table::clGetMemObjectInfo>(part, CL_MEM_OFFSET),
-                            Info<size_t, &Table::clGetMemObjectInfo>(part, CL_MEM_SIZE)};
-        recorder.objects().memories.Add(part, {recorder.objects().AllocationOf(whole), nullptr,
-                                               recorder.objects().PartOf(whole, box)});
-      });
+      table, [](Recorder& /*recorder*/, cl_mem part, auto...) { NoteMemory(nullptr, part, {}); });
   FollowSharing<&Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
                 &Table::clCreateFromGLTexture2D, &Table::clCreateFromGLTexture3D,
                 &Table::clCreateFromGLRenderbuffer>(table);

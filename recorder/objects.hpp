@@ -67,6 +67,7 @@ struct MemoryFacts {
   Allocation allocation = {};  // that of its buffer, for one that lies within another
   const char* not_replayable_reason = nullptr;  // to replaying a launch that takes it
   DevicePart part = {};                         // all of it
+  std::string image = {};  // for one over a buffer, its sizes as a flow's operand has them
 };
 
 struct ProgramFacts {
@@ -90,10 +91,14 @@ struct KernelFacts {
   std::vector<const void*> indirect = {};  // the SVM that it reaches through pointers
 };
 
+// Of SVM, or of Intel's unified shared memory.
 struct SvmBlock {
+  enum class Kind { kSvm, kUsm, kHostUsm };
+
   size_t bytes = 0;
   Allocation allocation = {};
   std::shared_ptr<FlowMemory> memory = {};
+  Kind kind = Kind::kSvm;
 };
 
 struct NoFacts {};
@@ -138,6 +143,11 @@ struct Objects {
     const std::shared_ptr<FlowMemory>& memory = svm_blocks.at(start).memory;
     const auto offset = static_cast<uint64_t>(static_cast<const char*>(pointer) - start);
     return {memory, {memory->number, offset, std::min(bytes, size - offset)}};
+  }
+
+  bool IsHostUsm(const void* pointer) const {
+    const char* const start = SvmBlockOf(pointer).first;
+    return start != nullptr && svm_blocks.at(start).kind == SvmBlock::Kind::kHostUsm;
   }
 
   // Null for memory that the recorder does not count.

@@ -1,5 +1,7 @@
 // Follows programs from their sources to their kernels, and the kernels' arguments.
 
+#include <CL/cl_ext.h>
+
 #include <cstring>
 
 #include "recorder/recorder.hpp"
@@ -49,7 +51,8 @@ void NoteKernel(Recorder& recorder, cl_kernel kernel, cl_program program) {
 }
 
 // The call does not say what kind of argument it sets, but the handle of a live object is no value.
-KernelArgument ArgumentFrom(Objects& objects, size_t size, const void* value) {
+KernelArgument ArgumentFrom(Recorder& recorder, cl_kernel kernel, size_t size, const void* value) {
+  Objects& objects = recorder.objects();
   if (value == nullptr) return {ArgumentKind::kLocal, size};
   KernelArgument argument{ArgumentKind::kValue, size, {static_cast<const char*>(value), size}};
   if (size != sizeof(void*)) return argument;
@@ -62,6 +65,11 @@ KernelArgument ArgumentFrom(Objects& objects, size_t size, const void* value) {
     argument.kind = ArgumentKind::kSampler;
   } else if (objects.queues.Find(static_cast<cl_command_queue>(handle)) != nullptr) {
     argument.not_replayable_reason = "it enqueues kernels itself";
+  } else if (IsObjectOfDriver(handle, kernel) &&
+             Info<size_t, &Table::clGetMemObjectInfo>(static_cast<cl_mem>(handle), CL_MEM_SIZE) >
+                 0) {
+    Adopt(recorder, static_cast<cl_mem>(handle));
+    argument.kind = ArgumentKind::kMemory;
   }
   return argument;
 }
@@ -165,14 +173,15 @@ void HookKernels(Table& table) {
 
   After<&Table::clSetKernelArg>(table, [](Recorder& recorder, cl_int, cl_kernel kernel,
                                           cl_uint index, size_t size, const void* value) {
-    SetArgument(recorder, kernel, index, ArgumentFrom(recorder.objects(), size, value));
+    SetArgument(recorder, kernel, index, ArgumentFrom(recorder, kernel, size, value));
   });
   After<&Table::clSetKernelExecInfo>(
       table, [](Recorder& recorder, cl_int, cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                 const void* value) {
         KernelFacts* const facts = recorder.objects().kernels.Find(kernel);
         const auto* const pointers = static_cast<const void* const*>(value);
-        if (facts != nullptr && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+        if (facts != nullptr &&
+            (name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL))
           facts->indirect.assign(pointers, pointers + size / sizeof(void*));
       });
   After<&Table::clSetKernelArgSVMPointer>(

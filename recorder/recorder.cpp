@@ -125,7 +125,7 @@ void Recorder::Collect() {
     }
     const auto [use, capture] = std::move(*entry);
     entry = captures_.erase(entry);
-    if (capture->was_launched()) AddSample(*use, capture->Keep(store_, objects_));
+    if (capture->was_launched()) AddSample(*use, capture->Keep(*this));
   }
 }
 

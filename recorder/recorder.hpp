@@ -150,6 +150,10 @@ class CommandEvent {
   cl_event* place_ = &own_;
 };
 
+// Takes note of memory that an unknown function of an extension has made, at its first use.
+void Adopt(Recorder& recorder, cl_mem memory);
+void Adopt(Recorder& /*recorder*/, auto /*other*/) {}
+
 // Like After, for a function that enqueues a command. `Observer` gets its event for the queue.
 template <auto kFunction, typename Observer>
 void AfterCommand(cl_icd_dispatch& table, Observer /*observer*/) {
@@ -158,7 +162,10 @@ void AfterCommand(cl_icd_dispatch& table, Observer /*observer*/) {
     CommandEvent event;
     const auto result = (DriverOf(queue).*kFunction)(queue, event.Pass(rest)...);
     if (Succeeded(result))
-      WithRecorder([&](Recorder& recorder) { Observer()(recorder, result, event.get(), rest...); });
+      WithRecorder([&](Recorder& recorder) {
+        (Adopt(recorder, rest), ...);
+        Observer()(recorder, result, event.get(), rest...);
+      });
     return result;
   };
 }

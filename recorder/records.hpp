@@ -33,12 +33,13 @@ struct MemoryRecord {
   std::vector<uint64_t> image = {};
   std::vector<std::string> format = {};
   std::string kind = {};    // of an image
-  std::string type = {};    // of its elements
+  std::string type = {};    // of its elements, as a replay checks them
   std::string before = {};  // the name of a data file, or none for all zeros
   std::string after = {};
 
   // clgate's.
   std::string name = {};
+  std::string values = {};  // their type as the gate compares them; none where that is unknown
   bool is_read_only = false;
   bool is_checked = false;
   bool starts_poisoned = false;
@@ -68,6 +69,7 @@ struct ArgumentRecord {
   std::string value = {};  // two hexadecimal digits to a byte
   std::string addressing = {}, filter = {};
   bool is_normalized = false;
+  std::vector<uint64_t> image = {};  // that lies over that part of the memory, by flow::ImageSize
 
   // clgate's.
   std::string name = {};  // none where the driver does not tell
@@ -95,8 +97,11 @@ struct LaunchRecord {
   std::string check_fault = {};  // why its replay goes unchecked
   bool is_replay_wrong = false;  // the reason is a wrong output, such as a write out of bounds
   bool shape_varies = false;
-  bool uses_atomics = false;  // somewhere in its program, so its output may vary by chance
-  bool is_only_new = false;   // a base's case has its name, and is not the same launch
+  bool uses_atomics = false;   // somewhere in its program, so its output may vary by chance
+  bool is_only_new = false;    // a base's case has its name, and is not the same launch
+  bool has_variables = false;  // its program has, at its own scope
+  std::vector<LaunchRecord> setup = {};  // earlier launches that may have set those
+  std::string kernel = {};               // of such a launch
 };
 
 // One process's log of commands.

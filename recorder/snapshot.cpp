@@ -3,9 +3,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "protocol/image_names.hpp"
+#include "recorder/boxes.hpp"
 #include "recorder/drivers.hpp"
+#include "recorder/usm.hpp"
 
 namespace clgate::recorder {
 namespace {
@@ -15,12 +18,6 @@ constexpr std::array<size_t, 3> kCorner = {0, 0, 0};
 template <typename Value>
 Value MemoryInfo(cl_mem object, cl_mem_info name) {
   return Info<Value, &cl_icd_dispatch::clGetMemObjectInfo>(object, name);
-}
-
-template <typename Entry, size_t kSize>
-const Entry* EntryFor(cl_uint code, const std::array<Entry, kSize>& entries) {
-  const auto* const found = std::ranges::find(entries, code, &Entry::code);
-  return found == entries.end() ? nullptr : found;
 }
 
 Region RegionOfImage(cl_mem image, const image_names::Kind& kind) {
@@ -88,8 +85,11 @@ bool HasEnded(cl_event event) {
 
 Region Region::Of(cl_mem object) {
   const auto type = MemoryInfo<cl_mem_object_type>(object, CL_MEM_TYPE);
-  if (const auto* const kind = EntryFor(type, image_names::kKinds))
-    return RegionOfImage(object, *kind);
+  if (const auto* const kind = EntryFor(type, image_names::kKinds)) {
+    const Region image = RegionOfImage(object, *kind);
+    auto* const beneath = BufferBeneath(object);
+    return beneath != nullptr && image.not_replayable_reason == nullptr ? Of(beneath) : image;
+  }
   auto* const parent = MemoryInfo<cl_mem>(object, CL_MEM_ASSOCIATED_MEMOBJECT);
   Region region{.object = parent != nullptr ? parent : object,
                 .offset = MemoryInfo<size_t>(object, CL_MEM_OFFSET),
@@ -113,8 +113,11 @@ cl_event StartReading(cl_command_queue queue, const Region& region, const Events
   MakeRoom(content, region.record.bytes);
   cl_event read = nullptr;
   if (region.block != nullptr) {
-    driver.clEnqueueSVMMemcpy(queue, CL_FALSE, content.data(), region.block, content.size(), count,
-                              list, &read);
+    std::optional<UsmCall> usm;
+    if (region.is_usm) usm.emplace(queue, "");
+    DriverOf(queue).clEnqueueSVMMemcpy(queue, CL_FALSE, content.data(),
+                                       region.block + region.offset, content.size(), count, list,
+                                       &read);
   } else if ((MemoryInfo<cl_mem_flags>(region.object, CL_MEM_FLAGS) &
               (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) != 0) {
     read = ReadThroughCopy(queue, region, count, list, content);

@@ -17,12 +17,13 @@ bool HasEnded(cl_event event);
 
 // The bytes of one buffer, image or block of SVM that a launch can reach.
 struct Region {
-  cl_mem object = nullptr;      // for a sub-buffer, its parent
+  cl_mem object = nullptr;      // for a sub-buffer or an image over a buffer, the whole
   const char* block = nullptr;  // of SVM, in place of an object
   size_t offset = 0;
   std::array<size_t, 3> pixels = {};  // of an image
   MemoryRecord record = {};
   const char* not_replayable_reason = nullptr;
+  bool is_usm = false;  // the block is
 
   static Region Of(cl_mem object);
 

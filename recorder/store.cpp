@@ -40,6 +40,23 @@ void WriteWhole(const fs::path& path, std::string_view bytes) {
           path);
 }
 
+bool IsZero(std::string_view bytes) {
+  return bytes.front() == 0 && bytes.starts_with(bytes.substr(1));
+}
+
+// A part of zeros becomes a hole in the file, which takes no time or room.
+void WriteParts(const fs::path& path, const Store::ReadParts& read, uint64_t bytes) {
+  fs::create_directories(path.parent_path());
+  const auto file = Open(path, "we");
+  read([&](std::string_view part) {
+    Require(IsZero(part) ? std::fseek(file.get(), std::ssize(part), SEEK_CUR) == 0
+                         : std::fwrite(part.data(), 1, part.size(), file.get()) == part.size(),
+            path);
+  });
+  Require(std::fflush(file.get()) == 0, path);
+  fs::resize_file(path, bytes);
+}
+
 struct Settings {
   std::string folder, limit, content_limit, mode;
 };
@@ -86,11 +103,23 @@ Store::Store()
   ledger_ = static_cast<Ledger*>(memory);
 }
 
-std::string Store::AddData(std::string_view bytes) {
-  if (bytes.front() == 0 && bytes.starts_with(bytes.substr(1))) return "";
-  std::string name = BlobName(bytes) + ".bin";
-  if (!data_.contains(name)) WriteWithinLimit(fs::path(kDataFolder) / name, bytes);
-  data_[name] = {bytes.size(), data_[name].users + 1};
+std::optional<std::string> Store::AddData(const ReadParts& read) {
+  BlobNamer namer;
+  uint64_t bytes = 0;
+  bool is_zero = true;
+  read([&](std::string_view part) {
+    namer.Add(part);
+    bytes += part.size();
+    is_zero = is_zero && IsZero(part);
+  });
+  if (is_zero) return "";
+  std::string name = namer.Name() + ".bin";
+  if (!data_.contains(name)) {
+    if (!HasRoom(bytes)) return std::nullopt;
+    WriteParts(folder_ / kDataFolder / name, read, bytes);
+    stored_bytes_ += bytes;
+  }
+  data_[name] = {bytes, data_[name].users + 1};
   return name;
 }
 
@@ -105,7 +134,7 @@ void Store::DropData(const std::string& name) {
 void Store::AddProgram(const ProgramFiles& program) {
   if (!programs_.insert(program.record.id).second) return;
   for (const auto& [name, content] : program.contents)
-    WriteWithinLimit(fs::path(kProgramsFolder) / program.record.id / name, content);
+    WriteWhole(folder_ / kProgramsFolder / program.record.id / name, content);
 }
 
 // In one step, since the process may be killed at any moment.
@@ -130,13 +159,6 @@ void Store::AppendToFlow(std::string_view head, std::string_view content) {
             path);
   Require(std::fflush(file.get()) == 0, path);
   tail.file_bytes += std::exchange(tail.bytes, 0) + head.size() + content.size();
-}
-
-void Store::WriteWithinLimit(const fs::path& name, std::string_view bytes) {
-  ledger_->health.is_over_limit |= !HasRoom(bytes.size());
-  if (ledger_->health.is_over_limit) return;
-  WriteWhole(folder_ / name, bytes);
-  stored_bytes_ += bytes.size();
 }
 
 }  // namespace clgate::recorder

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,8 +33,11 @@ class Store {
     return stored_bytes_ + bytes <= limit_ / parts;
   }
 
-  // Returns its name. Equal data is stored once, and all zeros not at all.
-  std::string AddData(std::string_view bytes);
+  // Hands each part of some data to its argument, in order. It may be called twice.
+  using ReadParts = std::function<void(const std::function<void(std::string_view)>&)>;
+  // Returns its name, or nothing if there is no room for it. Equal data is stored once, and all
+  // zeros not at all.
+  std::optional<std::string> AddData(const ReadParts& read);
 
   // Undoes one AddData.
   void DropData(const std::string& name);
@@ -46,8 +51,6 @@ class Store {
     uint64_t bytes = 0;
     size_t users = 0;
   };
-
-  void WriteWithinLimit(const std::filesystem::path& name, std::string_view bytes);
 
   std::filesystem::path folder_;
   uint64_t limit_, content_limit_;

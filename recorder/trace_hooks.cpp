@@ -4,6 +4,7 @@
 
 #include "recorder/calls.hpp"
 #include "recorder/recorder.hpp"
+#include "recorder/usm.hpp"
 
 namespace clgate::recorder {
 
@@ -57,7 +58,8 @@ auto Traced(Argument... arguments) {
   call.end = Now();
   const bool is_queued = IsCommand(Call::kRole) && Succeeded(result);
   call.amount = is_queued ? Call::AmountOf(arguments...) : 0;
-  LogCall(call, name_of_call<Call>, is_queued ? event.get() : nullptr, KernelAmong(arguments...));
+  LogCall(call, UsmCall::NameOr(name_of_call<Call>), is_queued ? event.get() : nullptr,
+          KernelAmong(arguments...));
   return static_cast<decltype(Call::ToDriver(arguments...))>(result);
 }
 

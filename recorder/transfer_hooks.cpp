@@ -124,8 +124,12 @@ void HookTransfers(Table& table) {
   AfterCommand<&Table::clEnqueueSVMMemcpy>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_bool is_blocking, void* to,
                 const void* from, size_t bytes, auto...) {
-        const DevicePart target = recorder.objects().SvmPartOf(to, bytes);
-        const DevicePart source = recorder.objects().SvmPartOf(from, bytes);
+        const Objects& objects = recorder.objects();
+        DevicePart target = objects.SvmPartOf(to, bytes);
+        DevicePart source = objects.SvmPartOf(from, bytes);
+        // Beside the device's memory, the host's USM is the host's side of a transfer.
+        if (target.memory && source.memory && objects.IsHostUsm(to) != objects.IsHostUsm(from))
+          (objects.IsHostUsm(to) ? target : source).memory = nullptr;
         if (source.memory && !target.memory)
           return NoteTransfer(recorder, kBytesFromDevice,
                               {source, HostBytes(to, bytes), is_blocking, event});

@@ -47,8 +47,18 @@ struct Operand {
   std::string_view value = {};
 };
 
-// The `sizes` of a step that creates an image. The first three are OpenCL's codes.
-enum ImageSize : size_t { kImageType, kOrder, kChannel, kPixelBytes, kWidth, kHeight, kDepth };
+// The `sizes` of a step that creates an image. The first three are OpenCL's codes. An image over a
+// buffer is no memory of its own, and has these as the value of each operand that it is.
+enum ImageSize : size_t {
+  kImageType,
+  kOrder,
+  kChannel,
+  kPixelBytes,
+  kWidth,
+  kHeight,
+  kDepth,
+  kRowPitch
+};
 
 // One command. Its first operand is the memory that it writes or downloads, except in a launch.
 struct Step {

@@ -51,8 +51,10 @@ void UpgradeRecordingIndex(Json& index) {
       index.at(key).emplace(peak, Json(index.at(key).at("peak_memory")));
   }
   for (Json& use : index.at("uses")) {
-    for (Json& sample : use.at("samples"))
+    for (Json& sample : use.at("samples")) {
       sample.emplace("is_replay_wrong", TellsOfWrongOutput(sample, "obstacle"));
+      for (Json& memory : sample.at("memories")) memory.emplace("values", Json(memory.at("type")));
+    }
   }
 }
 

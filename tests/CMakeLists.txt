@@ -52,6 +52,7 @@ add_executable(clgate_tests
   recording/processes_test.cpp
   recording/record_test.cpp
   recording/result_test.cpp
+  recording/rounding_test.cpp
   recording/time_test.cpp
   support/sandbox.cpp
   unit/advised_commands_test.cpp
@@ -62,6 +63,7 @@ add_executable(clgate_tests
   unit/counts_test.cpp
   unit/date_test.cpp
   unit/download_match_test.cpp
+  unit/expected_data_test.cpp
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/java_random_test.cpp
@@ -72,6 +74,7 @@ add_executable(clgate_tests
   unit/printed_figure_test.cpp
   unit/properties_test.cpp
   unit/quantity_test.cpp
+  unit/launch_rows_test.cpp
   unit/launch_sampling_test.cpp
   unit/ranking_test.cpp
   unit/recorded_noise_test.cpp
@@ -79,6 +82,7 @@ add_executable(clgate_tests
   unit/sampling_test.cpp
   unit/setup_test.cpp
   unit/sign_test_test.cpp
+  unit/source_reading_test.cpp
   unit/standings_test.cpp
   unit/stored_statistics_test.cpp
   unit/time_causes_test.cpp
@@ -124,7 +128,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedAcceptance.*:RecordedGate.*:RecordedResult.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
+set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedAcceptance.*:RecordedGate.*:RecordedResult.*:RecordedRounding.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.

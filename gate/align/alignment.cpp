@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "gate/align/counterpart.hpp"
+#include "gate/align/launch_trials.hpp"
 #include "gate/align/sample_pairs.hpp"
+#include "gate/align/stated_types.hpp"
 #include "gate/align/use_pairs.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/workload_text.hpp"
@@ -16,10 +18,10 @@ namespace {
 
 constexpr const char* kByTheTotal = "its time is judged by the total";
 
-// A check has one tolerance, and integers must stay exact.
+// For a replay's own check. That has one tolerance, and integers must stay exact.
 void ApplyTolerance(const Policy& policy, Recording& recording) {
   const auto is_exact = [](const MemoryRecord& memory) {
-    return memory.is_checked && !IsFloating(memory.type);
+    return memory.is_checked && !ValueLayout(memory.type).has_floats();
   };
   for (UseRecord& use : recording.uses) {
     for (LaunchRecord& sample : use.samples)
@@ -143,33 +145,33 @@ class Aligner {
 
   // Replays each launch that needs it. One that fails with other values or sizes than the base's is
   // tried with those too, which tells the kernel's fault from the host's.
-  void Replay(std::vector<UsePair>& pairs) const {
-    Recording trials{result_.next.blobs};
-    std::vector<LaunchPair*> tried;
+  void Replay(std::vector<UsePair>& pairs) {
+    std::vector<LaunchTrial> trials, retrials;
+    std::vector<LaunchPair*> tried, retried;
     for (UsePair& pair : pairs) {
+      const UseRecord& use = base_.uses[pair.base];
       for (LaunchPair& launch : pair.launches) {
         if (!launch.needs_replay) continue;
-        UseRecord use{.kernel = next_.uses[pair.next].kernel,
-                      .samples = {launch.timed, Counterparts(launch.base, launch.own, data_)
-                                                    .OnBaseData(/*takes_base_call=*/true)},
-                      .number = tried.size() + 1};
-        use.samples[0].ordinal = 0;
-        use.samples[1].ordinal = 1;
-        trials.uses.push_back(std::move(use));
+        trials.push_back({use.kernel, launch.base, launch.timed, {ToleranceOf(use, policy_)}});
         tried.push_back(&launch);
       }
     }
-    if (tried.empty()) return;
-    const std::unique_ptr<Replays> replays = start_replays_(trials);
-    for (size_t i = 0; i < tried.size(); ++i) {
+    RunTrials(trials, result_.next.blobs, start_replays_);
+    for (size_t i = 0; i < trials.size(); ++i) {
       LaunchPair& launch = *tried[i];
-      const UseRecord& use = trials.uses[i];
-      launch.failure = replays->Check(CaseNameOf(use, use.samples[0]));
+      launch.failure = trials[i].failure;
+      launch.timed = launch.failure ? launch.own : trials[i].own;
       if (!launch.failure) continue;
-      launch.timed = launch.own;
-      launch.has_other_call = ReplayKey(use.samples[0]) != ReplayKey(use.samples[1]) &&
-                              !replays->Check(CaseNameOf(use, use.samples[1]));
-      if (launch.has_other_call) launch.failure.reset();
+      const LaunchRecord with_base_call =
+          Counterparts(launch.base, launch.own, data_).OnBaseData(/*takes_base_call=*/true);
+      if (ReplayKey(with_base_call) == ReplayKey(trials[i].own)) continue;
+      retrials.push_back({trials[i].kernel, launch.base, with_base_call, trials[i].tolerance});
+      retried.push_back(&launch);
+    }
+    RunTrials(retrials, result_.next.blobs, start_replays_);
+    for (size_t i = 0; i < retrials.size(); ++i) {
+      retried[i]->has_other_call = !retrials[i].failure;
+      if (!retrials[i].failure) retried[i]->failure.reset();
     }
   }
 
@@ -348,7 +350,9 @@ class Aligner {
 
 Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
                 const StartReplays& start_replays, bool run_alike) {
-  return Aligner(base, next, policy, start_replays, run_alike).Run();
+  return Aligner(WithStatedTypes(base, policy), WithStatedTypes(next, policy), policy,
+                 start_replays, run_alike)
+      .Run();
 }
 
 }  // namespace clgate

@@ -75,10 +75,56 @@ class Substitution {
   std::list<std::string> values_;
 };
 
+// Nudges the floats in a side's uploads and values. An upload has the type of the first parameter
+// that takes its memory.
+class Nudging {
+ public:
+  explicit Nudging(const Dataflow& side) : side_(side) {}
+
+  // The step's data lives until the next call.
+  flow::Step Of(flow::Step step, int sign) {
+    data_.clear();
+    if (step.kind == flow::Step::Kind::kUpload && !step.content.empty()) {
+      const ValueLayout layout(TypeOfMemory(step.box().memory));
+      if (step.box().offset % layout.stride() != 0) return step;
+      step.content = data_.emplace_back(Nudged(step.content, layout, sign));
+      step.digest = data_.emplace_back(BlobName(step.content));
+    }
+    const UseRecord* const use = side_.UseOf(step);
+    for (size_t i = 0; use != nullptr && i < step.operands.size(); ++i) {
+      if (step.operands[i].kind != flow::Operand::Kind::kValue) continue;
+      const ValueLayout layout(FirstOf(*use).arguments.at(i).type);
+      step.operands[i].value = data_.emplace_back(Nudged(step.operands[i].value, layout, sign));
+    }
+    return step;
+  }
+
+ private:
+  const std::string& TypeOfMemory(uint64_t memory) {
+    for (; !types_.contains(memory) && seen_ < side_.flow().size(); ++seen_) {
+      const flow::Step step = side_.flow()[seen_];
+      const UseRecord* const use = side_.UseOf(step);
+      for (size_t i = 0; use != nullptr && i < FirstOf(*use).arguments.size(); ++i) {
+        const ArgumentRecord& argument = FirstOf(*use).arguments[i];
+        if (argument.kind == ArgumentKind::kMemory)
+          types_.try_emplace(step.operands.at(i).box.memory,
+                             FirstOf(*use).memories.at(argument.memory).values);
+      }
+    }
+    return types_[memory];
+  }
+
+  const Dataflow& side_;
+  size_t seen_ = 0;  // of the steps
+  std::map<uint64_t, std::string> types_;
+  std::list<std::string> data_;
+};
+
 // Writes the commands, and names the case of each use that they launch.
-void WriteCommands(const Dataflow& side, Substitution steps, worker::RunFlow& request) {
+void WriteCommands(const Dataflow& side, Substitution steps, int nudge, worker::RunFlow& request) {
   if (side.recording().is_flow_cut) throw NotReplayable("the program has too many commands to log");
   flow::FlowWriter commands(request.commands);
+  Nudging nudging(side);
   request.run_names.resize(side.recording().uses.size());
   std::map<uint64_t, uint64_t> programs;  // by use
   for (size_t i = 0; i < side.flow().size(); ++i) {
@@ -94,7 +140,7 @@ void WriteCommands(const Dataflow& side, Substitution steps, worker::RunFlow& re
         throw NotReplayable((use != nullptr ? use->kernel : "a kernel") + " cannot be replayed");
       request.run_names[step.use] = CaseNameOf(*use, FirstOf(*use));
     }
-    commands.Add(step);
+    commands.Add(nudge != 0 ? nudging.Of(step, nudge) : step);
   }
   commands.Close();
 }
@@ -103,11 +149,11 @@ void WriteCommands(const Dataflow& side, Substitution steps, worker::RunFlow& re
 
 CommandsReplay::CommandsReplay(const Dataflow& side, const Dataflow& base,
                                const Randomness& randomness, const StartReplays& start_replays,
-                               uint8_t unwritten_byte) {
+                               ReplayInputs inputs) {
   worker::RunFlow request{
-      folder_.path() / "commands", folder_.path() / "downloads", {}, unwritten_byte};
+      folder_.path() / "commands", folder_.path() / "downloads", {}, inputs.unwritten_byte};
   try {
-    WriteCommands(side, Substitution(side, base, randomness), request);
+    WriteCommands(side, Substitution(side, base, randomness), inputs.nudge, request);
   } catch (const NotReplayable& cause) {
     fault_ = cause.what();
     return;
@@ -124,6 +170,21 @@ CommandsReplay::CommandsReplay(const Dataflow& side, const Dataflow& base,
     download.digest = by_step.at(download.step).digest;
     download.content = by_step.at(download.step).content;
   }
+}
+
+std::map<size_t, RoundingNoise> NoiseOfDownloads(const Dataflow& base, const Randomness& randomness,
+                                                 const StartReplays& start_replays) {
+  const CommandsReplay up(base, base, randomness, start_replays, {.nudge = 1});
+  if (!up.fault().empty()) return {};
+  const CommandsReplay down(base, base, randomness, start_replays, {.nudge = -1});
+  std::map<size_t, RoundingNoise> noise;
+  for (size_t i = 0; i < down.downloads().size(); ++i) {
+    const Download& plain = base.downloads()[i];
+    const std::string_view higher = up.downloads()[i].content, lower = down.downloads()[i].content;
+    if (!higher.empty() && !lower.empty())
+      noise[plain.step] = NoiseIn(plain.content, higher, lower, ValueLayout(plain.type));
+  }
+  return noise;
 }
 
 }  // namespace clgate

@@ -147,6 +147,11 @@ LaunchRecord Counterparts::OnBaseData(bool takes_base_call) const {
     own.is_checked |= recorded.before != recorded.after;
   }
   TakeArguments(launch, takes_base_call);
+  for (LaunchRecord& earlier : launch.setup) {
+    const auto old = std::ranges::find(base_.setup, earlier.kernel, &LaunchRecord::kernel);
+    if (std::ranges::count(base_.setup, earlier.kernel, &LaunchRecord::kernel) == 1)
+      earlier = Counterparts(*old, earlier, data_).OnBaseData(/*takes_base_call=*/false);
+  }
   if (base_.shape_varies || takes_base_call) {
     launch.global = base_.global;
     launch.local = base_.local;

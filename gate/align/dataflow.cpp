@@ -14,6 +14,11 @@ using flow::Operand;
 // A memory with more counts as one part, which keeps a loop over its slots from taking long.
 constexpr size_t kMostTypedParts = 64;
 
+// Stands for all program-scope variables, which any kernel of such a program may read and write.
+constexpr uint64_t kVariables = UINT64_MAX;
+
+bool HasVariables(const UseRecord* use) { return use != nullptr && FirstOf(*use).has_variables; }
+
 template <typename... Number>
 uint64_t Combined(Number... numbers) {
   uint64_t hash = 1;
@@ -29,6 +34,12 @@ uint64_t HashOfPlace(const Box& box) {
 
 bool IsMemory(const Operand& operand) {
   return operand.kind == Operand::Kind::kMemory || operand.kind == Operand::Kind::kIndirect;
+}
+
+// Whether a box starts at one of the structs that lie from `first` on, and has no gaps.
+bool HoldsWholeStructs(const Box& box, uint64_t first, const std::string& type) {
+  const size_t stride = ValueLayout(type).stride();
+  return box.is_contiguous() && box.offset >= first && (box.offset - first) % stride == 0;
 }
 
 // Null for a sample that could not be replayed.
@@ -83,7 +94,9 @@ class Dataflow::Tracer {
     std::string TypeOf(const Box& box) const {
       std::set<std::string> found;
       for (const auto& [range, type] : types) {
-        if (range.first < box.end() && box.offset < range.second) found.insert(type);
+        if (range.first >= box.end() || box.offset >= range.second) continue;
+        found.insert(type.starts_with('{') && !HoldsWholeStructs(box, range.first, type) ? ""
+                                                                                         : type);
       }
       return found.size() == 1 ? *found.begin() : "";
     }
@@ -92,7 +105,8 @@ class Dataflow::Tracer {
       std::erase_if(types, [&](const auto& entry) {
         return entry.first.first >= box.offset && entry.first.second <= box.end();
       });
-      const std::string scalar = type.substr(0, type.find_first_of("123468"));
+      const std::string scalar =
+          type.starts_with('{') ? type : type.substr(0, type.find_first_of("123468"));
       if (scalar.empty() || TypeOf(box) != scalar) types[{box.offset, box.end()}] = scalar;
       if (types.size() > kMostTypedParts) types = {{{0, bytes}, TypeOf({.row_bytes = bytes})}};
     }
@@ -175,7 +189,7 @@ class Dataflow::Tracer {
       const auto& [kind, box, value] = step.operands[i];
       if (IsMemory(step.operands[i])) {
         const MemoryState& memory = memories_[box.memory];
-        lineage = Combined(lineage, memory.lineage, HashOfPlace(box));
+        lineage = Combined(lineage, memory.lineage, HashOfPlace(box), Hash(value));
         result_.links_.insert(Combined(kernel, i, memory.writer));
         influences |= memory.influences;
         NoteUnwritten(Combined(Hash(name), i), box);
@@ -188,6 +202,12 @@ class Dataflow::Tracer {
         lineage = Combined(lineage, Hash(value));
         configuration = Combined(configuration, box.bytes());
       }
+    }
+    if (HasVariables(use)) {
+      MemoryState& variables = memories_[kVariables];
+      variables.lineage = lineage = Combined(lineage, variables.lineage);
+      influences |= variables.influences;
+      variables.influences = influences;
     }
     result_.lineages_[index_] = lineage;
     result_.configurations_.insert(configuration);
@@ -205,7 +225,7 @@ class Dataflow::Tracer {
 
   static std::string TypeOf(const UseRecord* use, size_t operand) {
     const MemoryRecord* const memory = use != nullptr ? MemoryOf(FirstOf(*use), operand) : nullptr;
-    return memory != nullptr ? memory->type : "";
+    return memory != nullptr ? memory->values : "";
   }
 
   const Influences& InfluencesOf(const UseRecord& use) {
@@ -295,7 +315,10 @@ std::vector<bool> Dataflow::StepsBehind(const std::vector<Download>& downloads) 
       if (wanted.contains(step.operands[operand].box.memory) && Writes(step, operand))
         is_behind[i] = true;
     }
+    const bool has_variables = HasVariables(UseOf(step));
+    if (has_variables && wanted.contains(kVariables)) is_behind[i] = true;
     if (!is_behind[i]) continue;
+    if (has_variables) wanted.insert(kVariables);
     for (const Operand& operand : step.operands) {
       if (IsMemory(operand)) wanted.insert(operand.box.memory);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/recording/expected_data.hpp"
 #include "store/flow_format.hpp"
 
 namespace clgate {
@@ -32,6 +33,7 @@ struct Download {
   bool is_view = false;       // the host has not asked for it, but could see it
   bool is_by_chance = false;  // a view at the wait of a thread that does not use the memory
   size_t position = 0;        // among the downloads of its run
+  RoundingNoise noise = {};   // where that has been measured
 };
 
 }  // namespace clgate

@@ -2,46 +2,17 @@
 
 #include <functional>
 #include <list>
-#include <numeric>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
-#include "gate/align/byte_ranges.hpp"
-#include "gate/recording/data.hpp"
+#include "gate/align/download_order.hpp"
 
 namespace clgate {
 namespace {
 
 // Smaller downloads are matched last, since a few bytes could be found in any large one.
 constexpr uint64_t kSmallBytes = 64;
-
-// By place, whether the download only gives again what its side has fetched anyway: what
-// last came from its place or to its address, or a part of a larger download.
-std::vector<bool> FindRepeats(const std::vector<Download>& downloads) {
-  std::vector<size_t> order(downloads.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](size_t i) { return downloads[i].box.bytes(); });
-  std::vector<bool> is_repeat(downloads.size());
-  // By memory and lineage: the bytes that are fetched, and the size of the largest download.
-  std::map<std::pair<uint64_t, uint64_t>, std::pair<ByteRanges, uint64_t>> fetched;
-  std::map<std::array<uint64_t, 3>, std::string_view> latest;  // the digest, by place or address
-  for (const size_t i : order) {
-    const Download& download = downloads[i];
-    auto& [ranges, largest] = fetched[{download.box.memory, download.lineage}];
-    const bool is_part = download.box.bytes() < largest && ranges.Lacks(download.box) == 0;
-    const bool is_from_new_place =
-        std::exchange(latest[{download.box.memory, download.box.offset, download.box.bytes()}],
-                      download.digest) != download.digest;
-    const bool is_to_new_address =
-        std::exchange(latest[{UINT64_MAX, download.host, download.box.bytes()}], download.digest) !=
-        download.digest;
-    is_repeat[i] = is_part || !is_from_new_place || !is_to_new_address;
-    ranges.Add(download.box);
-    largest = std::max(largest, download.box.bytes());
-  }
-  return is_repeat;
-}
 
 // Contiguous bytes of a new download that nothing has matched yet.
 struct Piece {
@@ -52,19 +23,21 @@ struct Piece {
 
 class Matcher {
  public:
-  Matcher(const std::vector<Download>& base, const std::vector<Download>& next, double tolerance)
+  Matcher(const std::vector<Download>& base, const std::vector<Download>& next,
+          FloatTolerance tolerance)
       : base_(base), next_(next), tolerance_(tolerance), is_repeat_(FindRepeats(base)) {}
 
   DownloadMatch RunByPosition() {
     for (const Download& wanted : base_) {
       const Download& given = next_.at(wanted.position);
-      result_.is_exact &= wanted.digest == given.digest;
-      const bool are_kept = !wanted.content.empty() && !given.content.empty();
-      if (wanted.digest != given.digest &&
-          (!are_kept ||
-           ExpectedData(wanted.content, wanted.type, tolerance_).FirstDifference(given.content))) {
-        result_.mismatch = MismatchOf(wanted, given);
-        break;
+      if (wanted.digest != given.digest) {
+        const ExpectedData expected = Expected(wanted);
+        if (wanted.content.empty() || given.content.empty() ||
+            expected.FirstDifference(given.content)) {
+          result_.mismatch = MismatchOf(wanted, given);
+          break;
+        }
+        NoteInexact(expected);
       }
       result_.used_steps.insert(given.step);
     }
@@ -94,6 +67,14 @@ class Matcher {
   }
 
  private:
+  ExpectedData Expected(const Download& wanted) const {
+    return {wanted.content, wanted.type, tolerance_, wanted.noise};
+  }
+
+  void NoteInexact(const ExpectedData& expected) {
+    result_.widest_tolerance = std::max(result_.widest_tolerance, expected.widest_relative());
+  }
+
   // Returns the places of the base's downloads that are left, in order.
   std::vector<size_t> MatchByDigest() {
     std::unordered_map<std::string_view, std::vector<size_t>> free;  // the steps, latest first
@@ -126,7 +107,7 @@ class Matcher {
   // Takes pieces that give the download's data. Those of one memory must keep their distances.
   bool MatchByData(const Download& wanted) {
     if (wanted.content.empty()) return false;
-    const ExpectedData expected(wanted.content, wanted.type, tolerance_);
+    const ExpectedData expected = Expected(wanted);
     std::map<uint64_t, uint64_t> shifts;  // by memory, from an offset of the base to its own
     std::set<size_t> steps;
     size_t done = 0;
@@ -150,7 +131,7 @@ class Matcher {
         if (!taken) return;
         shifts[taken->download->box.memory] = taken->offset - offset;
         steps.insert(taken->download->step);
-        result_.is_exact &= taken->data == wanted.content.substr(done, taken->data.size());
+        if (taken->data != wanted.content.substr(done, taken->data.size())) NoteInexact(expected);
         done += taken->data.size();
         offset += taken->data.size();
         bytes -= taken->data.size();
@@ -201,9 +182,10 @@ class Matcher {
 
   Mismatch MismatchOf(const Download& wanted, const Download& given) const {
     if (wanted.content.empty() || given.content.empty())
-      return {IsFloating(wanted.type) ? Mismatch::Kind::kNotKept : Mismatch::Kind::kOtherData,
+      return {ValueLayout(wanted.type).has_floats() ? Mismatch::Kind::kNotKept
+                                                    : Mismatch::Kind::kOtherData,
               wanted.step, given.step};
-    const ExpectedData expected(wanted.content, wanted.type, tolerance_);
+    const ExpectedData expected = Expected(wanted);
     const std::optional<size_t> place = expected.FirstDifference(given.content);
     return {Mismatch::Kind::kOtherData, wanted.step, given.step,
             place ? expected.DifferenceText(given.content, *place) : ""};
@@ -211,7 +193,7 @@ class Matcher {
 
   const std::vector<Download>& base_;
   const std::vector<Download>& next_;
-  double tolerance_;
+  FloatTolerance tolerance_;
   std::vector<bool> is_repeat_;  // of the base's
   std::list<Piece> pieces_;
   DownloadMatch result_;
@@ -219,28 +201,13 @@ class Matcher {
 
 }  // namespace
 
-bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next) {
-  const auto places_of = [](const std::vector<Download>& downloads) {
-    std::map<uint64_t, uint64_t> ranks;
-    for (const Download& download : downloads) ranks[download.host];
-    for (uint64_t count = 0; auto& [address, rank] : ranks) rank = count++;
-    std::vector<std::array<uint64_t, 5>> places;
-    places.reserve(downloads.size());
-    for (const Download& download : downloads)
-      places.push_back({download.box.memory, download.box.offset, download.box.bytes(),
-                        download.box.end(), ranks[download.host]});
-    return places;
-  };
-  return places_of(base) == places_of(next);
-}
-
 DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
-                              double tolerance) {
+                              FloatTolerance tolerance) {
   return Matcher(base, next, tolerance).RunByPosition();
 }
 
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
-                             double tolerance) {
+                             FloatTolerance tolerance) {
   DownloadMatch match = Matcher(base, next, tolerance).Run();
   const auto has_views = [](const std::vector<Download>& side) {
     return std::ranges::any_of(side, &Download::is_view);
@@ -256,62 +223,6 @@ DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vecto
   const std::optional<Mismatch> replaced = Matcher(reads, new_reads, tolerance).Run().mismatch;
   if (replaced && replaced->new_step) match.mismatch = replaced;
   return match;
-}
-
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
-                                     const std::vector<Download>& next) {
-  const auto is_same_place = [](const Download& a, const Download& b) {
-    return a.box.memory == b.box.memory && a.box.offset == b.box.offset &&
-           a.box.bytes() == b.box.bytes();
-  };
-  if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return std::nullopt;
-  // Each process has its own addresses, but equal arrays keep their distances.
-  const auto arrays_of = [](const std::vector<Download>& downloads) {
-    const uint64_t lowest = std::ranges::min_element(downloads, {}, &Download::host)->host;
-    std::vector<std::pair<uint64_t, uint64_t>> arrays;
-    arrays.reserve(downloads.size());
-    for (const Download& download : downloads)
-      arrays.emplace_back(download.host - lowest, download.box.bytes());
-    return arrays;
-  };
-  const auto before = arrays_of(base);
-  const auto after = arrays_of(next);
-  if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end()))
-    return std::nullopt;
-  std::set<std::pair<uint64_t, std::string_view>> arrivals;
-  for (size_t i = 0; i < base.size(); ++i) arrivals.emplace(before[i].first, base[i].digest);
-  for (size_t i = 0; i < base.size(); ++i) {
-    if (!arrivals.contains({after[i].first, base[i].digest}))
-      return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
-  }
-  return std::nullopt;
-}
-
-std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
-                                        const std::set<size_t>& used_steps) {
-  const std::vector<bool> is_repeat = FindRepeats(next);
-  // By place, the first unmatched download since the last matched one. A program that allocates in
-  // every pass has its place in the host, where several matched downloads have arrived.
-  using Place = std::tuple<uint64_t, uint64_t, uint64_t>;
-  std::map<Place, std::pair<size_t, std::optional<size_t>>> places;
-  for (size_t i = 0; i < next.size(); ++i) {
-    const Download& download = next[i];
-    for (const auto& [place, least_matches] :
-         {std::pair{Place{download.box.memory, download.box.offset, download.box.bytes()}, 1U},
-          {Place{UINT64_MAX, download.host, download.box.bytes()}, 3U}}) {
-      auto& [matches, later] = places[place];
-      if (used_steps.contains(download.step)) {
-        ++matches;
-        later.reset();
-      } else if (matches >= least_matches && !later && !is_repeat[i]) {
-        later = download.step;
-      }
-    }
-  }
-  for (const auto& [place, state] : places) {
-    if (state.second) return {{.kind = Mismatch::Kind::kSuperseded, .new_step = state.second}};
-  }
-  return std::nullopt;
 }
 
 }  // namespace clgate

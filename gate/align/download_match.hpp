@@ -26,28 +26,16 @@ struct Mismatch {
 struct DownloadMatch {
   std::optional<Mismatch> mismatch = {};
   std::set<size_t> used_steps = {};  // of the new downloads that have matched, in whole or in part
-  bool is_exact = true;
+  double widest_tolerance = 0;       // of the data that is not the same to the last bit
 };
 
 // Finds the data of each download of `base` among those of `next`, however it was fetched: split,
-// merged, reordered or repeated. Floats may differ by the relative `tolerance`.
+// merged, reordered or repeated. Floats may differ by the `tolerance`, or by their noise.
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
-                             double tolerance);
+                             FloatTolerance tolerance);
 
-// Whether two runs download the same places in the same order, and to addresses in the same order.
-// Each download must then match the one at its own position, or two results could trade places.
-bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next);
+// For two runs that are fetched alike.
 DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
-                              double tolerance);
-
-// Finds the first of two downloads that have traded their addresses in the host, in a run that
-// fetches the same places in the same order, into the same arrays.
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
-                                     const std::vector<Download>& next);
-
-// Finds a new download that takes the place of the last matched one from the same memory, as that
-// of a loop's extra pass does. Any other further download is harmless.
-std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
-                                        const std::set<size_t>& used_steps);
+                              FloatTolerance tolerance);
 
 }  // namespace clgate

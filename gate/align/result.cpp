@@ -6,16 +6,14 @@
 
 #include "gate/align/commands_replay.hpp"
 #include "gate/align/divergence.hpp"
+#include "gate/align/download_order.hpp"
 #include "gate/align/unchecked_kernels.hpp"
-#include "gate/recording/data.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
 
-// The errors that each launch may have add up over a whole program.
-constexpr double kProgramTolerance = 1e-3;
 // A smaller download that depends on random inputs may be the same in two runs by chance.
 constexpr uint64_t kLeastTellingBytes = 64;
 // About 0.75 as a float, and large as an integer, so that no tolerance takes it for 0.
@@ -68,7 +66,8 @@ class ResultComparer {
                [&](const UseRecord& use) { return IsAccepted(use, policy); }},
         base_(base, first_, rules_),
         next_(next, own_, rules_),
-        tolerance_(ToleranceOfResult(policy)),
+        reaches_host_(base_.UsesBehind(base_.downloads())),
+        tolerance_{ToleranceOfResult(policy)},
         may_round_otherwise_(
             !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())),
         is_by_position_(HasOneThread(first_) && HasOneThread(own_) &&
@@ -79,7 +78,7 @@ class ResultComparer {
 
   ResultComparison Run() {
     for (const Download& download : base_.downloads()) result_.bytes += download.box.bytes();
-    result_.reaches_host = base_.UsesBehind(base_.downloads());
+    result_.reaches_host = reaches_host_;
     std::optional<LaunchFinding> failure = Compare(Wanted());
     if (!failure) failure = CheckHostAddresses();
     if (!failure) failure = CheckUnwrittenMemory();
@@ -89,7 +88,7 @@ class ResultComparer {
     const std::vector<bool> is_doubtful = base_.UsesBehind(by_flow_);
     for (size_t use = 0; use < is_doubtful.size(); ++use)
       result_.is_confirmed[use] = result_.is_confirmed[use] && !is_doubtful[use];
-    result_.is_within_launch_tolerance = widest_tolerance_ <= tolerance_;
+    result_.is_within_launch_tolerance = !is_tolerance_widened_;
     result_.finding = failure.value_or(Success());
     return std::move(result_);
   }
@@ -106,11 +105,10 @@ class ResultComparer {
   // its own.
   double ToleranceOfResult(const Policy& policy) const {
     const double own = policy.For(kProgramResult).tolerance;
-    double widest = own > 0 ? own : kDefaultTolerance;
+    double widest = own;
     if (own != policy.tolerance) return widest;
-    const std::vector<bool> reaches_host = base_.UsesBehind(base_.downloads());
-    for (size_t use = 0; use < reaches_host.size(); ++use) {
-      if (reaches_host[use])
+    for (size_t use = 0; use < reaches_host_.size(); ++use) {
+      if (reaches_host_[use])
         widest = std::max(widest, ToleranceOf(base_.recording().uses[use], policy));
     }
     return widest;
@@ -228,18 +226,19 @@ class ResultComparer {
                                    : "Its log of commands is cut short"));
   }
 
-  DownloadMatch Match(const Downloads& wanted, const Downloads& given, double tolerance) const {
+  DownloadMatch Match(const Downloads& wanted, const Downloads& given,
+                      FloatTolerance tolerance) const {
     return (is_by_position_ ? MatchByPosition : MatchDownloads)(wanted, given, tolerance);
   }
 
   DownloadMatch MatchFlow(const Downloads& wanted) const {
-    return Match(ByLineage(wanted), ByLineage(next_.downloads()), 0);
+    return Match(ByLineage(wanted), ByLineage(next_.downloads()), {});
   }
 
   // Whether the same commands have led to these downloads in the base's second run.
   bool IsSteadyFlow(const Downloads& wanted, const Dataflow& again) const {
     return second_.size() == 0 ||
-           !MatchDownloads(ByLineage(wanted), ByLineage(again.downloads()), 0).mismatch;
+           !MatchDownloads(ByLineage(wanted), ByLineage(again.downloads()), {}).mismatch;
   }
 
   // Whether the new side has each link that both of the base's runs have, and none that both lack.
@@ -259,27 +258,36 @@ class ResultComparer {
   bool ReplayGives(const Dataflow& side, const Downloads& wanted) const {
     const CommandsReplay replay(side, base_, randomness_, start_replays_);
     return replay.fault().empty() &&
-           !MatchDownloads(wanted, replay.downloads(), std::max(tolerance_, widest_tolerance_))
+           !MatchDownloads(wanted, replay.downloads(),
+                           {std::max(tolerance_.stated, widest_tolerance_)})
                 .mismatch;
   }
 
   // A result gets the tolerance of a whole program only if a kernel may round in another way, and
-  // no command of the host differs before that.
-  DownloadMatch MatchWithinTolerance(const Downloads& wanted, const Downloads& given,
-                                     double& tolerance) const {
-    tolerance = tolerance_;
-    DownloadMatch match = Match(wanted, given, tolerance);
-    if (!match.mismatch || !may_round_otherwise_ || tolerance >= kProgramTolerance) return match;
-    if (FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
+  // no command of the host differs before that. Then the base's own rounding noise counts too.
+  DownloadMatch MatchWithinTolerance(Downloads wanted, const Downloads& given) {
+    DownloadMatch match = Match(wanted, given, tolerance_);
+    if (!match.mismatch || !may_round_otherwise_ ||
+        FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
       return match;
-    return Match(wanted, given, tolerance = kProgramTolerance);
+    const FloatTolerance wider{tolerance_.stated, /*is_of_program=*/true};
+    match = Match(wanted, given, wider);
+    if (match.mismatch && tolerance_.stated == 0) {
+      for (Download& download : wanted)
+        download.noise = MostNoiseIn(download.content, ValueLayout(download.type));
+      if (Match(wanted, given, wider).mismatch) return match;
+      if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
+      for (Download& download : wanted) download.noise = (*noise_)[download.step];
+      match = Match(wanted, given, wider);
+    }
+    is_tolerance_widened_ |= !match.mismatch;
+    return match;
   }
 
   std::optional<Mismatch> MatchData(const Downloads& wanted, const Downloads& given) {
-    double tolerance = 0;
-    DownloadMatch match = MatchWithinTolerance(wanted, given, tolerance);
+    DownloadMatch match = MatchWithinTolerance(wanted, given);
     if (match.mismatch) return match.mismatch;
-    if (!match.is_exact) widest_tolerance_ = std::max(widest_tolerance_, tolerance);
+    widest_tolerance_ = std::max(widest_tolerance_, match.widest_tolerance);
     used_steps_.merge(match.used_steps);
     by_data_.insert(by_data_.end(), wanted.begin(), wanted.end());
     return std::nullopt;
@@ -303,21 +311,19 @@ class ResultComparer {
     if (wanted.empty() ||
         std::ranges::includes(base_.takers_of_unwritten(), next_.takers_of_unwritten()))
       return std::nullopt;
-    const CommandsReplay own(next_, base_, randomness_, start_replays_, kUnwrittenByte);
-    double tolerance = 0;
+    const CommandsReplay own(next_, base_, randomness_, start_replays_, {kUnwrittenByte});
     std::string fault = own.fault();
     if (fault.empty()) {
-      if (!MatchWithinTolerance(wanted, own.downloads(), tolerance).mismatch) return std::nullopt;
+      if (!MatchWithinTolerance(wanted, own.downloads()).mismatch) return std::nullopt;
       // The base may depend on such memory too, as when it downloads padding.
-      const CommandsReplay old(base_, base_, randomness_, start_replays_, kUnwrittenByte);
+      const CommandsReplay old(base_, base_, randomness_, start_replays_, {kUnwrittenByte});
       std::set<size_t> steps;
       for (const Download& download : wanted) steps.insert(download.step);
       const auto is_wanted = [&](const Download& download) {
         return steps.contains(download.step);
       };
       const std::optional<Mismatch> mismatch =
-          MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads(), tolerance)
-              .mismatch;
+          MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads()).mismatch;
       if (mismatch && ReplayGives(next_, wanted))
         return Differs(*mismatch,
                        "the result now depends on memory that the program has not written. With "
@@ -375,7 +381,8 @@ class ResultComparer {
       parts.push_back(fmt::format(
           "{} {} the base's {}{}", Counted(by_data_.size(), "download"),
           by_data_.size() == 1 ? "matches" : "match",
-          widest_tolerance_ > 0 ? fmt::format("within {:g}", widest_tolerance_) : "to the last bit",
+          widest_tolerance_ > 0 ? fmt::format("within {:.2g}", widest_tolerance_)
+                                : "to the last bit",
           has_replayed_ ? ", in a replay of its commands on the base's random inputs" : ""));
     }
     if (!by_flow_.empty()) {
@@ -404,14 +411,16 @@ class ResultComparer {
   Randomness randomness_;
   TraceRules rules_;
   Dataflow base_, next_;
-  double tolerance_;
+  std::vector<bool> reaches_host_;  // by use of the base
+  FloatTolerance tolerance_;
   bool may_round_otherwise_, is_by_position_;
 
   Downloads by_data_, by_flow_;  // of the base, by how they were matched
   std::set<size_t> used_steps_;  // of the new side's downloads
   size_t accepted_ = 0;          // of the base's downloads, for a new kernel's sake
   double widest_tolerance_ = 0;  // that a match has needed
-  bool has_replayed_ = false, has_compared_links_ = false;
+  std::optional<std::map<size_t, RoundingNoise>> noise_;  // by step, once it is needed
+  bool is_tolerance_widened_ = false, has_replayed_ = false, has_compared_links_ = false;
   ResultComparison result_;
 };
 

@@ -33,7 +33,7 @@ std::map<std::string, double> FarOffCases(const Suite& base, const Results& stor
   // Workload files need no build, and their content has been confirmed.
   if (!base.workloads.empty() && !base.replayed) return {};
   const auto figures_in = [](const Results& results, const CaseVerdict& row) {
-    const CaseResult* result = results.Find(row.was.empty() ? row.name : row.was);
+    const CaseResult* result = results.Find(row.was.empty() ? row.measured_case() : row.was);
     if (result == nullptr) return std::vector<double>();
     std::vector<double> figures = result->Typicals(row.metric.name);
     std::ranges::copy(result->Typicals(counters::kSecondRun), std::back_inserter(figures));

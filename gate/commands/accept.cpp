@@ -20,8 +20,11 @@ namespace clgate::commands {
 
 namespace {
 
-// Such an entry ends the check of an output, so a wrong one would pass too.
-bool EndsCheck(const std::string& entry) { return Json::parse(entry).value("changed", false); }
+// Such an entry passes an output that is not the base's, which may be a wrong one.
+bool PassesOtherOutput(const std::string& entry) {
+  const Json keys = Json::parse(entry);
+  return keys.contains("changed") || keys.contains("tolerance") || keys.contains("types");
+}
 
 bool Holds(const Node& config, const std::string& entry) {
   return std::ranges::any_of(config.ItemsOf("accept"), [&](const Node& own) {
@@ -58,7 +61,7 @@ ExitCode Accept(CommandLine& line) {
   std::set<std::string> taken;
   for (const CaseVerdict& row : verdict->cases) {
     const std::string& entry = row.comments.entry;
-    if (!entry.empty() && (!EndsCheck(entry) || std::ranges::count(named, row.name) > 0))
+    if (!entry.empty() && (!PassesOtherOutput(entry) || std::ranges::count(named, row.name) > 0))
       taken.insert(entry);
   }
   std::vector<std::string> entries = EntriesOf(verdict);

@@ -91,26 +91,30 @@ double SlowdownToAccept(CaseVerdict row) {
   return std::ceil(100 * std::expm1(row.Slowdown() + std::log1p(row.threshold)));
 }
 
-// Which later launches of a recorded kernel are cases depends on their times, so an entry covers
-// all.
-std::string CasesLike(const CaseVerdict& row) {
-  return row.share ? Pattern::Literal(FirstLaunchOf(row.name)) + "(/launch:.*)?"
-                   : Pattern::Literal(row.name);
+// What lets an output pass that is only rounded in another way, and keeps it checked.
+std::optional<std::string> KeysOfRounding(const CaseVerdict& row) {
+  if (!row.problem || !row.share) return std::nullopt;
+  if (!row.problem->passing_type.empty())
+    return fmt::format(R"(, "types": {{{}: "{}"}})", JsonLine(row.problem->untyped_buffer),
+                       row.problem->passing_type);
+  // Twice what is needed, for the launches that were not replayed.
+  const double tolerance = 2 * RoundingToleranceOf(*row.problem);
+  return tolerance > 0 ? std::optional(fmt::format(R"(, "tolerance": {:g})", tolerance))
+                       : std::nullopt;
 }
 
 std::string EntryFor(const CaseVerdict& row, const Verdict& verdict) {
-  const auto& [is_changed, successor, is_loosened, may_be_slower, tolerance] = row.acceptance;
+  const auto& [is_changed, successor, is_loosened, may_be_slower] = row.acceptance;
   if (!CanBeAccepted(row) && !may_be_slower) return "";
+  const std::string kernel = row.share ? FirstLaunchOf(row.name) : row.name;
   std::string keys =
-      R"("case": )" + JsonLine(successor.empty() ? CasesLike(row) : Pattern::Literal(successor));
+      R"("case": )" + JsonLine(Pattern::Literal(successor.empty() ? kernel : successor));
   if (!successor.empty()) {
     keys += R"(, "was": )" + JsonLine(Pattern::Literal(row.was.empty() ? row.name : row.was));
   } else if (row.status == Status::kMissing) {
     keys += R"(, "removed": true)";
   }
-  // Twice what is needed, for the launches that were not replayed.
-  if (tolerance > 0) keys += fmt::format(R"(, "tolerance": {:g})", 2 * tolerance);
-  if (is_changed && tolerance == 0) keys += R"(, "changed": true)";
+  if (is_changed) keys += KeysOfRounding(row).value_or(R"(, "changed": true)");
   if (is_loosened) keys += R"(, "loosened": true)";
 
   // A case with a wrong output may be slower too.
@@ -119,7 +123,7 @@ std::string EntryFor(const CaseVerdict& row, const Verdict& verdict) {
     const bool is_slower = alike.status == Status::kSlower ||
                            (alike.status < Status::kSlower &&
                             alike.Slowdown() >= std::log1p(alike.threshold) && alike.rounds > 0);
-    if (is_slower && (alike.name == row.name || (row.share && CasesLike(alike) == CasesLike(row))))
+    if (is_slower && (alike.name == row.name || (row.share && FirstLaunchOf(alike.name) == kernel)))
       slowdown = std::max(slowdown, SlowdownToAccept(alike));
   }
   if (slowdown > 0) keys += fmt::format(R"(, "slower": "{:.0f}%")", slowdown);
@@ -135,7 +139,7 @@ Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
     if (CountsAs(row.status) == ExitCode::kPass) return;
     comments.rerun = SameCommand(row, typed, verdict);
     if (comments.entry.empty()) return;
-    const bool ends_check = row.acceptance.changed && row.acceptance.tolerance == 0;
+    const bool ends_check = row.acceptance.changed && !KeysOfRounding(row);
     comments.accept = {
         fmt::format(R"(add {} to "accept" in {}{})", comments.entry, config,
                     ends_check ? "; its output is then not checked against the base" : "")};

@@ -64,6 +64,8 @@ HistoryRun HistoryRun::Of(const Results& results, const std::optional<std::strin
     run.driver += fmt::format(" {}={}", name, value);
   std::string measurement = run.machine + '\n' + setup.date + setup.commit;
   for (const CaseResult& result : results.cases()) {
+    // Noise decides which later launches of a recorded kernel are measured.
+    if (setup.coverage && FirstLaunchOf(result.name) != result.name) continue;
     const Reading& reading = run.readings.emplace_back(ReadingOf(result, setup));
     measurement += fmt::format("\n{} {:a} {:a} {:a}", reading.name, reading.value.value_or(0),
                                reading.low, reading.high);

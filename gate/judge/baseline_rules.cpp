@@ -58,7 +58,7 @@ void NoteDrift(const Results& saved, Findings& live) {
   double sum = 0;
   double count = 0;
   for (const CaseVerdict& row : live.cases) {
-    const CaseResult* old = saved.Find(row.was.empty() ? row.name : row.was);
+    const CaseResult* old = saved.Find(row.was.empty() ? row.measured_case() : row.was);
     const double then = old == nullptr ? 0 : old->Figure(row.metric.name).value_or(0);
     if (!row.change || !row.base || then <= 0 || live.IsTotal(row)) continue;
     if (old->Figure(counters::kMedian).value_or(kLongEnoughNs) < kLongEnoughNs) continue;

@@ -84,7 +84,6 @@ void ApplyAlignment(const Pairing& pairing, CaseVerdict& row) {
   }
   row.status = std::min(row.status, finding.status);
   if (finding.problem) row.problem = finding.problem;
-  if (finding.problem) row.acceptance.tolerance = RoundingToleranceOf(*finding.problem);
   AddReason(finding.reason, row);
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "gate/judge/case_judge.hpp"
+#include "gate/judge/launch_rows.hpp"
 #include "gate/judge/program_rules.hpp"
 #include "gate/judge/whole_time.hpp"
 #include "io/error.hpp"
@@ -115,6 +116,7 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
   }
   OutrankParts(evidence.whole(), verdict);
   JudgeProgram(plan.program, evidence.transfers_follow_clock(), verdict);
+  JoinLaunchRows(verdict);
   if (!plan.is_part) verdict.RequireSomethingCompared();
   return {Verdict(std::move(verdict)), std::move(record)};
 }

@@ -17,12 +17,6 @@ namespace {
 constexpr size_t kMostChangedLines = 8;
 constexpr size_t kLongestChangedLine = 160;
 
-struct SourceLine {
-  std::string place;
-  std::string text;
-  bool is_in_kernel;
-};
-
 std::vector<SourceLine> CodeLines(const std::string& source, const std::string& kernel) {
   static const Pattern kRecordedFolder("^programs/[0-9a-f]+/");
   const std::vector<clc::Token> all = clc::Lex(source);
@@ -42,39 +36,51 @@ std::vector<SourceLine> CodeLines(const std::string& source, const std::string& 
     const auto has = [&](std::string_view word) { return std::find(first, end, word) != end; };
     is_in_kernel =
         (has(kernel) && has("(")) || (is_in_kernel && !has("kernel") && !has("__kernel"));
-    lines.push_back({fmt::format("{}:{}", file, first->line + shift),
-                     clc::Spelling(line).substr(0, kLongestChangedLine), is_in_kernel});
+    lines.push_back(
+        {fmt::format("{}:{}", file, first->line + shift), clc::Spelling(line), is_in_kernel});
   }
   return lines;
 }
 
-// Each of `others` accounts for one equal line.
-std::vector<SourceLine> LinesOnlyIn(std::vector<SourceLine> lines,
-                                    const std::vector<SourceLine>& others) {
+// The places of the lines that `others` lacks. Past the lines that both start and end with, each of
+// `others` accounts for one equal line.
+std::vector<size_t> LinesOnlyIn(const std::vector<SourceLine>& lines,
+                                const std::vector<SourceLine>& others) {
+  const size_t shorter = std::min(lines.size(), others.size());
+  size_t head = 0, tail = 0;
+  while (head < shorter && lines[head].text == others[head].text) ++head;
+  while (head + tail < shorter &&
+         lines[lines.size() - 1 - tail].text == others[others.size() - 1 - tail].text)
+    ++tail;
   std::multiset<std::string> left;
-  for (const SourceLine& line : others) left.insert(line.text);
-  std::vector<SourceLine> own;
-  for (SourceLine& line : lines) {
-    if (left.extract(line.text).empty()) own.push_back(std::move(line));
+  for (size_t i = head; i + tail < others.size(); ++i) left.insert(others[i].text);
+  std::vector<size_t> own;
+  for (size_t i = head; i + tail < lines.size(); ++i) {
+    if (left.extract(lines[i].text).empty()) own.push_back(i);
   }
   return own;
 }
 
 }  // namespace
 
-std::vector<std::string> ChangedLines(const std::string& base, const std::string& next,
+std::vector<std::string> ChangedLines(const BothSides<SourceText>& sides,
                                       const std::string& kernel) {
-  if (base.empty() || next.empty()) return {};
-  const std::vector<SourceLine> before = CodeLines(base, kernel);
-  const std::vector<SourceLine> after = CodeLines(next, kernel);
-  const std::vector<SourceLine> added = LinesOnlyIn(after, before);
-  const std::vector<SourceLine> removed = LinesOnlyIn(before, after);
+  if (sides[0].text.empty() || sides[1].text.empty()) return {};
+  const BothSides<std::vector<SourceLine>> lines = {CodeLines(sides[0].text, kernel),
+                                                    CodeLines(sides[1].text, kernel)};
+  const BothSides<std::vector<size_t>> own = {LinesOnlyIn(lines[0], lines[1]),
+                                              LinesOnlyIn(lines[1], lines[0])};
   std::vector<std::string> sentences;
   for (const bool is_in_kernel : {true, false}) {
-    for (const auto& [lines, verb] : {std::pair{&added, "is now"}, {&removed, "was"}}) {
-      for (const SourceLine& line : *lines) {
-        if (line.is_in_kernel == is_in_kernel)
-          sentences.push_back(fmt::format("{} {}: {}", line.place, verb, ValidUtf8(line.text)));
+    for (const auto& [side, verb] : {std::pair{1U, "is now"}, {0U, "was"}}) {
+      for (const size_t i : own.at(side)) {
+        SourceLine line = lines.at(side)[i];
+        if (line.is_in_kernel != is_in_kernel) continue;
+        if (sides.at(side).find_origin && sentences.size() < kMostChangedLines)
+          line = sides.at(side).find_origin(lines.at(side), i).value_or(line);
+        const std::string sentence = fmt::format(
+            "{} {}: {}", line.place, verb, ValidUtf8(line.text.substr(0, kLongestChangedLine)));
+        if (sentences.empty() || sentences.back() != sentence) sentences.push_back(sentence);
       }
     }
   }

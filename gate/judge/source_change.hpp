@@ -1,13 +1,29 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <functional>
+
+#include "gate/model/plan.hpp"
 
 namespace clgate {
 
+struct SourceLine {
+  std::string place;  // as "blur.cl:12"
+  std::string text;   // without comments
+  bool is_in_kernel = false;
+};
+
+// Gives the line of the user's own files that one of a program's lines came from, if it can.
+using FindOrigin =
+    std::function<std::optional<SourceLine>(const std::vector<SourceLine>&, size_t index)>;
+
+struct SourceText {
+  std::string text;  // with #line marks
+  FindOrigin find_origin = {};
+};
+
 // A sentence for each line that only one of two sources has, up to a few, and then for the rest.
-// The lines of `kernel` come first. The sources name their files in #line marks.
-std::vector<std::string> ChangedLines(const std::string& base, const std::string& next,
+// The lines of `kernel` come first.
+std::vector<std::string> ChangedLines(const BothSides<SourceText>& sides,
                                       const std::string& kernel);
 
 }  // namespace clgate

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gate/judge/case_rules.hpp"
+#include "gate/judge/launch_rows.hpp"
 #include "gate/judge/program_rules.hpp"
 #include "gate/judge/whole_time.hpp"
 #include "gate/judge/why.hpp"
@@ -201,6 +202,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
     AddCase(pairing, std::move(rows), verdict);
   }
   OutrankParts(StoredWhole(base, next, policy), verdict);
+  JoinLaunchRows(verdict);
   if (verdict.next.coverage && policy.filter.Admits(kProgramResult))
     JudgeStoredResult(policy.For(kProgramResult), verdict);
   if (pairings.empty() && verdict.cases.empty() && !policy.filter.text().empty())

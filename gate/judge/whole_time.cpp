@@ -74,7 +74,8 @@ void OutrankParts(WholeTime whole, Findings& verdict) {
   for (CaseVerdict& row : verdict.cases) {
     const bool is_slower_kernel = row.status == Status::kSlower && !verdict.IsTotal(row);
     if (whole.Outrank(row) && is_slower_kernel)
-      minor.push_back(fmt::format("{} ({:+.0f}%)", row.name, 100 * row.change.value_or(0)));
+      minor.push_back(
+          fmt::format("{} ({:+.0f}%)", FirstLaunchOf(row.name), 100 * row.change.value_or(0)));
   }
   if (!minor.empty())
     verdict.notes.push_back(

@@ -151,8 +151,11 @@ void AddSourceChanges(const CaseEvidence& evidence, const std::vector<KernelFact
     if (!evidence.base.sources.contains(kernel.name) ||
         !evidence.next.sources.contains(kernel.name))
       continue;
-    for (std::string& line : ChangedLines(evidence.base.sources.at(kernel.name),
-                                          evidence.next.sources.at(kernel.name), kernel.name)) {
+    const auto source_of = [&](const SideEvidence& side) {
+      return SourceText{side.sources.at(kernel.name), side.find_origin};
+    };
+    for (std::string& line :
+         ChangedLines({source_of(evidence.base), source_of(evidence.next)}, kernel.name)) {
       if (told.insert(line).second) causes.push_back({Kind::kSource, std::move(line)});
     }
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/judge/source_change.hpp"
 #include "gate/model/verdict.hpp"
 #include "protocol/kernel_facts.hpp"
 
@@ -17,6 +18,7 @@ struct SideEvidence {
   // These come only from an inspection.
   bool is_inspected = false;
   std::map<std::string, std::string> sources = {};  // by kernel, with #line marks
+  FindOrigin find_origin = {};                      // for a recorded program
   std::optional<size_t> scalar_loops = {};  // that the compiler has tried to vectorise, in vain
   std::string vectorizer_remark = {};       // why, for the first
 };

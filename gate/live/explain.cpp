@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "gate/live/source_finder.hpp"
 #include "gate/measure/inspection.hpp"
 #include "io/file.hpp"
 #include "io/progress.hpp"
@@ -24,13 +25,23 @@ std::string FolderOfCase(const std::string& name) {
   return fmt::format("{}-{:.6}", Slug(name).substr(0, kLongestFolderName), HashText(name));
 }
 
-// Hides a recorded program's options and values, which it makes from
-// its own arguments and environment.
+// Hides a recorded program's options and values, which it makes from its own arguments and
+// environment.
 void HideValues(Cause& cause) {
   if (cause.kind != Cause::Kind::kOptions && cause.kind != Cause::Kind::kArguments) return;
   cause.in_full = PrivateText(std::exchange(cause.text, cause.kind == Cause::Kind::kOptions
                                                             ? "it is built with other options"
                                                             : "it takes other values"));
+}
+
+// For a recorded program, whose sources have reached the driver as nameless strings.
+FindOrigin FinderFor(const Replayed* recorded) {
+  if (recorded == nullptr) return {};
+  const auto finder =
+      std::make_shared<SourceFinder>(recorded->program.folder, recorded->loaded.data);
+  return [finder](const std::vector<SourceLine>& lines, size_t index) {
+    return finder->Find(lines, index);
+  };
 }
 
 void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, const Verdict& verdict,
@@ -52,7 +63,7 @@ void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, const Ve
 }  // namespace
 
 Verdict Explained(const Judgement& judged, const GatePlan& plan, const BothSides<Side>& sides,
-                  const std::filesystem::path& keep) {
+                  const BothSides<const Replayed*>& programs, const std::filesystem::path& keep) {
   const Verdict& verdict = judged.verdict;
   std::map<std::string, CaseEvidence> evidence = judged.record.evidence;
   Commentary said;
@@ -71,20 +82,23 @@ Verdict Explained(const Judgement& judged, const GatePlan& plan, const BothSides
     if (!plan.in_turns || inspected.size() >= kMostInspected || !inspected.insert(row.name).second)
       continue;
     progress.Say("Looking at the code of " + row.name);
-    const Pairing& pairing = *std::ranges::find(plan.cases, row.name, &Pairing::name);
+    const Pairing& pairing = *std::ranges::find(plan.cases, row.measured_case(), &Pairing::name);
     const std::filesystem::path folder =
         (keep.empty() ? scratch.path() : keep) / FolderOfCase(row.name);
     try {
-      Inspect(sides[0], pairing.base->run_name, folder / "base", evidence[row.name].base);
-      Inspect(sides[1], pairing.next->run_name, folder / "new", evidence[row.name].next);
+      Inspect(sides[0], pairing.base->run_name, folder / "base",
+              evidence[row.measured_case()].base);
+      Inspect(sides[1], pairing.next->run_name, folder / "new", evidence[row.measured_case()].next);
     } catch (const std::exception& error) {
       said.notes.push_back(fmt::format("{} could not be inspected: {}", row.name, error.what()));
     }
   }
+  const BothSides<FindOrigin> finders = {FinderFor(programs[0]), FinderFor(programs[1])};
   said.on_case = [&](const CaseVerdict& row, Comments& comments) {
     if (!is_explained(row)) return;
-    comments.why =
-        WhySlower(evidence[row.name], row.metric.name, SetupNotes(sides[0].setup, sides[1].setup));
+    CaseEvidence& own = evidence[row.measured_case()];
+    std::tie(own.base.find_origin, own.next.find_origin) = std::tie(finders[0], finders[1]);
+    comments.why = WhySlower(own, row.metric.name, SetupNotes(sides[0].setup, sides[1].setup));
     if (sides[1].suite.replayed) std::ranges::for_each(comments.why, HideValues);
   };
   return verdict.With(said);

@@ -22,8 +22,6 @@
 namespace clgate {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // The cases that are left are noisy, so their rounds so far are a poor guide.
 constexpr double kMarginOfAdvice = 3;
 
@@ -137,10 +135,10 @@ bool GateOutcome::HasBaseFailed() const {
 
 GateOutcome GateLive(const Suite& base, const Suite& next, const Policy& policy,
                      const GateOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const auto start = NowWithoutWaits();
   const PlannedGate gate(base, next, policy, options);
   const GatePlan& plan = gate.plan();
-  const auto spent = [&] { return Clock::now() - start - gate.lock_time(); };
+  const auto spent = [&] { return NowWithoutWaits() - start; };
   const Seconds time_before = spent() - gate.proof_time();
 
   BothSides<Side> sides = gate.sides();
@@ -175,7 +173,8 @@ GateOutcome GateLive(const Suite& base, const Suite& next, const Policy& policy,
   rounds->AwaitProcesses();
   const Verdict verdict =
       options.explains
-          ? ExplainedByTraces(Explained(judged, plan, sides, options.keep),
+          ? ExplainedByTraces(Explained(judged, plan, sides,
+                                        {base.replayed.get(), next.replayed.get()}, options.keep),
                               {gate.programs(), with_program.is_clocked(), options.trace})
           : judged.verdict;
   return {verdict.With(said), plan.tests, judged.record, time, loaded, is_same_code};

@@ -174,7 +174,7 @@ std::vector<Pairing> PairCases(const Results& base, const Results& next, const P
     matches.push_back({added->name, nullptr, added});
   std::vector<Pairing> pairings;
   for (const auto& [name, before, after, successor] : matches) {
-    if (!policy.filter.Admits(name)) continue;
+    if (!policy.Selects(name)) continue;
     pairings.push_back({name, policy.For(name), Listed(before), Listed(after)});
     if (successor != nullptr)
       pairings.back().likely_rename = {!ChangeOfWork(*before, *successor).empty(), successor->name};

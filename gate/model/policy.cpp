@@ -28,8 +28,10 @@ CasePolicy CasePolicy::ForProgramTime(std::string_view name, double base_ns) con
 
 CasePolicy Policy::For(const std::string& name) const {
   CasePolicy policy{.threshold = threshold, .tolerance = tolerance};
+  const std::string first = FirstLaunchOf(name);
   for (const Rule& rule : rules) {
-    if (!rule.cases.MatchesWhole(name)) continue;
+    if (!rule.cases.MatchesWhole(name) && (first == name || !rule.cases.MatchesWhole(first)))
+      continue;
     policy.threshold = rule.threshold.value_or(policy.threshold);
     policy.is_ignored = rule.ignore.value_or(policy.is_ignored);
     policy.may_be_removed |= rule.removed;
@@ -37,9 +39,14 @@ CasePolicy Policy::For(const std::string& name) const {
     policy.may_be_loosened |= rule.loosened;
     policy.is_new |= rule.is_new;
     policy.tolerance = rule.tolerance.value_or(policy.tolerance);
+    for (const auto& [buffer, type] : rule.types) policy.types[buffer] = type;
     if (rule.slower) policy.may_be_slower = rule.slower;
   }
   return policy;
+}
+
+bool Policy::Selects(const std::string& name) const {
+  return filter.Admits(name) || filter.Admits(FirstLaunchOf(name));
 }
 
 bool Policy::RestsOnReplays() const {

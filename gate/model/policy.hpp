@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,7 @@ struct CasePolicy {
   bool is_new = false;  // a figure that the base's config lacks, so the base need not print it
   std::optional<double> may_be_slower = {};
   double tolerance = 0;  // of a recorded program's floats, relative; 0 for the default
+  std::map<std::string, std::string> types = {};  // of a recorded kernel's buffers, by their names
 
   Limits limits() const;
 
@@ -47,6 +49,7 @@ struct Policy {
     bool is_new = false;
     std::optional<double> slower = {};
     std::optional<double> tolerance = {};
+    std::map<std::string, std::string> types = {};
   };
   struct Rename {
     std::string family;
@@ -69,7 +72,9 @@ struct Policy {
   std::string config_hash = {};         // none without a config
   std::vector<std::string> notes = {};  // on what the config asks that the base's does not
 
+  // What is said of a recorded kernel goes for its later launches too, here and in the filter.
   CasePolicy For(const std::string& name) const;
+  bool Selects(const std::string& name) const;
 
   bool Judges(const std::string& name) const {
     return filter.Admits(name) && !For(name).is_ignored;

@@ -113,6 +113,7 @@ struct CaseVerdict {
   Comments comments = {};
 
   std::optional<Problem> problem = {};  // of the side that has failed
+  std::string later_launch = {};        // of a recorded kernel: the case that its figures are from
 
   // The entry of "accept" that would let it on, apart from a slowdown, which its status tells.
   struct Acceptance {
@@ -120,13 +121,12 @@ struct CaseVerdict {
     std::string successor = {};  // that may be this case, which is missing, under a new name
     bool loosened = false;
     bool slower = false;  // it may be, and was left undecided since the program has failed
-    double tolerance =
-        0;  // at which its output would pass, where it seems only to be rounded otherwise
   } acceptance = {};
 
   // The change as a logarithm that is above 0 when the case got worse.
   double Slowdown() const;
 
+  const std::string& measured_case() const { return later_launch.empty() ? name : later_launch; }
   bool IsWorseThan(const CaseVerdict& other) const;
 };
 

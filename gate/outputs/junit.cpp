@@ -28,7 +28,7 @@ std::string MarkOf(Status status, bool undecided_passes) {
 }
 
 std::string MessageOf(const CaseVerdict& row, const Cells& cells) {
-  std::string message(NameOf(row.status));
+  std::string message(StatusWord(row));
   if (row.is_identical) {
     message +=
         row.next ? ": identical, and run once, in " + cells.next : ": identical, and not run";

@@ -63,7 +63,7 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
       reason += (reason.empty() ? "" : "<br>") + Code(Shortened(cause.published), true);
     const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
     table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
-                         NameOf(rows[i]->status),
+                         StatusWord(*rows[i]),
                          Code(cells.name, true) + (cells.share.empty() ? "" : " " + cells.share),
                          cells.base, cells.next, cells.change, cells.interval, reason);
   }

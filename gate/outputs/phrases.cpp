@@ -72,6 +72,11 @@ std::string IntervalText(const std::optional<Interval>& interval) {
   return interval ? ChangeText(interval->low) + " to " + ChangeText(interval->high) : "";
 }
 
+std::string_view StatusWord(const CaseVerdict& row) {
+  if (row.metric.is_count() && row.status == Status::kSlower) return "larger";
+  return row.metric.is_count() && row.status == Status::kFaster ? "smaller" : NameOf(row.status);
+}
+
 std::string TitleOf(const CaseVerdict& row, const Verdict& verdict) {
   std::string title = row.name;
   if (verdict->metrics.size() > 1) title += " " + row.metric.name;
@@ -102,19 +107,20 @@ Cells::Cells(const CaseVerdict& row, const Verdict& verdict)
 }
 
 std::string Headline(const Verdict& verdict) {
-  std::map<Status, size_t> counts;
-  for (const CaseVerdict& row : verdict->cases) ++counts[row.status];
+  std::map<std::tuple<Status, bool, std::string_view>, size_t> counts;
+  for (const CaseVerdict& row : verdict->cases)
+    ++counts[{row.status, StatusWord(row) != NameOf(row.status), StatusWord(row)}];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [status, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, NameOf(status)));
+  for (const auto& [kind, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, std::get<std::string_view>(kind)));
   if (parts.empty()) parts.emplace_back("nothing was judged");
   std::string line = fmt::format("{}: {}", VerdictName(verdict->Code()), fmt::join(parts, ", "));
   if (const auto change = verdict->GeomeanChange())
     line += "; geometric mean " + ChangeText(*change);
   const CaseVerdict* slowest = nullptr;
   for (const CaseVerdict& row : verdict->cases) {
-    if (row.status == Status::kSlower && row.change &&
+    if (row.status == Status::kSlower && row.change && !row.metric.is_count() &&
         (slowest == nullptr || row.IsWorseThan(*slowest)))
       slowest = &row;
   }

@@ -13,6 +13,9 @@ namespace clgate {
 std::string FigureText(const std::optional<double>& figure, const Metric& metric);
 
 // "+12.0%".
+// The name of its status, but a count is "larger" or "smaller".
+std::string_view StatusWord(const CaseVerdict& row);
+
 std::string ChangeText(double change);
 // "+11.0% to +13.0%". Empty for none.
 std::string IntervalText(const std::optional<Interval>& interval);

@@ -50,7 +50,7 @@ std::string TerminalText(const Verdict& verdict, bool color) {
   for (const CaseVerdict& row : verdict->cases) {
     if (is_left_out(row)) continue;
     const Cells cells(row, verdict);
-    text += Painted(TableLine(NameOf(row.status), cells.name, width,
+    text += Painted(TableLine(StatusWord(row), cells.name, width,
                               share(cells.share) +
                                   Columns(cells.base, cells.next, cells.change, cells.interval)),
                     CountsAs(row.status), color);

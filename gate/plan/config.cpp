@@ -9,6 +9,7 @@
 #include "io/json_node.hpp"
 #include "io/quantity.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/struct_type.hpp"
 
 namespace clgate {
 namespace {
@@ -50,6 +51,16 @@ std::optional<double> ToleranceIn(const Node& owner) {
   return node->json().get<double>();
 }
 
+std::map<std::string, std::string> TypesIn(const Node& owner) {
+  std::map<std::string, std::string> types;
+  for (const auto& [buffer, type] : owner.MembersOf("types")) {
+    types[buffer] =
+        (type.json().is_object() ? StructType(type, &Node::Text) : RequireType(type, type.Text()))
+            .Name();
+  }
+  return types;
+}
+
 // Unordered, so that moving a key does not revive an entry. The base's config is not checked: a
 // change must be able to repair it.
 size_t CountInBase(const Json& base, const char* list, const Node& entry) {
@@ -70,13 +81,15 @@ void AddAcceptance(const Node& entry, Policy& policy) {
     policy.case_renames.push_back({PatternIn(entry["case"]), PatternIn(entry["was"])});
   if (entry.json().size() < 2)
     entry.Fail(
-        "it needs 'case', and 'removed', 'changed', 'loosened', 'slower', 'tolerance' or 'was'");
+        "it needs 'case', and 'removed', 'changed', 'loosened', 'slower', 'tolerance', 'types' or "
+        "'was'");
   policy.rules.push_back({.cases = PatternIn(entry["case"]),
                           .removed = FlagIn(entry, "removed").value_or(false),
                           .changed = FlagIn(entry, "changed").value_or(false),
                           .loosened = FlagIn(entry, "loosened").value_or(false),
                           .slower = PercentageIn(entry, "slower"),
-                          .tolerance = ToleranceIn(entry)});
+                          .tolerance = ToleranceIn(entry),
+                          .types = TypesIn(entry)});
 }
 
 }  // namespace
@@ -99,17 +112,18 @@ Policy ParseConfig(const ConfigText& config, const std::optional<ConfigText>& ba
     new_rules.push_back(R"("threshold": )" + JsonLine(json["threshold"]));
   for (const Node& rule : top.ItemsOf("rules")) {
     if (CountInBase(base, "rules", rule) == 0) new_rules.push_back(JsonLine(rule.json()));
-    rule.AllowKeys({"case", "threshold", "ignore", "tolerance"});
+    rule.AllowKeys({"case", "threshold", "ignore", "tolerance", "types"});
     policy.rules.push_back({.cases = PatternIn(rule["case"]),
                             .threshold = PercentageIn(rule, "threshold"),
                             .ignore = FlagIn(rule, "ignore"),
-                            .tolerance = ToleranceIn(rule)});
+                            .tolerance = ToleranceIn(rule),
+                            .types = TypesIn(rule)});
   }
   // Each of the base's entries makes one expire, so that the same change can be accepted again.
   std::map<nlohmann::json, size_t> seen;
   for (const Node& entry : top.ItemsOf("accept")) {
-    entry.AllowKeys(
-        {"case", "removed", "changed", "loosened", "slower", "tolerance", "family", "was"});
+    entry.AllowKeys({"case", "removed", "changed", "loosened", "slower", "tolerance", "types",
+                     "family", "was"});
     if (++seen[entry.json()] > CountInBase(base, "accept", entry)) AddAcceptance(entry, policy);
   }
   for (const auto& [name, node] : top.MembersOf("figures")) {

@@ -10,6 +10,7 @@
 #include "gate/suites/libraries.hpp"
 #include "io/json_text.hpp"
 #include "io/text.hpp"
+#include "protocol/case_name.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/variables.hpp"
 
@@ -57,8 +58,9 @@ PlannedGate::PlannedGate(Suite base, Suite next, const Policy& policy, const Pla
     FileLog::NoteLibraries(listings_.at(side).libraries, suite);
   }
   EqualizeSpacer(sides_);
-  code_ = {CodeHash(base, listings_[0].inputs), CodeHash(next, listings_[1].inputs)};
   if (recorded_) recorded_->Describe(sides_, code_);
+  if (code_[0].empty())
+    code_ = {CodeHash(base, listings_[0].inputs), CodeHash(next, listings_[1].inputs)};
   PlanHeading(policy, options);
   lock_.emplace(std::vector{sides_[0].setup, sides_[1].setup});
   PlanCases(policy, options);
@@ -98,7 +100,8 @@ void PlannedGate::PlanHeading(const Policy& policy, const PlanOptions& options) 
 void PlannedGate::PlanCases(const Policy& policy, const PlanOptions& options) {
   const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
   const auto holds = [&](const std::string& name) {
-    return options.holds(name) && options.shard.Holds(name);
+    const std::string row = recorded_ ? FirstLaunchOf(name) : name;
+    return options.holds(row) && options.shard.Holds(row);
   };
   const auto keep_own_cases = [&](bool has_other_match) {
     if (plan_.cases.empty() && !has_other_match) plan_.heading.FaultUnmatched(policy.filter.text());

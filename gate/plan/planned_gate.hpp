@@ -35,7 +35,6 @@ class PlannedGate {
   // Of a recorded gate. Either is null where the side has no program to run.
   BothSides<const Suite*> programs() const;
   bool has_equal_hashes() const { return code_[0] == code_[1]; }
-  Seconds lock_time() const { return lock_->waited(); }
   Seconds proof_time() const { return proof_time_; }  // of showing that cases are identical
   LoadedFiles LoadedBy(size_t side) const;            // so far
 

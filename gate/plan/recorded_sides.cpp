@@ -73,6 +73,8 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
     throw std::runtime_error("the two recordings have no launch that both can replay");
   base = ReplayOf(sides.alignment_.base, base, Samples::kAll);
   next = ReplayOf(sides.alignment_.next, next, Samples::kAll);
+  // Their hashes must be of one kind.
+  base.start.trusts_data_names = next.start.trusts_data_names &= base.start.trusts_data_names;
   return sides;
 }
 
@@ -95,11 +97,11 @@ std::vector<Pairing> RecordedSides::PairLaunches(const BothSides<Listing>& listi
   std::vector<Pairing> launches = PairCases(listings[0].cases, listings[1].cases, by_name);
   std::map<std::string, double> before = alignment_.base.Weights();
   std::map<std::string, double> after = alignment_.next.Weights();
-  const std::map<std::string, double> shares = Shares();
+  std::map<std::string, double> shares = Shares();
   for (Pairing& launch : launches) {
     launch.is_aligned = are_aligned_;
     launch.is_summed = !launch.policy.is_ignored;
-    if (shares.contains(launch.name)) launch.share = shares.at(launch.name);
+    launch.share = shares[launch.name];
     if (alignment_.findings.contains(launch.name))
       launch.finding = alignment_.findings.at(launch.name);
     launch.needs_rounds = (launch.base && before[launch.base->name] != after[launch.name]) ||
@@ -132,8 +134,7 @@ void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy
                           .next = total,
                           .is_identical = std::ranges::all_of(plan.cases, &Pairing::is_identical)});
   }
-  std::erase_if(plan.cases,
-                [&](const Pairing& pairing) { return !policy.filter.Admits(pairing.name); });
+  std::erase_if(plan.cases, [&](const Pairing& pairing) { return !policy.Selects(pairing.name); });
 
   const std::map<std::string, double> after_names = alignment_.next.Weights();
   for (const auto& [name, finding] : alignment_.findings) {
@@ -205,21 +206,19 @@ Pairing RecordedSides::PairingOfCount(const std::string& name, const Policy& pol
   return pairing;
 }
 
-// Each launch's share of the new side's time, or for a kernel that is gone, of the base's. They
-// come from the times inside the program, which every launch has, however its case has ended.
+// Each launch's share of the new side's time. They come from the times inside the program, which
+// every launch has, however its case has ended.
 std::map<std::string, double> RecordedSides::Shares() const {
   std::map<std::string, double> shares;
-  for (const Recording* side : {&alignment_.base, &alignment_.next}) {
-    double whole = 0;
-    for (const UseRecord& use : side->uses) whole += use.device_ns;
-    for (const UseRecord& use : side->uses) {
-      double replayed = 0;
-      for (const LaunchRecord& sample : use.samples)
-        replayed += sample.weight * (sample.replayed_ns + 1);
-      for (const LaunchRecord& sample : use.samples) {
-        shares[CaseNameOf(use, sample)] =
-            use.device_ns / whole * sample.weight * (sample.replayed_ns + 1) / replayed;
-      }
+  double whole = 0;
+  for (const UseRecord& use : alignment_.next.uses) whole += use.device_ns;
+  for (const UseRecord& use : alignment_.next.uses) {
+    double replayed = 0;
+    for (const LaunchRecord& sample : use.samples)
+      replayed += sample.weight * (sample.replayed_ns + 1);
+    for (const LaunchRecord& sample : use.samples) {
+      shares[CaseNameOf(use, sample)] =
+          use.device_ns / whole * sample.weight * (sample.replayed_ns + 1) / replayed;
     }
   }
   return shares;

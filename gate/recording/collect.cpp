@@ -153,7 +153,8 @@ void EstimateUntimed(std::vector<UseRecord>& uses) {
 
 }  // namespace
 
-void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
+void RequireRoomToRecord(const fs::path& folder, const RecordOptions& options) {
+  const uint64_t most_bytes = options.most_bytes;
   std::map<fs::path, uint64_t> data;  // by name, since equal data will be stored once
   // Each process keeps to the limit by itself, so only several can pass it together.
   const bool are_several = std::distance(fs::directory_iterator(folder), {}) > 1;
@@ -163,7 +164,8 @@ void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
         .read(reinterpret_cast<char*>(&health), sizeof health);
     if (health.fault[0] != '\0')
       throw std::runtime_error(fmt::format("the recorder failed: {}", health.fault.data()));
-    if (health.is_over_limit) RefuseSize(most_bytes);
+    // A gate judges such a launch by the program's time and result.
+    if (health.is_over_limit && options.shares_streams) RefuseSize(most_bytes);
     if (!are_several) return;
     std::error_code gone;  // the recorder drops data that it needs no longer
     for (const fs::directory_entry& file :
@@ -176,8 +178,7 @@ void RequireRoomToRecord(const fs::path& folder, uint64_t most_bytes) {
   if (sum > most_bytes) RefuseSize(most_bytes);
 }
 
-Recording CollectRun(const fs::path& folder, uint64_t most_bytes) {
-  RequireRoomToRecord(folder, most_bytes);
+Recording CollectRun(const fs::path& folder) {
   Recording recording;
   for (const fs::path& process : ProcessFolders(folder)) AddProcess(process, recording);
   recording.second_counts = recording.counts;

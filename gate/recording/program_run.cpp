@@ -86,9 +86,9 @@ ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, r
   for (;;) {
     const std::optional<Ending> ending = child.WaitFor(is_recorded ? kGlance : kRareGlance);
     const Clock::time_point end = Clock::now();
-    RequireRoomToRecord(folder, options.most_bytes);
-    if (ending && !ending->succeeded()) fail(ending->Text());
     const std::vector<pid_t> processes = child.Processes();
+    RequireRoomToRecord(folder, options);
+    if (ending && !ending->succeeded()) fail(ending->Text());
     for (const auto& [orphan, fate] : child.failed_orphans()) {
       // A helper in the background may well end with another code than 0.
       if (fate.signal != 0 || escapes.HasLedger(orphan))

@@ -48,7 +48,7 @@ bool MovesData(const Recording& recording) {
 
 Recording RunOnce(const Suite& program, const fs::path& folder) {
   const ProgramRun run = RunWithRecorder(program, folder);
-  Recording recording = CollectRun(folder, program.record.value().most_bytes);
+  Recording recording = CollectRun(folder);
   if (program.record.value().foretells_gate) Foretell(run.end - run.start);
   // A program that only moves data has a result and a time, but nothing for `clgate record`.
   if (!recording.uses.empty() || (MovesData(recording) && !program.record.value().shares_streams))
@@ -140,7 +140,9 @@ Suite ReplayOf(const Recording& recording, const Suite& program, Samples which) 
   const auto replayed = std::make_shared<Replayed>();
   replayed->recording = recording;
   replayed->program = program;
-  return SuiteOver(replayed, which);
+  Suite suite = SuiteOver(replayed, which);
+  suite.start.trusts_data_names = ProgramBehind(program) != nullptr || program.record;
+  return suite;
 }
 
 const Suite* ProgramBehind(const Suite& suite) {

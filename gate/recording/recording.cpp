@@ -32,6 +32,19 @@ std::map<std::pair<std::string, std::string>, double> Gaps(const std::vector<Use
 
 }  // namespace
 
+std::string BlobFolders::Add(std::string_view data) {
+  if (data.find_first_not_of('\0') == std::string_view::npos) return "";
+  if (!own) {
+    own = std::make_shared<TemporaryFolder>();
+    folders.push_back(own->path());
+    CreateFolder(own->path() / recorder::kDataFolder);
+  }
+  std::string name = BlobName(data) + ".bin";
+  const std::filesystem::path file = own->path() / recorder::kDataFolder / name;
+  if (!std::filesystem::exists(file)) WriteFile(file, data);
+  return name;
+}
+
 std::string Recording::Device() const {
   std::map<std::string, double> times = {{std::string(Trim(Printable(last_device))), 0}};
   for (const UseRecord& use : uses)
@@ -68,7 +81,7 @@ std::map<std::string, double> Recording::Weights() const {
 }
 
 std::filesystem::path Recording::PathOf(const std::filesystem::path& blob) const {
-  const auto& [folders, stored_paths] = blobs;
+  const auto& [folders, stored_paths, own] = blobs;
   const std::filesystem::path& name = stored_paths.contains(blob) ? stored_paths.at(blob) : blob;
   for (const std::filesystem::path& folder : folders) {
     if (std::filesystem::exists(folder / name)) return std::filesystem::absolute(folder / name);

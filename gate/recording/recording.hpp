@@ -3,9 +3,11 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "io/file.hpp"
 #include "recorder/ledger.hpp"
 #include "recorder/records.hpp"
 #include "store/flow.hpp"
@@ -34,6 +36,10 @@ struct BlobFolders {
   std::vector<std::filesystem::path> folders = {};
   // For each blob that WithCurrentNames has renamed, its path in one of them.
   std::map<std::filesystem::path, std::filesystem::path> stored_paths = {};
+  std::shared_ptr<const TemporaryFolder> own = {};  // the last of them, once data has been added
+
+  // Stores more data, and returns its name.
+  std::string Add(std::string_view data);
 };
 
 // What one program did with OpenCL.

@@ -48,6 +48,10 @@ std::set<fs::path> InputsOf(const Recording& recording) {
         add(recorder::kDataFolder, memory.before);
         add(recorder::kDataFolder, memory.after);
       }
+      for (const LaunchRecord& earlier : sample.setup) {
+        for (const MemoryRecord& memory : earlier.memories)
+          add(recorder::kDataFolder, memory.before);
+      }
     }
   }
   for (const auto* run : {&recording.flows, &recording.second_flows}) {

@@ -18,6 +18,8 @@ constexpr Seconds kTrialSliceTime{0.0003};
 // A case's time is the least of its slices, since noise only adds.
 constexpr int kMostSlices = 12;
 constexpr Seconds kEnoughTime{0.02};
+// A case that takes longer is checked only once here, and again in the rounds of a gate.
+constexpr Seconds kDearTime{0.2};
 
 Suite SuiteOfReplays(const Recording& recording, const Suite& program, bool describes_kernels) {
   Suite suite = ReplayOf(recording, program, Samples::kAll);
@@ -48,6 +50,11 @@ std::optional<Problem> Replayer::Check(const std::string& name) {
   return LastProblem();
 }
 
+std::optional<Problem> Replayer::Export(const std::string& name, const worker::Export& request) {
+  if (!Check(name)) worker_.Ask(request);
+  return LastProblem();
+}
+
 std::optional<Problem> Replayer::CheckAndTime(const std::string& name, Seconds check_time,
                                               double& least_ns) {
   Check(name);
@@ -60,7 +67,8 @@ std::optional<Problem> Replayer::CheckAndTime(const std::string& name, Seconds c
                                       ? worker_.last_slice().Figure(counters::kMedian).value_or(0)
                                       : 0);
   }
-  worker_.Ask(worker::Finish{{}, check_time});
+  const bool is_dear = std::chrono::steady_clock::now() - start > kDearTime;
+  worker_.Ask(worker::Finish{{}, check_time, /*skips_check=*/is_dear});
   return LastProblem();
 }
 

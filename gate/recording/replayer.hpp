@@ -18,6 +18,7 @@ class Replayer : public Replays {
   const worker::Greeting& greeting() { return worker_.Greeting().value(); }
 
   std::optional<Problem> Check(const std::string& name) override;
+  std::optional<Problem> Export(const std::string& name, const worker::Export& request) override;
   std::optional<Problem> RunFlow(worker::RunFlow request) override;
   // Returns why the case has failed, if it has.
   std::optional<Problem> CheckAndTime(const std::string& name, Seconds check_time,

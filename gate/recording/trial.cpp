@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "gate/recording/atomics.hpp"
 #include "gate/recording/data.hpp"
 #include "gate/recording/replayer.hpp"
+#include "gate/recording/source_facts.hpp"
 #include "gate/recording/workload_text.hpp"
 #include "protocol/case_name.hpp"
+#include "protocol/image_names.hpp"
 
 namespace clgate {
 namespace {
@@ -37,20 +39,48 @@ void NameByPosition(LaunchRecord& sample) {
     if (memory.image.empty()) memory.type = "uchar";
     memory.is_checked = memory.is_written();
   }
+  for (LaunchRecord& earlier : sample.setup) NameByPosition(earlier);
+}
+
+// What the parameters that take this memory say that it holds. Those that may write it go first,
+// and must agree.
+std::string ValuesOf(const LaunchRecord& sample, size_t place,
+                     const std::vector<worker::ParameterFacts>& parameters) {
+  const MemoryRecord& memory = sample.memories[place];
+  std::array<std::set<std::string>, 2> types;  // of the writers, and of the readers
+  for (size_t i = 0; i < sample.arguments.size(); ++i) {
+    const ArgumentRecord& argument = sample.arguments[i];
+    if (argument.kind != ArgumentKind::kMemory || argument.memory != place) continue;
+    const image_names::Channel* const channel =
+        argument.image.empty()
+            ? nullptr
+            : image_names::EntryFor(argument.image.at(flow::kChannel), image_names::kChannels);
+    const std::string type = channel != nullptr ? channel->scalar : parameters[i].element;
+    const size_t stride = ValueLayout(type).stride();
+    types.at(parameters[i].is_read_only ? 1 : 0)
+        .insert(argument.offset % stride == 0 && memory.bytes % stride == 0 ? type : "");
+  }
+  const std::set<std::string>& first = types[0].empty() ? types[1] : types[0];
+  return first.size() == 1 ? *first.begin() : "";
 }
 
 void NameAndType(LaunchRecord& sample, std::vector<worker::ParameterFacts> parameters,
                  const Recording& recording) {
   parameters.resize(sample.arguments.size());
-  for (MemoryRecord& memory : sample.memories) memory.is_read_only = !memory.is_written();
+  for (size_t place = 0; place < sample.memories.size(); ++place) {
+    MemoryRecord& memory = sample.memories[place];
+    memory.is_read_only = !memory.is_written();
+    memory.values = memory.image.empty() ? ValuesOf(sample, place, parameters) : memory.type;
+    if (memory.image.empty()) memory.type = ReplayTypeOf(memory, recording);
+  }
   for (size_t i = sample.arguments.size(); i-- > 0;) {
     ArgumentRecord& argument = sample.arguments[i];
     argument.name = parameters[i].name;
-    argument.type = parameters[i].element;
+    if (!parameters[i].element.starts_with(worker::kCastPrefix))
+      argument.type = parameters[i].element;
     if (argument.kind != ArgumentKind::kMemory) continue;
     MemoryRecord& memory = sample.memories.at(argument.memory);
     if (!argument.name.empty()) memory.name = argument.name;
-    if (memory.image.empty()) memory.type = ElementTypeOf(memory, argument.type, recording);
     memory.is_read_only &= parameters[i].is_read_only;
   }
 }
@@ -111,7 +141,10 @@ class Trial {
     Retry([](Candidate& candidate) {
       if (!candidate.is_wrong()) return false;
       candidate.sample->ignores_order = false;
-      candidate.sample->check_fault = "its output varies, so it is timed without a check";
+      candidate.sample->check_fault = candidate.sample->has_variables
+                                          ? "no kept launch gives its program-scope variables "
+                                            "their values, so it is timed without a check"
+                                          : "its output varies, so it is timed without a check";
       return true;
     });
   }
@@ -131,9 +164,9 @@ class Trial {
       if (output == nullptr || candidate.sample->ordinal > 0 || !output->image.empty())
         return false;
       output->starts_poisoned = true;
-      if (output->type == "uchar") output->type = ElementTypeOf(*output, "", recording_);
+      output->type = ReplayTypeOf(*output, recording_);
       // An integer may be an index or a count, which poison would make huge.
-      output->starts_poisoned = IsFloating(output->type);
+      output->starts_poisoned = ValueLayout(output->type).has_floats();
       if (output->starts_poisoned) poisoned.emplace_back(&candidate, output);
       return output->starts_poisoned;
     });
@@ -189,7 +222,7 @@ class Trial {
 }  // namespace
 
 void TryReplays(Recording& recording, const Suite& program) {
-  NoteAtomics(recording);
+  NoteSourceFacts(recording);
   if (!recording.Weights().empty()) Trial(recording, program).Run();
 }
 

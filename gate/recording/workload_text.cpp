@@ -9,10 +9,11 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "gate/recording/data.hpp"
+#include "gate/recording/value_layout.hpp"
 #include "io/json_text.hpp"
 #include "io/pattern.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/image_names.hpp"
 
 namespace clgate {
 namespace {
@@ -48,8 +49,7 @@ void AddProgram(const recorder::ProgramRecord& program, Json& workload) {
 Json MemoryJson(const MemoryRecord& memory) {
   Json json = {{"image", memory.image}, {"format", memory.format}, {"kind", memory.kind}};
   if (memory.image.empty())
-    json = {{"type", memory.type},
-            {"count", memory.bytes / std::max<size_t>(BytesOf(memory.type), 1)}};
+    json = {{"type", memory.type}, {"count", memory.bytes / ValueLayout(memory.type).stride()}};
   if (!memory.place.empty()) json["memory"] = memory.place;
   if (!memory.starts_poisoned) json["fill"] = DataJson(memory.before);
   return json;
@@ -77,6 +77,21 @@ Json ValueJson(const ArgumentRecord& argument) {
   return {{"bytes", argument.value}};
 }
 
+Json ImageJson(const std::vector<uint64_t>& sizes) {
+  const auto name_of = [&](flow::ImageSize code, const auto& entries) {
+    const auto* const entry = image_names::EntryFor(sizes.at(code), entries);
+    return entry != nullptr ? entry->name : "";
+  };
+  Json json = {{"image", {sizes.at(flow::kWidth)}},
+               {"format", Json::array({name_of(flow::kOrder, image_names::kOrders),
+                                       name_of(flow::kChannel, image_names::kChannels)})},
+               {"kind", name_of(flow::kImageType, image_names::kKinds)}};
+  if (sizes.at(flow::kImageType) != CL_MEM_OBJECT_IMAGE2D) return json;
+  json["image"].push_back(sizes.at(flow::kHeight));
+  json["pitch"] = sizes.at(flow::kRowPitch);
+  return json;
+}
+
 Json ArgumentJson(const ArgumentRecord& argument, const LaunchRecord& sample) {
   if (argument.kind == ArgumentKind::kValue) return ValueJson(argument);
   if (argument.kind == ArgumentKind::kLocal) return {{"local", argument.size}};
@@ -88,8 +103,10 @@ Json ArgumentJson(const ArgumentRecord& argument, const LaunchRecord& sample) {
   }
   if (argument.kind != ArgumentKind::kMemory) return nullptr;
   const MemoryRecord& memory = sample.memories.at(argument.memory);
-  if (argument.size == memory.bytes) return memory.name;
-  return {{"buffer", memory.name}, {"offset", argument.offset}, {"size", argument.size}};
+  if (argument.size == memory.bytes && argument.image.empty()) return memory.name;
+  Json part = {{"buffer", memory.name}, {"offset", argument.offset}, {"size", argument.size}};
+  if (!argument.image.empty()) part.update(ImageJson(argument.image));
+  return part;
 }
 
 Json StepJson(const std::string& kernel, const LaunchRecord& sample) {
@@ -124,6 +141,14 @@ std::string WorkloadText(const UseRecord& use, const LaunchRecord& sample) {
   workload["buffers"] = Json::object();
   for (const MemoryRecord& memory : sample.memories)
     workload["buffers"][memory.name] = MemoryJson(memory);
+  for (size_t i = 0; i < sample.setup.size(); ++i) {
+    LaunchRecord earlier = sample.setup[i];
+    for (MemoryRecord& memory : earlier.memories) {
+      memory.name = fmt::format("setup{}_{}", i + 1, memory.name);
+      workload["buffers"][memory.name] = MemoryJson(memory);
+    }
+    workload["setup"].push_back(StepJson(earlier.kernel, earlier));
+  }
   workload["steps"] = Json::array({StepJson(use.kernel, sample)});
   workload["check_types"] = false;
   for (const MemoryRecord& memory : sample.memories) {

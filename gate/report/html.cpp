@@ -166,6 +166,7 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
                      {"slowdown", row.Slowdown()},
                      {"title", TitleOf(row, verdict)},
                      {"status", NameOf(row.status)},
+                     {"word", StatusWord(row)},
                      {"reason", Cells(row, verdict).reason},
                      {"unit", row.metric.UnitName()},
                      {"share", OrNull(row.share)},

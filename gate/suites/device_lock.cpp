@@ -19,6 +19,8 @@
 namespace clgate {
 namespace {
 
+std::chrono::steady_clock::duration waited{0};
+
 // Reading is enough to lock a file, so any user can. In a shared folder the system refuses O_CREAT
 // on another user's file, so that comes second.
 int OpenLockFile(const std::string& path) {
@@ -43,7 +45,11 @@ DeviceLock::DeviceLock(const std::vector<Setup>& setups) {
   }
   const auto start = std::chrono::steady_clock::now();
   for (const std::string& device : devices) Take(device);
-  waited_ = std::chrono::steady_clock::now() - start;
+  waited += std::chrono::steady_clock::now() - start;
+}
+
+std::chrono::steady_clock::time_point NowWithoutWaits() {
+  return std::chrono::steady_clock::now() - waited;
 }
 
 DeviceLock::~DeviceLock() {

@@ -18,13 +18,13 @@ class DeviceLock {
   DeviceLock& operator=(const DeviceLock&) = delete;
   ~DeviceLock();
 
-  std::chrono::steady_clock::duration waited() const { return waited_; }
-
  private:
   void Take(const std::string& device);
 
   std::vector<int> descriptors_;
-  std::chrono::steady_clock::duration waited_{0};
 };
+
+// The steady clock, less all that this process has waited for a device. Budgets go by it.
+std::chrono::steady_clock::time_point NowWithoutWaits();
 
 }  // namespace clgate

@@ -120,7 +120,7 @@ class TimeExplainer {
 
  private:
   static bool IsCreation(const std::string& name) {
-    return name.starts_with("clCreate") || name == "clSVMAlloc";
+    return name.starts_with("clCreate") || name.find("Alloc") != std::string::npos;
   }
 
   void Add(Cause::Kind kind, const std::string& text) {

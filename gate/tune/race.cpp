@@ -46,7 +46,7 @@ void RequireRivals(const std::vector<Field>& fields) {
 }  // namespace
 
 Tuning Race(Suite suite, const RaceOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const auto start = NowWithoutWaits();
   // A recorded launch that costs as much as an earlier one is not raced, and still has to be right.
   std::set<std::string> checked_only;
   const Suite given = suite;
@@ -96,7 +96,7 @@ Tuning Race(Suite suite, const RaceOptions& options) {
     for (SizeRace& race : races) is_confirmed &= race.ConfirmWinners(worker);
   }
   for (const SizeRace& race : races) tuning.sizes.push_back(race.Result());
-  tuning.seconds = Seconds(Clock::now() - start - lock.waited()).count();
+  tuning.seconds = Seconds(NowWithoutWaits() - start).count();
   return tuning;
 }
 

@@ -51,5 +51,10 @@ add_custom_target(test_doubles
   DEPENDS altered-bench fault-layer timer-layer library-suite pace2
     toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases nvml)
 
+add_library(extension-driver MODULE extension_driver.cpp)
+target_include_directories(extension-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(extension-driver PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+target_link_libraries(extension-driver PRIVATE ${CMAKE_DL_LIBS})
+
 add_library(full-disk MODULE full_disk.cpp)
-add_dependencies(test_doubles full-disk)
+add_dependencies(test_doubles extension-driver full-disk)

@@ -1,6 +1,7 @@
 // Each argument names one way of using OpenCL, and the kernel that it launches. It prints a hash of
 // each result.
 
+#include <CL/cl_ext.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -329,6 +330,87 @@ static void RunOnSvm(const char* name, int holds_pointer) {
 static void Svm(void) { RunOnSvm("svm", 0); }
 static void SvmPointers(void) { RunOnSvm("svm_pointers", 1); }
 
+// POSIX allows what ISO C does not: a function's address in a pointer to data.
+static void FindExtension(const char* name, void* function) {
+  cl_platform_id platform = NULL;
+  Check(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
+  *(void**)function = clGetExtensionFunctionAddressForPlatform(platform, name);
+  Check(*(void**)function != NULL ? CL_SUCCESS : CL_INVALID_OPERATION);
+}
+
+static void Usm(void) {
+  clHostMemAllocINTEL_fn in_host = NULL;
+  clDeviceMemAllocINTEL_fn on_device = NULL;
+  clEnqueueMemcpyINTEL_fn copy = NULL;
+  clSetKernelArgMemPointerINTEL_fn set = NULL;
+  clMemBlockingFreeINTEL_fn release = NULL;
+  FindExtension("clHostMemAllocINTEL", &in_host);
+  FindExtension("clDeviceMemAllocINTEL", &on_device);
+  FindExtension("clEnqueueMemcpyINTEL", &copy);
+  FindExtension("clSetKernelArgMemPointerINTEL", &set);
+  FindExtension("clMemBlockingFreeINTEL", &release);
+  cl_int* in = on_device(context, device, NULL, kBytes, 0, NULL);
+  cl_int* out = on_device(context, device, NULL, kBytes, 0, NULL);
+  cl_int* staged = in_host(context, NULL, kBytes, 0, NULL);
+  cl_kernel kernel = Triple("usm", NULL, NULL);
+  Check(copy(queue, CL_TRUE, in, numbers, kBytes, 0, NULL, NULL));
+  Check(set(kernel, 0, in));
+  Check(set(kernel, 1, out));
+  Run(kernel, kCount);
+  Check(copy(queue, CL_TRUE, staged, out, kBytes, 0, NULL, NULL));
+  PrintHash(staged);
+  Check(release(context, in));
+}
+
+static void UnknownBuffer(void) {
+  cl_mem (*create)(cl_context, cl_mem_flags, size_t, void*, cl_int*) = NULL;
+  FindExtension("clCreateBufferUNKNOWN", &create);
+  cl_mem out = create(context, CL_MEM_READ_WRITE, kBytes, NULL, NULL);
+  Run(Triple("unknown_buffer", Numbers(0), out), kCount);
+  Print(out);
+}
+
+// It reads the lower half of a buffer through an image, and writes the upper half.
+static void ImageOverBuffer(void) {
+  cl_kernel kernel =
+      Kernel(Build("kernel void image_over_buffer(global int* x, read_only image1d_buffer_t in) {"
+                   "  const int i = get_global_id(0); x[512 + i] = read_imagei(in, i / 4).y; }",
+                   ""),
+             "image_over_buffer");
+  cl_mem data = Numbers(0);
+  const cl_image_format format = {CL_RGBA, CL_SIGNED_INT32};
+  const cl_image_desc line = {
+      .image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = kCount / 8, .buffer = data};
+  SetMemory(kernel, 0, data);
+  SetMemory(kernel, 1, clCreateImage(context, CL_MEM_READ_ONLY, &format, &line, NULL, NULL));
+  Run(kernel, kCount / 2);
+  Print(data);
+}
+
+static void Variables(void) {
+  cl_program program = Build(
+      "global int gain = 1;"
+      "kernel void set_gain(global int* x) { if (get_global_id(0) == 0) { gain = x[1]; x[0] = 1; } "
+      "}"
+      "kernel void variables(global int* x) { x[get_global_id(0)] ^= gain; }",
+      "-cl-std=CL3.0");
+  RunInPlace(program, "set_gain");
+  RunInPlace(program, "variables");
+}
+
+static void Uneven(void) {
+  cl_kernel kernel =
+      Kernel(Build("kernel void uneven(global int* x) { x[get_global_id(0)] = get_local_size(0); }",
+                   "-cl-std=CL3.0"),
+             "uneven");
+  cl_mem data = Numbers(0);
+  const size_t global = kCount;
+  const size_t local = 100;
+  SetMemory(kernel, 0, data);
+  Check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL));
+  Print(data);
+}
+
 // It asked for no profiling, and must get none.
 static void Unprofiled(void) {
   cl_command_queue_properties properties = 0;
@@ -387,6 +469,11 @@ static const struct {
                  {"callback", Callback},
                  {"svm", Svm},
                  {"svm_pointers", SvmPointers},
+                 {"usm", Usm},
+                 {"unknown_buffer", UnknownBuffer},
+                 {"image_over_buffer", ImageOverBuffer},
+                 {"variables", Variables},
+                 {"uneven", Uneven},
                  {"arenas", Arenas},
                  {"queued", Queued},
                  {"unprofiled", Unprofiled},

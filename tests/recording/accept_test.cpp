@@ -25,7 +25,7 @@ TEST_F(RecordedAcceptance, TakesAllThatIsSlowerAtOnceAndAWrongOutputOnlyByName) 
 TEST_F(RecordedAcceptance, OfRoundingKeepsTheCheck) {
   WriteProgram("new", kPlan, Edited(kKernels, {"3 * a", "3.006f * a"}));
   ASSERT_THAT(Gate(), Exits(3, "looks like rounding"));
-  EXPECT_THAT(Shell("clgate accept v.json"), Exits(0, "tolerance"));
+  EXPECT_THAT(Shell("clgate accept v.json --case scale"), Exits(0, "tolerance"));
   EXPECT_THAT(Gate(), Exits(0));
   WriteProgram("new", kPlan, Edited(kKernels, {"3 * a", "3.1f * a"}));
   EXPECT_THAT(Gate(), AllOf(Exits(3, "wrong result"), Not(Says("looks like rounding"))));

@@ -89,7 +89,7 @@ TEST_F(RecordedSuite, StoredFiguresJudgeTotalsAndNeverPassAnotherOutput) {
   run("b.json", std::string(kPlan) + "roundtrip t", kKernels);
   run("c.json", kPlan, wrong_kernels_);
   EXPECT_THAT(Shell("clgate compare a.json a.json"), Exits(0, "pass: 8 same"));
-  EXPECT_THAT(Shell("clgate compare a.json b.json"), Exits(1, "2 slower, 1 undecided, 5 same"));
+  EXPECT_THAT(Shell("clgate compare a.json b.json"), Exits(1, "2 larger, 1 undecided, 5 same"));
   EXPECT_THAT(Shell("clgate compare a.json c.json --undecided warn"),
               Exits(4, "not the base's to the last bit"));
 }

@@ -61,7 +61,7 @@ TEST_F(RecordedGate, AnEditOfLaterLaunchesIsNeverIdentical) {
 
 TEST_F(RecordedGate, HostCodeIsJudgedByCounts) {
   WriteBoth({"launch shift", "roundtrip t; build; buffer spare 1024 empty; launch shift"}, {});
-  EXPECT_THAT(Gate(), AllOf(Exits(1, "4 slower, 4 same"),
+  EXPECT_THAT(Gate(), AllOf(Exits(1, "4 larger, 4 same"),
                             Says("waits from 3 to 5, allocations from 3 to 4"),
                             Not(Says("the same code"))));
   EXPECT_EQ(Judged("total/bytes_from_device").at("new"), 8192);
@@ -95,8 +95,8 @@ TEST_F(RecordedGate, PairsRandomInputsAcrossOtherShapesOptionsAndArguments) {
 TEST_F(RecordedGate, AWrongKernelIsNamedAndThoseAfterItAreNot) {
   for (const std::string& plan : {std::string(kPlan), random_plan_}) {
     WriteBoth({}, {"3 * a", "4 * a"}, plan);
-    EXPECT_THAT(Gate(), AllOf(Exits(3, "broken: 1 broken"),
-                              Says(R"({"case": "scale(/launch:.*)?", "changed": true})")));
+    EXPECT_THAT(Gate(),
+                AllOf(Exits(3, "broken: 1 broken"), Says(R"({"case": "scale", "changed": true})")));
     EXPECT_EQ(StatusOf("scale"), "broken");
     EXPECT_EQ(Judged("scale").at("change"), 0);
     EXPECT_EQ(StatusOf("shift"), "same");

@@ -99,8 +99,11 @@ TEST_F(RecordedProcesses, WhatTheyPrintTakesBoundedMemory) {
 }
 
 TEST_F(RecordedProcesses, TheSizeLimitStopsThemAtOnceAndCountsThemAll) {
-  EXPECT_THAT(Shell(Command("pipeline; sleep 1000", "--record-limit 5Ki")),
+  WriteProgram("plan", kPlan);
+  EXPECT_THAT(Shell("clgate record sh --out r --record-limit 5Ki -- -c 'pipeline; sleep 1000'"),
               Exits(2, "over its limit"));
+  EXPECT_THAT(Shell("clgate gate pipeline pipeline --record --record-limit 5Ki"),
+              Exits(0, "there was no room for its data"));
   WriteProgram("other", Edited(kPlan, {"index", "random"}));
   EXPECT_THAT(Shell(Command("pipeline; pipeline", "--record-limit 16Ki")), Exits(0));
   EXPECT_THAT(Shell(Command("pipeline; pipeline other; sleep 1000", "--record-limit 16Ki")),

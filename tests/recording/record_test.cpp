@@ -28,7 +28,7 @@ TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
   std::map<std::string, bool> cases;
   for (const char* name : {"headers", "macro_header", "linked", "cached", "values", "twice",
                            "parts", "mapped", "unreadable", "images", "offset", "held_back",
-                           "threads", "callback", "svm", "unprofiled"}) {
+                           "threads", "callback", "svm", "image_over_buffer", "unprofiled"}) {
     features += std::string(" ") + name;
     cases[name] = true;
   }
@@ -42,6 +42,27 @@ TEST_F(Record, EachFeatureReplaysWithItsOutputAndLeavesTheProgramAsItIs) {
   EXPECT_TRUE(ReadJson("r/linked.json").contains("link"));
   EXPECT_EQ(ReadJson("r/mapped.json")["buffers"]["out"]["memory"], "host");
   EXPECT_EQ(ReadJson("r/svm.json")["buffers"]["in"]["memory"], "svm");
+}
+
+TEST_F(Record, CountsAndReplaysTheMemoryOfExtensions) {
+  const std::string start = "export OCL_ICD_VENDORS=\"$DOUBLES/libextension-driver.so\"; ";
+  const Finished recorded = Shell(start + "clgate record features --out r -- usm unknown_buffer");
+  ASSERT_THAT(recorded, Exits(0, "cover 100.0%"));
+  EXPECT_EQ(recorded.output, Shell(start + "features usm unknown_buffer").output);
+  EXPECT_THAT(Replay(), ElementsAre(Pair("unknown_buffer", true), Pair("usm", true)));
+  const nlohmann::json counts = ReadJson("r/clgate-recording.json").at("counts");
+  EXPECT_EQ(counts.at("bytes_to_device"), 2 * 4096);
+  EXPECT_EQ(counts.at("bytes_from_device"), 2 * 4096);
+  EXPECT_EQ(counts.at("peak_memory"), 4 * 4096);
+}
+
+// scripts/dev/check-drivers runs these on drivers that have them.
+TEST_F(Record, ReplaysProgramScopeVariablesAndUnevenGroupsWhereTheDriverHasThem) {
+  std::string features;
+  for (const std::string name : {" variables", " uneven"})
+    features += Shell("features" + name).code == 0 ? name : "";
+  if (features.empty()) GTEST_SKIP() << "this driver has neither";
+  EXPECT_THAT(Shell("clgate record features --out r --" + features), Exits(0, "cover 100.0%"));
 }
 
 // The module is `kernel void spirv(global int* x) { x[get_global_id(0)] += 3; }`, through Clang and

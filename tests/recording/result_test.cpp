@@ -63,7 +63,7 @@ TEST_F(RecordedResult, LettersInAStructAreNotTakenForFloats) {
   const std::string plan = "build; buffer out 64 empty; launch spell 64 0 1 out; download out";
   WriteProgram("old", plan, kernel);
   WriteProgram("new", plan, Edited(kernel, {"{'A'", "{'C'"}));
-  EXPECT_THAT(GateResult(), Exits(3, "byte 0 is 67, expected 65"));
+  EXPECT_THAT(GateResult(), Exits(3, "element 0.base[0] is 67, expected 65"));
 }
 
 TEST_F(RecordedResult, TuningNamesNoWinnerThatIsWrongInALaterLaunch) {

@@ -45,6 +45,10 @@ class ScriptedReplays : public Replays {
     return are_right_ ? std::nullopt
                       : std::optional(Problem{Problem::Kind::kWrongOutput, "out[0] is 2"});
   }
+  std::optional<Problem> Export(const std::string& name,
+                                const worker::Export& /*request*/) override {
+    return Check(name);
+  }
   std::optional<Problem> RunFlow(worker::RunFlow /*request*/) override {
     return Problem{.detail = "there is no device"};
   }
@@ -66,8 +70,12 @@ class Aligning : public ::testing::Test {
                             .name = "in",
                             .is_read_only = true,
                             .data_varies = chain.second_input != 0};
-      const MemoryRecord out{
-          .bytes = 64, .type = "int", .after = Data(output), .name = "out", .is_checked = true};
+      const MemoryRecord out{.bytes = 64,
+                             .type = "int",
+                             .after = Data(output),
+                             .name = "out",
+                             .values = "int",
+                             .is_checked = true};
       const LaunchRecord launch{
           .program = {program, "sources", {{"kernel.cl"}}},
           .global = {16},

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "gate/align/byte_ranges.hpp"
+#include "gate/align/download_order.hpp"
 #include "store/blob_name.hpp"
 
 namespace clgate {
@@ -27,7 +28,7 @@ class Downloads : public ::testing::Test {
 
   static std::optional<Mismatch::Kind> Fault(const std::vector<Download>& base,
                                              const std::vector<Download>& next) {
-    const DownloadMatch match = MatchDownloads(base, next, 1e-5);
+    const DownloadMatch match = MatchDownloads(base, next, {});
     const std::optional<Mismatch> found =
         match.mismatch ? match.mismatch : FindSuperseding(next, match.used_steps);
     return found ? std::optional(found->kind) : std::nullopt;
@@ -71,7 +72,7 @@ TEST_F(Downloads, OfFloatsAloneHaveATolerance) {
   const std::string rounded = Floats({1, 2.000001F, 3, 4});
   EXPECT_EQ(Fault({Of(1, before, 0, "float")}, {Of(1, rounded)}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, before, 0, "int")}, {Of(1, rounded)}), Mismatch::Kind::kOtherData);
-  EXPECT_EQ(MatchDownloads({Of(1, before, 0, "float")}, {Of(1, Floats({1, 2, 5, 4}))}, 1e-5)
+  EXPECT_EQ(MatchDownloads({Of(1, before, 0, "float")}, {Of(1, Floats({1, 2, 5, 4}))}, {})
                 .mismatch.value_or(Mismatch())
                 .difference,
             "element 2 is 5, expected 3");
@@ -99,7 +100,7 @@ TEST_F(Downloads, ThatAreFetchedAlikeCannotTradePlaces) {
   base[1].position = 1;
   const std::vector<Download> swapped = {Of(1, "rite"), Of(2, "left")};
   ASSERT_TRUE(AreFetchedAlike(base, swapped));
-  EXPECT_TRUE(MatchByPosition(base, swapped, 0).mismatch);
+  EXPECT_TRUE(MatchByPosition(base, swapped, {}).mismatch);
   EXPECT_FALSE(AreFetchedAlike(base, {Of(2, "rite"), Of(1, "left")}));
 }
 

@@ -56,7 +56,7 @@ function columnsOf(cases) {
     cell,
   });
   return [
-    { title: "Status", kind: "status", cell: (row) => statusLabel(row.status) },
+    { title: "Status", kind: "status", cell: (row) => statusLabel(row.status, row.word) },
     {
       title: "Case",
       kind: "name",

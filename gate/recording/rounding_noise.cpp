@@ -1,0 +1,101 @@
+#include "gate/recording/rounding_noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/quantile.hpp"
+#include "protocol/hash.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kSampledValues = 65536;
+// The worst of a million errors, in code that rounds in another way, against the noise's quantile.
+constexpr double kMargin = 8;
+constexpr double kHighQuantile = 0.99;
+// Of the large values. More than this comes from a step in the function, and is no rounding.
+constexpr double kMostNoise = 1e-3;
+
+// Large enough to change how a long sum rounds, and so small that its square is below rounding.
+double NudgeOf(const Scalar& scalar) {
+  return scalar.bytes == 2 ? 0x1p-8 : scalar.bytes == 4 ? 0x1p-16 : 0x1p-28;
+}
+
+double High(std::vector<double> values) {
+  return values.empty() ? 0 : Quantile(std::move(values), kHighQuantile);
+}
+
+// `errors` has the magnitude and the error of each value that has one. The large values show the
+// relative noise, and the small ones what is left where terms cancel.
+Allowance Fitted(std::vector<std::pair<double, double>> errors, Allowance most) {
+  std::ranges::sort(errors);
+  std::vector<double> absolute, relative;
+  for (size_t i = 0; i < errors.size(); ++i) {
+    const auto [magnitude, error] = errors[i];
+    if (i < errors.size() / 2) absolute.push_back(error);
+    if (i >= errors.size() * 3 / 4) relative.push_back(error / std::max(magnitude, error));
+  }
+  const auto within = [](double noise, double limit) {
+    return noise <= limit ? std::min(kMargin * noise, limit) : 0;
+  };
+  return {within(High(relative), most.relative), within(High(absolute), most.absolute)};
+}
+
+}  // namespace
+
+std::string Nudged(std::string_view data, const ValueLayout& layout, int sign) {
+  std::string nudged(data);
+  for (size_t member = 0; member < layout.members().size(); ++member) {
+    const Scalar& scalar = layout.ScalarOf(member);
+    if (!scalar.is_floating()) continue;
+    layout.ForEachValue(member, data.size(), SIZE_MAX, [&](size_t start) {
+      const double value = NumberAt(data, start, scalar);
+      if (!std::isfinite(value) || std::abs(value) < scalar.least_normal()) return;
+      auto* const place = reinterpret_cast<std::byte*>(&nudged[start]);
+      const uint64_t random = Mix(start + 1);
+      // A step away from 0, once it is rounded, can also be taken towards 0 exactly.
+      scalar.Store(
+          value * (1 + NudgeOf(scalar) * (0.5 + static_cast<double>(random >> 11U) * 0x1p-54)),
+          place);
+      const double step = scalar.Load(place) - value;
+      scalar.Store(std::isfinite(step) ? value + (random % 2 == 0 ? sign : -sign) * step : value,
+                   place);
+    });
+  }
+  return nudged;
+}
+
+RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
+                      const ValueLayout& layout) {
+  RoundingNoise noise = MostNoiseIn(plain, layout);
+  for (size_t member = 0; member < noise.size(); ++member) {
+    const Scalar& scalar = layout.ScalarOf(member);
+    std::vector<std::pair<double, double>> errors;
+    layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
+      const double value = NumberAt(plain, start, scalar);
+      const double error =
+          std::abs((NumberAt(up, start, scalar) - value) + (NumberAt(down, start, scalar) - value));
+      if (std::isfinite(error) && error > 0) errors.emplace_back(std::abs(value), error);
+    });
+    noise[member] = Fitted(std::move(errors), noise[member]);
+  }
+  return noise;
+}
+
+RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout) {
+  RoundingNoise most(layout.members().size());
+  for (size_t member = 0; member < most.size(); ++member) {
+    const Scalar& scalar = layout.ScalarOf(member);
+    if (!scalar.is_floating()) continue;
+    std::vector<double> magnitudes;
+    layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
+      const double value = NumberAt(plain, start, scalar);
+      if (std::isnormal(value)) magnitudes.push_back(std::abs(value));
+    });
+    const double share = std::max(kMostNoise, 2 * kMargin * scalar.epsilon());
+    most[member] = {share, share * High(std::move(magnitudes))};
+  }
+  return most;
+}
+
+}  // namespace clgate

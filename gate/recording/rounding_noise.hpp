@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gate/recording/value_layout.hpp"
+
+// How far rounding alone moves a computation's results on its own data. The base runs twice more,
+// with each floating-point input nudged up by a little, and down by as much. Exact arithmetic would
+// leave the first result midway between those two, so its distance from there is rounding.
+namespace clgate {
+
+// What the floats of one member may be off by.
+struct Allowance {
+  double relative = 0, absolute = 0;
+};
+using RoundingNoise = std::vector<Allowance>;  // by member; none is none
+
+// Calls with the same data and the other `sign`, of 1 and -1, move each float the other way.
+std::string Nudged(std::string_view data, const ValueLayout& layout, int sign);
+
+// From the results on the plain inputs, and on the two nudged ones.
+RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
+                      const ValueLayout& layout);
+
+// NoiseIn gives no more than this for that result, so a larger error needs no measuring.
+RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout);
+
+}  // namespace clgate

@@ -1,0 +1,59 @@
+#include "tests/recording/pipeline_sandbox.hpp"
+
+namespace clgate::test {
+namespace {
+
+class RecordedRounding : public PipelineSandbox {
+ protected:
+  static constexpr const char* kTyped = R"(
+#define I get_global_id(0)
+#define THIRD(x) (x) / 3
+#define BIG 1000000000
+#ifdef UNDEFINED
+typedef int real;
+#else
+typedef float real;
+#endif
+typedef struct { int id; real w; } Item;
+kernel void items(global const float* a, global Item* out) { out[I].id = BIG + I; out[I].w = THIRD(a[I]); }
+kernel void bytes(global const float* a, global char* out) {
+  global char* row = out + 4 * I;
+  *(global real*)row = THIRD(a[I]);
+}
+kernel void doubles(global const float* a, global double* out) { out[I] = THIRD((double)a[I]); }
+kernel void cancels(global const float* a, global float* out) { out[I] = THIRD(a[I] * 3.3f + 3000) - 1000 - 1.1f * a[I] + I % 2; }
+)";
+  static constexpr const char* kTypedPlan =
+      "build; buffer a 1024 index; buffer i 2048 empty; buffer b 1024 empty; buffer d 2048 empty;"
+      "buffer c 1024 empty; launch items 1024 64 1 a i; launch bytes 1024 64 1 a b;"
+      "launch doubles 1024 64 1 a d; launch cancels 1024 64 1 a c; fetch i; fetch b; fetch d; "
+      "fetch c";
+};
+
+TEST_F(RecordedRounding, PassesInEveryTypeAndAWrongValueInNone) {
+  WriteProgram("old", kTypedPlan, kTyped);
+  WriteProgram("new", kTypedPlan, Edited(kTyped, {"(x) / 3", "(x) * ((__typeof__(x))1 / 3)"}));
+  EXPECT_THAT(Gate(), Exits(0, "4 downloads match the base's within"));
+  WriteProgram(
+      "new", kTypedPlan,
+      Edited(kTyped, {"BIG + I", "BIG + I + (I == 7)", "row = THIRD(a[I])", "row = THIRD(a[I ^ 1])",
+                      "(double)a[I]", "a[I]", "I % 2", "I % 2 + 0.01f"}));
+  EXPECT_THAT(Gate("--filter '^[ibdc]'"),
+              AllOf(Exits(3, "4 broken"), Says("out[7].id is 1000000008, expected 1000000007")));
+}
+
+TEST_F(RecordedRounding, OfAnUnknownTypePassesOnlyOnceThatIsStated) {
+  const std::string kernel =
+      "#define OUT ((global float*)out)\n"
+      "kernel void third(global char* out) { OUT[get_global_id(0)] = get_global_id(0) / 3.0f; }";
+  const std::string plan = "build; buffer out 1024 empty; launch third 1024 64 1 out; fetch out";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", plan, Edited(kernel, {"/ 3.0f", "* (1 / 3.0f)"}));
+  ASSERT_THAT(Gate(), Exits(3, "If it is float, that is only rounding"));
+  EXPECT_THAT(Shell("clgate accept v.json"), Exits(3, "add --case third"));
+  EXPECT_THAT(Shell("clgate accept v.json --case third"), Exits(0, R"("types": {"out":"float"})"));
+  EXPECT_THAT(Gate(), Exits(0));
+}
+
+}  // namespace
+}  // namespace clgate::test

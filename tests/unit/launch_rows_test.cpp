@@ -1,0 +1,62 @@
+#include "gate/judge/launch_rows.hpp"
+
+#include <gmock/gmock.h>
+
+#include "gate/outputs/phrases.hpp"
+
+namespace clgate {
+namespace {
+
+CaseVerdict LaunchRow(const std::string& name, Status status, double change = 0) {
+  return {.name = name,
+          .metric = Metric::Named("median_ns"),
+          .status = status,
+          .change = change,
+          .share = 0.25};
+}
+
+std::vector<CaseVerdict> Joined(std::vector<CaseVerdict> rows) {
+  Findings verdict{.base = {}, .next = {}, .cases = std::move(rows)};
+  verdict.next.coverage = 1;
+  JoinLaunchRows(verdict);
+  return verdict.cases;
+}
+
+TEST(LaunchRows, OfOneKernelAreOneWithTheWorstTimeAndAllTheShare) {
+  const std::vector<CaseVerdict> rows =
+      Joined({LaunchRow("k/launch:3", Status::kSlower, 0.2), LaunchRow("k", Status::kSame),
+              LaunchRow("k/launch:9", Status::kSlower, 0.5),
+              LaunchRow("k/launch:9/side:new", Status::kAdded)});
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_EQ(rows[0].name, "k");
+  EXPECT_EQ(rows[0].status, Status::kSlower);
+  EXPECT_EQ(rows[0].change, 0.5);
+  EXPECT_EQ(rows[0].share, 1);
+  EXPECT_EQ(rows[0].reason, "in its launch 9");
+}
+
+TEST(LaunchRows, StayApartForAWrongOutputOrWithoutTheirFirst) {
+  EXPECT_EQ(Joined({LaunchRow("k", Status::kSame), LaunchRow("k/launch:3", Status::kBroken),
+                    LaunchRow("k/use:2/launch:5", Status::kSlower)})
+                .size(),
+            3);
+}
+
+TEST(LaunchRows, FollowTheRulesAndTheFilterOfTheirKernel) {
+  const Policy policy{.filter = Filter("^k$"), .rules = {{.cases = Pattern("k"), .slower = 0.5}}};
+  EXPECT_TRUE(policy.Selects("k/launch:3"));
+  EXPECT_EQ(policy.For("k/launch:3").may_be_slower, 0.5);
+  EXPECT_FALSE(policy.Selects("k/use:2"));
+}
+
+TEST(StatusWords, CallNoCountSlower) {
+  const CaseVerdict count{.name = "total/builds",
+                          .metric = Metric::Named(counters::kTotalCount),
+                          .status = Status::kSlower,
+                          .change = 1};
+  EXPECT_EQ(Headline(Verdict({.base = {}, .next = {}, .cases = {count}})).substr(0, 20),
+            "regression: 1 larger");
+}
+
+}  // namespace
+}  // namespace clgate
