@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "protocol/hash.hpp"
 #include "recorder/recorder.hpp"
 #include "store/blob_name.hpp"
 
@@ -21,7 +23,8 @@ constexpr uint64_t kPartsForLaterTransfers = 4;
 // Smaller contents are kept each time, so that the list of digests stays short.
 constexpr uint64_t kLeastSharedBytes = 4096;
 // Large watched memory that stays the same for this many looks is only an input, or has a copy on
-// the device. Looking at it after every wait would take longer than the program does.
+// the device. Reading all of it after every wait would take longer than the program does. So from
+// then on a look reads a sample, and the rest only if that has changed, or ever more rarely.
 constexpr size_t kMostIdleLooks = 16;
 constexpr uint64_t kLargeBytes = uint64_t{1} << 20U;
 
@@ -33,6 +36,16 @@ bool IsMapped(const HostPart& host) {
   const char* const page =
       host.first() - reinterpret_cast<uintptr_t>(host.first()) % static_cast<size_t>(getpagesize());
   return msync(const_cast<char*>(page), static_cast<size_t>(host.end() - page), MS_ASYNC) == 0;
+}
+
+std::string DigestOfSample(std::string_view data) {
+  constexpr size_t kPieces = 256, kBytesOfPiece = 64;
+  const size_t stretch = (data.size() - kBytesOfPiece) / kPieces;
+  BlobNamer namer;
+  // At odd places, so that they do not all lie at the edge of a grid.
+  for (size_t i = 0; i < kPieces; ++i)
+    namer.Add(data.substr(i * stretch + Mix(i) % stretch, kBytesOfPiece));
+  return namer.Name();
 }
 
 Step StepOf(Step::Kind kind, const DevicePart& device, const HostPart& host) {
@@ -185,12 +198,14 @@ void FlowLog::Unmap(const void* start) {
 void FlowLog::Look(Step::Kind kind, const std::shared_ptr<FlowMemory>& memory) {
   const HostPart host{memory->host, {.row_bytes = memory->bytes}};
   if (!IsMapped(host)) return StopWatching(*memory);
-  const std::string digest = BlobName({memory->host, memory->bytes});
-  if (std::exchange(memory->digest, digest) == digest) {
-    if (++memory->idle_looks >= kMostIdleLooks && memory->bytes > kLargeBytes)
-      StopWatching(*memory);
-    return;
+  if (++memory->idle_looks >= kMostIdleLooks && memory->bytes > kLargeBytes) {
+    const std::string sample = DigestOfSample({memory->host, memory->bytes});
+    if (std::exchange(memory->sample_digest, sample) == sample &&
+        !std::has_single_bit(memory->idle_looks))
+      return;
   }
+  const std::string digest = BlobName({memory->host, memory->bytes});
+  if (std::exchange(memory->digest, digest) == digest) return;
   memory->idle_looks = 0;
   const DevicePart device{memory, {memory->number, 0, memory->bytes}};
   if (kind == Step::Kind::kUpload) return AddUpload(device, host, /*is_in_place=*/true);

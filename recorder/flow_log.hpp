@@ -22,6 +22,7 @@ struct FlowMemory {
   const char* host = nullptr;
   bool is_read_only = false;  // for kernels, so a launch cannot change it
   std::string digest = {};    // at the last look
+  std::string sample_digest = {};
   uint64_t waits_at_look = UINT64_MAX;
   size_t idle_looks = 0;  // in a row, that found nothing new
 };

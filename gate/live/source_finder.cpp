@@ -38,7 +38,9 @@ const std::vector<SourceFinder::File>& SourceFinder::files() {
   if (files_) return *files_;
   folder_ = fs::canonical(AskGit(folder_, {"rev-parse", "--show-toplevel"}).value_or(folder_));
   std::set<fs::path> paths = read_;
-  const std::string tracked = AskGit(folder_, {"ls-files", "-z"}).value_or("");
+  const std::string tracked =
+      AskGit(folder_, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"})
+          .value_or("");
   for (const std::string_view name : Split(tracked, '\0')) paths.insert(folder_ / name);
   files_.emplace();
   for (const fs::path& path : paths) {

@@ -12,7 +12,7 @@ namespace clgate {
 // not count.
 class SourceFinder {
  public:
-  // It searches the files in `folder` that git knows, and those of `read` that lie in it.
+  // It searches the files in `folder` that git does not ignore, and those of `read` that lie in it.
   SourceFinder(std::filesystem::path folder, std::set<std::filesystem::path> read)
       : folder_(std::move(folder)), read_(std::move(read)) {}
 

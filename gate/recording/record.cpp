@@ -26,14 +26,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // Two runs would understate the spread. A sixth lies beyond the range of five by more than that
-// range  only rarely.
+// range only rarely.
 constexpr int kRunsForUnsteadyCounts = 5;
 
 void Foretell(Seconds run) {
   // The other recorded runs, and both sides in the fewest rounds that decide.
   constexpr int kRunsOfPass = 12, kRunsOfFailure = 30;
   const auto time_of = [&](int runs) {
-    return FormatDuration(Seconds(std::ceil(runs * run.count())));
+    const double seconds = std::ceil(runs * run.count());
+    return seconds < 120 ? fmt::format("{} s", seconds)
+                         : fmt::format("{} min", std::ceil(seconds / 60));
   };
   std::cerr << fmt::format(
       "That took {}. On a quiet machine, expect about {} for a pass, and {} for a slowdown.\n",

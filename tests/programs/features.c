@@ -411,6 +411,26 @@ static void Uneven(void) {
   Print(data);
 }
 
+// Large zero-copy memory gets its result from the last of many launches, and is never downloaded.
+static void LateResult(void) {
+  enum { kMany = 1 << 19, kLaunches = 40 };
+  cl_kernel kernel = Kernel(Build("kernel void late_result(global int* x, int value) { if (value > "
+                                  "0) x[get_global_id(0)] = value; }",
+                                  ""),
+                            "late_result");
+  SetMemory(
+      kernel, 0,
+      clCreateBuffer(context, CL_MEM_USE_HOST_PTR, kMany * sizeof(cl_int),
+                     memset(aligned_alloc(4096, kMany * sizeof(cl_int)), 0, kMany * sizeof(cl_int)),
+                     NULL));
+  for (int i = 1; i <= kLaunches; ++i) {
+    const cl_int value = i < kLaunches ? 0 : getenv("OTHER") != NULL ? 2 : 1;
+    Check(clSetKernelArg(kernel, 1, sizeof value, &value));
+    Run(kernel, kMany);
+    Check(clFinish(queue));
+  }
+}
+
 // It asked for no profiling, and must get none.
 static void Unprofiled(void) {
   cl_command_queue_properties properties = 0;
@@ -470,6 +490,7 @@ static const struct {
                  {"svm", Svm},
                  {"svm_pointers", SvmPointers},
                  {"usm", Usm},
+                 {"late_result", LateResult},
                  {"unknown_buffer", UnknownBuffer},
                  {"image_over_buffer", ImageOverBuffer},
                  {"variables", Variables},

@@ -56,6 +56,12 @@ TEST_F(RecordedResult, ABuildThatFailsOnTheNewSideAloneIsNamed) {
               Exits(3, "1 build fails on the new side, and 0 in the base"));
 }
 
+TEST_F(RecordedResult, InLargeZeroCopyMemoryIsSeenHoweverLateItComes) {
+  EXPECT_THAT(Shell("clgate gate features features --record --filter total/result --new-env "
+                    "OTHER=1 -- late_result"),
+              Exits(3, "element 0 is 2, expected 1"));
+}
+
 TEST_F(RecordedResult, LettersInAStructAreNotTakenForFloats) {
   const std::string kernel =
       "typedef struct { char base[4]; } Word; kernel void spell(global Word* out) { Word w = "
