@@ -26,6 +26,20 @@ std::string CastAtEndOf(Tokens tokens) {
              : "";
 }
 
+// The same for a cast of any parentheses that are still open at the end of these tokens.
+std::string CastAroundEndOf(Tokens tokens) {
+  int depth = 0;
+  for (size_t end = tokens.size(); end > 0 && depth >= 0; --end) {
+    const Token& token = tokens[end - 1];
+    if (token == "(" && depth == 0) {
+      if (std::string cast = CastAtEndOf(tokens.first(end)); !cast.empty()) return cast;
+    } else {
+      depth += token == ")" || token == "]" ? 1 : token == "(" || token == "[" ? -1 : 0;
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::set<std::string> TypesOfPointer(Tokens body, const std::string& name) {
@@ -42,20 +56,24 @@ std::set<std::string> TypesOfPointer(Tokens body, const std::string& name) {
     if (!target.empty() && target.back() == "+") target = target.first(target.size() - 1);
     const bool assigns =
         !target.empty() && target.size() < statement.size() && target.back().is_name();
-    const std::string declared = assigns ? PointeeIn(target) : "";
+    // As in "*p = ..." and "*(global T*)p = ...".
+    const bool is_store =
+        assigns && (target[0] == "*" || (target.size() > 1 && target[target.size() - 2] == ")"));
+    const std::string declared = assigns && !is_store ? PointeeIn(target) : "";
     const bool makes_byte_pointer = IsByte(declared) || (assigns && target.size() == 1 &&
                                                          byte_pointers.contains(target[0].text));
 
     for (size_t i = 0; i < statement.size(); ++i) {
       const bool is_of_bytes = byte_pointers.contains(statement[i].text);
       if (!is_of_bytes && !other_pointers.contains(statement[i].text)) continue;
-      const std::string cast = CastAtEndOf(statement.first(i));
+      std::string cast = CastAtEndOf(statement.first(i));
+      if (cast.empty() && !is_of_bytes) cast = CastAroundEndOf(statement.first(i));
       if (!cast.empty() && !IsByte(cast)) {
         types.insert(cast);
       } else if (!makes_byte_pointer && (is_of_bytes || !cast.empty())) {
         types.insert("char");
       }
-      if (!declared.empty() && i >= target.size())
+      if ((!declared.empty() || target.size() == 1) && i >= target.size())
         (IsByte(declared) ? byte_pointers : other_pointers).insert(target.back().text);
     }
   }

@@ -188,8 +188,11 @@ void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*n
         piece.record.bytes = std::min(kBytesOfPart, region.end() - piece.offset);
         cl_event read = StartReading(queue_, piece, {}, part);
         if (read == nullptr) return MarkNotReplayable(kUnreadable);
+        // The driver's thread may be in a destructor callback, which takes the mutex.
+        recorder.mutex().unlock();
         DriverOf(read).clWaitForEvents(1, &read);
         DriverOf(read).clReleaseEvent(read);
+        recorder.mutex().lock();
         take(part);
       }
     });

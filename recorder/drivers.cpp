@@ -30,7 +30,7 @@ struct Driver {
 
 std::array<Driver, 32> drivers;
 std::atomic<size_t> driver_count = 0;
-thread_local const cl_icd_dispatch* stand_in = nullptr;
+thread_local const cl_icd_dispatch *stand_in = nullptr, *replaced = nullptr;
 
 cl_icd_dispatch* TableOf(const void* object) {
   return *static_cast<cl_icd_dispatch* const*>(object);
@@ -118,7 +118,10 @@ void HookDriver(void* find_extension) {
 
 const cl_icd_dispatch& HookedDriverOf(const void* object) { return *TableOf(object); }
 
-void StandInForDriver(const cl_icd_dispatch* table) { stand_in = table; }
+void StandInForDriver(const cl_icd_dispatch* hooked, const cl_icd_dispatch* table) {
+  replaced = hooked;
+  stand_in = table;
+}
 
 // The system reads it, so that a number which is no address does no harm.
 bool IsObjectOfDriver(const void* number, const void* known) {
@@ -133,7 +136,7 @@ bool IsObjectOfDriver(const void* number, const void* known) {
 }
 
 const cl_icd_dispatch& DriverOf(const void* object) {
-  if (stand_in != nullptr) return *stand_in;
+  if (stand_in != nullptr && TableOf(object) == replaced) return *stand_in;
   const Driver* const driver = FindDriver(TableOf(object));
   return driver != nullptr ? driver->functions : *TableOf(object);
 }

@@ -17,8 +17,9 @@ void HookDriver(void* find_extension);
 const cl_icd_dispatch& DriverOf(const void* object);
 // The same with them.
 const cl_icd_dispatch& HookedDriverOf(const void* object);
-// From now on DriverOf gives this thread that table; or for null, the driver's own again.
-void StandInForDriver(const cl_icd_dispatch* table);
+// From now on DriverOf gives this thread that table for the objects of the `hooked` driver. Null
+// ends that.
+void StandInForDriver(const cl_icd_dispatch* hooked, const cl_icd_dispatch* table);
 
 // Whether any number is the address of an object that has the same driver as `known`.
 bool IsObjectOfDriver(const void* number, const void* known);

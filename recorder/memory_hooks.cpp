@@ -181,7 +181,11 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
         bytes, recorder.memory_use().Allocate(bytes, ThisThread()), memory, UsmCall::KindOfBlock()};
     is_zeroed = MayZero(recorder);
   });
-  if (is_zeroed)
+  // A block of USM may be out of reach for the context's other devices.
+  const bool is_in_reach =
+      UsmCall::KindOfBlock() != SvmBlock::Kind::kUsm ||
+      Info<cl_uint, &Table::clGetContextInfo>(context, CL_CONTEXT_NUM_DEVICES) == 1;
+  if (is_zeroed && is_in_reach)
     Zero(context, [&](cl_command_queue queue) {
       DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr,
                                           nullptr);

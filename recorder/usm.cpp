@@ -97,6 +97,7 @@ UsmCall::UsmCall(const void* object, const char* name, std::function<void*()> ma
     : name_(name),
       manage_(std::move(manage)),
       kind_(kind),
+      hooked_(&HookedDriverOf(object)),
       table_(DriverOf(object)),
       outer_(std::exchange(current_call, this)) {
   TakeExtension(object, kMemcpy, table_.clEnqueueSVMMemcpy);
@@ -104,12 +105,13 @@ UsmCall::UsmCall(const void* object, const char* name, std::function<void*()> ma
   TakeExtension(object, kSetPointer, table_.clSetKernelArgSVMPointer);
   table_.clSVMAlloc = [](auto...) { return current_call->manage_(); };
   table_.clSVMFree = [](auto...) { current_call->manage_(); };
-  StandInForDriver(&table_);
+  StandInForDriver(hooked_, &table_);
 }
 
 UsmCall::~UsmCall() {
   current_call = outer_;
-  StandInForDriver(outer_ != nullptr ? &outer_->table_ : nullptr);
+  outer_ != nullptr ? StandInForDriver(outer_->hooked_, &outer_->table_)
+                    : StandInForDriver(nullptr, nullptr);
 }
 
 SvmBlock::Kind UsmCall::KindOfBlock() {

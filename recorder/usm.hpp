@@ -27,6 +27,7 @@ class UsmCall {
   const char* name_;
   std::function<void*()> manage_;
   SvmBlock::Kind kind_;
+  const cl_icd_dispatch* hooked_;
   cl_icd_dispatch table_;
   const UsmCall* outer_;
 };

@@ -4,6 +4,7 @@
 
 #include "gate/align/byte_ranges.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/messages.hpp"
 
 namespace clgate {
 namespace {
@@ -219,8 +220,18 @@ class Dataflow::Tracer {
       memory.writer = Combined(kernel, i);
       memory.influences |= influences;
       memory.written.Add(box);
-      memory.SetType(box, TypeOf(use, i));
+      // A guess from a kernel that may only read the memory must not replace its writer's type.
+      const std::string type = TypeOf(use, i);
+      const bool is_doubtful = type.starts_with(worker::kCastPrefix) && !IsSeenToWrite(*use, i);
+      memory.SetType(box, is_doubtful && memory.TypeOf(box) != type ? "" : type);
     }
+  }
+
+  static bool IsSeenToWrite(const UseRecord& use, size_t operand) {
+    return std::ranges::any_of(use.samples, [&](const LaunchRecord& sample) {
+      const MemoryRecord* const memory = MemoryOf(sample, operand);
+      return memory != nullptr && memory->is_written();
+    });
   }
 
   static std::string TypeOf(const UseRecord* use, size_t operand) {

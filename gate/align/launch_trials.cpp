@@ -8,13 +8,14 @@
 namespace clgate {
 namespace {
 
-// A replay checks integers by itself, and any output whose order may vary.
+// A replay checks declared integers by itself, and any output whose order may vary.
 bool IsComparedHere(const LaunchRecord& launch) {
   return !launch.ignores_order && launch.check_fault.empty() &&
          std::ranges::any_of(launch.memories, [](const MemoryRecord& memory) {
            const ValueLayout layout(memory.values);
            return memory.is_checked &&
-                  (layout.has_floats() || layout.is_bytes() || layout.members().size() > 1);
+                  (layout.has_floats() || layout.is_bytes() || layout.members().size() > 1 ||
+                   memory.values != memory.type);
          });
 }
 

@@ -81,12 +81,14 @@ double ExpectedData::ExcessOf(const Value& value, double actual) const {
   const Scalar& scalar = layout_.ScalarOf(value.member);
   if (!scalar.is_floating()) return INFINITY;
   const double expected = NumberAt(bytes_, value.start, scalar);
-  if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
+  // A small integer reads as a denormal float, or as a NaN if it is negative.
+  const bool may_hold_integers = layout_.is_cast() && scalar.bytes > 2;
+  if (actual == expected || (std::isnan(actual) && std::isnan(expected) && !may_hold_integers))
+    return 0;
   const double size = std::max(std::abs(actual), std::abs(expected));
   const bool is_miscounted =
       rules_[value.member].is_whole && actual == std::floor(actual) && size * scalar.epsilon() < 1;
-  // A small integer reads as a denormal float.
-  const bool may_be_integer = layout_.is_cast() && scalar.bytes > 2 && size < scalar.least_normal();
+  const bool may_be_integer = may_hold_integers && size < scalar.least_normal();
   if (is_miscounted || may_be_integer || !std::isfinite(actual - expected)) return INFINITY;
   return std::abs(actual - expected) / AllowedFor(value);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "io/quantile.hpp"
 #include "protocol/hash.hpp"
@@ -87,13 +88,18 @@ RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout) {
   for (size_t member = 0; member < most.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     if (!scalar.is_floating()) continue;
-    std::vector<double> magnitudes;
+    // Each counts once, and the top tenth not at all, since a huge sentinel would excuse
+    // everything.
+    std::set<double> magnitudes;
     layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
       const double value = NumberAt(plain, start, scalar);
-      if (std::isnormal(value)) magnitudes.push_back(std::abs(value));
+      if (std::isnormal(value)) magnitudes.insert(std::abs(value));
     });
     const double share = std::max(kMostNoise, 2 * kMargin * scalar.epsilon());
-    most[member] = {share, share * High(std::move(magnitudes))};
+    const double large =
+        magnitudes.empty() ? 0
+                           : *std::next(magnitudes.begin(), (std::ssize(magnitudes) - 1) * 9 / 10);
+    most[member] = {share, share * large};
   }
   return most;
 }

@@ -45,6 +45,7 @@ TEST(ExpectedValues, PassNoWrongIntegerWhateverItLooksLike) {
     EXPECT_EQ(Passes(words, wrong, R"({"id":"int","w":"float"})"), place % 2 == 1);
   }
   EXPECT_FALSE(Passes<uint32_t>({0x3F800000, 7}, {0x3F800000, 8}, "cast float"));
+  EXPECT_FALSE(Passes<int32_t>({0x3F800000, -1}, {0x3F800000, -2}, "cast float"));
 }
 
 TEST(ExpectedValues, IgnorePaddingAndNameTheMember) {
@@ -110,6 +111,11 @@ TEST_P(RowSums, PassInAnotherOrderAndFailWithOneTermLess) {
   }
 }
 INSTANTIATE_TEST_SUITE_P(OfLength, RowSums, ::testing::Values(512, 2048));
+
+TEST(RoundingNoise, IsNotExcusedByASentinel) {
+  const std::string plain = DataOf<float>({1, 2, 3, 1e30F, 1e30F, 1e30F});
+  EXPECT_LT(MostNoiseIn(plain, ValueLayout("float")).at(0).absolute, 0.01);
+}
 
 TEST(RoundingNoise, IsNoneWhereANudgeCrossesAStep) {
   const std::string plain = DataOf<float>({1, 2, 3, 4}), stepped = DataOf<float>({0, 1, 2, 3});

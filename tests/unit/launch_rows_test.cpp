@@ -35,6 +35,16 @@ TEST(LaunchRows, OfOneKernelAreOneWithTheWorstTimeAndAllTheShare) {
   EXPECT_EQ(rows[0].reason, "in its launch 9");
 }
 
+TEST(LaunchRows, KeepThatAnOutputWasNotCompared) {
+  for (const size_t uncompared : {0U, 1U}) {
+    std::vector rows = {LaunchRow("k", Status::kUndecided, 0.1),
+                        LaunchRow("k/launch:3", Status::kUndecided, 0.1)};
+    rows[uncompared].lacks_base = true;
+    rows[uncompared].change = 0;
+    EXPECT_TRUE(Joined(rows).at(0).lacks_base);
+  }
+}
+
 TEST(LaunchRows, StayApartForAWrongOutputOrWithoutTheirFirst) {
   EXPECT_EQ(Joined({LaunchRow("k", Status::kSame), LaunchRow("k/launch:3", Status::kBroken),
                     LaunchRow("k/use:2/launch:5", Status::kSlower)})

@@ -26,9 +26,10 @@ TEST(PointerUses, FollowCastsThroughOtherPointers) {
 }
 
 TEST(PointerUses, MissNoUseAsAnotherType) {
-  for (const char* use :
-       {"dst[3] = 1;", "*dst = 1;", "store(dst);", "x = *(global int*)dst;", "*(global int*)f = 1;",
-        "global uchar* b = (global uchar*)f; b[0] = 1;", "((global char*)f)[0] = 1;"})
+  for (const char* use : {"dst[3] = 1;", "*dst = 1;", "store(dst);", "x = *(global int*)dst;",
+                          "*(global int*)f = 1;", "global uchar* b = (global uchar*)f; b[0] = 1;",
+                          "((global char*)f)[0] = 1;", "*(global char*)dst = 1;",
+                          "g = f + 1; ((global int*)g)[0] = 1;", "*(global int*)(n + f) = 1;"})
     EXPECT_EQ(TypesOfDst(std::string("global float* f = (global float*)dst;") + use).size(), 2)
         << use;
 }
