@@ -30,6 +30,13 @@ std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
                      100 * limit);
 }
 
+// A very short program's work has a wider threshold, within which it can be plainly slower.
+bool IsWorkPlainlySlower(const WholeTime& whole) {
+  return whole.work && whole.work->status == Status::kSame && whole.work->interval &&
+         whole.asked_threshold && whole.work->interval->low > *whole.asked_threshold &&
+         !whole.has_only_moved;
+}
+
 std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {
   if (row.name == kWorkTime && whole.has_only_moved)
     return "time has moved into it from the program's start or end, and the whole run is not that "
@@ -38,6 +45,7 @@ std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {
     return row.status == Status::kUndecided && whole.has_failed ? "the program is slower already"
                                                                 : "";
   if (row.name != kDeviceTime) return WhyMinor(whole, row);
+  if (IsWorkPlainlySlower(whole)) return "";
   const bool is_settled = !whole.work || whole.work->status != Status::kUndecided ||
                           whole.has_failed || whole.has_only_moved;
   return is_settled ? fmt::format("{} judges the program's time", kWorkTime) : "";

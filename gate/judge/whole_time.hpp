@@ -11,8 +11,9 @@ namespace clgate {
 // The whole outranks the parts: what a program's own runs say of its time settles its other cases.
 struct WholeTime {
   bool is_judged = false;  // so that the rules apply, though perhaps another shard has the case
-  std::optional<CaseVerdict> work = {};  // total/work_time, as it stands
-  bool has_failed = false;               // on one of its times or figures
+  std::optional<CaseVerdict> work = {};        // total/work_time, as it stands
+  std::optional<double> asked_threshold = {};  // for it, in a live gate, before any widening
+  bool has_failed = false;                     // on one of its times or figures
   // Its work takes longer and the program does not, as when the first command is issued sooner.
   bool has_only_moved = false;
   std::set<std::string> rates = {};            // the printed figures that are better when higher

@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "gate/judge/whole_time.hpp"
 #include "gate/outputs/phrases.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -57,6 +59,18 @@ TEST(LaunchRows, FollowTheRulesAndTheFilterOfTheirKernel) {
   EXPECT_TRUE(policy.Selects("k/launch:3"));
   EXPECT_EQ(policy.For("k/launch:3").may_be_slower, 0.5);
   EXPECT_FALSE(policy.Selects("k/use:2"));
+}
+
+TEST(DeviceTime, FailsAShortProgramOnlyIfItsWorkIsSlowerToo) {
+  for (const double low : {-0.02, 0.17}) {
+    CaseVerdict work = LaunchRow(kWorkTime, Status::kSame, low + 0.05);
+    work.threshold = 0.39;
+    work.interval = {low, low + 0.1};
+    CaseVerdict device = LaunchRow(kDeviceTime, Status::kSlower, 8.8);
+    device.threshold = 0.05;
+    const WholeTime whole{.is_judged = true, .work = work, .asked_threshold = 0.05};
+    EXPECT_EQ(whole.Outrank(device), low < 0);
+  }
 }
 
 TEST(StatusWords, CallNoCountSlower) {
