@@ -1,6 +1,6 @@
 // The ceilings of arithmetic, on `size` chains of x = x * m + c, and of launching a kernel.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // The ceilings of moving `size` 32-bit values: within the device, and between it and the host.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 // The time from no program to its first result. Some drivers generate code only at the first
 // launch, so timing the build call alone would miss most of the cost.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "benchmarks/seed_query.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // contexts: rectangular write, fill with z, rectangular read. `batch` is the slices per transfer,
 // and `margin` is a border in x and y that stays behind, which makes the transfers strided.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 // c = a x B for `batch` vectors a. B is column-major, with `size` rows and `cols` columns.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

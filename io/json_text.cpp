@@ -1,6 +1,6 @@
 #include "io/json_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

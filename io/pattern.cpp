@@ -1,6 +1,6 @@
 #include "io/pattern.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>

@@ -1,6 +1,6 @@
 #include "protocol/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

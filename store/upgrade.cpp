@@ -1,6 +1,6 @@
 #include "store/upgrade.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <optional>

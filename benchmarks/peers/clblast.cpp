@@ -3,7 +3,7 @@
 // multiply it by 0, so it starts with numbers and not with poison.
 
 #include <clblast.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

@@ -1,6 +1,7 @@
 #include "gate/align/divergence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "gate/baselines/baseline_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "gate/baselines/bases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

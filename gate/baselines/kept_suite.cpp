@@ -1,6 +1,6 @@
 #include "gate/baselines/kept_suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "gate/baselines/save.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

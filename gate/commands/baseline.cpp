@@ -1,6 +1,6 @@
 #include "gate/commands/baseline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <iostream>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gate/commands/advice.hpp"
 #include "gate/commands/commands.hpp"

@@ -1,6 +1,6 @@
 #include "gate/recording/record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

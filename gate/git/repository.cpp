@@ -1,6 +1,6 @@
 #include "gate/git/repository.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gate/suites/child.hpp"
 #include "io/arguments.hpp"

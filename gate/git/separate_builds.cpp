@@ -1,6 +1,6 @@
 #include "gate/git/separate_builds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include "gate/recording/record.hpp"

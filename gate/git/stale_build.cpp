@@ -1,6 +1,6 @@
 #include "gate/git/stale_build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

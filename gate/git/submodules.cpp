@@ -1,6 +1,6 @@
 #include "gate/git/submodules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gate/git/repository.hpp"
 #include "io/error.hpp"

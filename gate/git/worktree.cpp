@@ -1,6 +1,6 @@
 #include "gate/git/worktree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

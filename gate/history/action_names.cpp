@@ -1,6 +1,6 @@
 #include "gate/history/action_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

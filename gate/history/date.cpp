@@ -1,6 +1,6 @@
 #include "gate/history/date.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 

@@ -1,6 +1,6 @@
 #include "gate/judge/case_judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

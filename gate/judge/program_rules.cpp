@@ -1,6 +1,6 @@
 #include "gate/judge/program_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "gate/judge/source_change.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

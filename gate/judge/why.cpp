@@ -1,6 +1,7 @@
 #include "gate/judge/why.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "gate/live/explain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "gate/live/live_gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

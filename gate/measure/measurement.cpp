@@ -1,6 +1,6 @@
 #include "gate/measure/measurement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "gate/measure/suite_rounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "gate/outputs/change_list.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

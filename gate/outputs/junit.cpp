@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/property_tree/xml_parser.hpp>
 #include <map>

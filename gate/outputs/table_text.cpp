@@ -1,6 +1,6 @@
 #include "gate/outputs/table_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/text.hpp"
 

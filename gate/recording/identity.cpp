@@ -1,6 +1,7 @@
 #include "gate/recording/identity.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "gate/suites/libraries.hpp"
 #include "protocol/hash.hpp"

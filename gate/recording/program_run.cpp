@@ -1,6 +1,6 @@
 #include "gate/recording/program_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <thread>

@@ -1,6 +1,6 @@
 #include "gate/recording/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "gate/recording/totals.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

@@ -1,6 +1,6 @@
 #include "gate/recording/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

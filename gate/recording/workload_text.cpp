@@ -1,6 +1,6 @@
 #include "gate/recording/workload_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>

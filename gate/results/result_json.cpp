@@ -1,6 +1,6 @@
 #include "gate/results/result_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "gate/results/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "gate/suites/descendants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "gate/suites/preload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

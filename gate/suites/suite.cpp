@@ -1,6 +1,6 @@
 #include "gate/suites/suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "gate/suites/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "gate/suites/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

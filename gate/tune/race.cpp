@@ -1,6 +1,6 @@
 #include "gate/tune/race.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The promise of docs/gate.md, for a whole suite, on rounds that are scripted and seeded.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
