@@ -30,6 +30,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_path(CLGATE_XXHASH_FOLDER xxhash.h REQUIRED)
 

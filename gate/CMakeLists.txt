@@ -11,11 +11,11 @@ clgate_add_layer(clgate_gate model
 clgate_add_layer(clgate_gate judge
   USES results statistics model
   SOURCES baseline_rules.cpp case_judge.cpp case_rules.cpp launch_rows.cpp live_judge.cpp
-    merge.cpp program_rules.cpp source_change.cpp stored.cpp whole_time.cpp why.cpp)
+    machine_verdicts.cpp merge.cpp program_rules.cpp source_change.cpp stored.cpp whole_time.cpp why.cpp)
 clgate_add_layer(clgate_gate suites
   USES preload results model
-  SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp interrupt.cpp
-    libraries.cpp listing.cpp loaded_files.cpp pinning.cpp preload.cpp standard_input.cpp suite.cpp
+  SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp elf_file.cpp
+    forked_process.cpp interrupt.cpp libraries.cpp listing.cpp loaded_files.cpp pinning.cpp preload.cpp standard_input.cpp suite.cpp
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
@@ -34,7 +34,7 @@ clgate_add_layer(clgate_gate align
     sample_pairs.cpp stated_types.cpp unchecked_kernels.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
-  SOURCES repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
+  SOURCES project_files.cpp repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp
     worktree.cpp)
 clgate_add_layer(clgate_gate plan
   USES model suites recording timing align git
@@ -47,10 +47,15 @@ clgate_add_layer(clgate_gate measure
     turn_rounds.cpp turns.cpp)
 clgate_add_layer(clgate_gate live
   USES statistics model judge suites recording timing git plan measure
-  SOURCES explain.cpp explain_program.cpp live_gate.cpp source_finder.cpp)
+  SOURCES explain.cpp explain_program.cpp live_gate.cpp local_gate.cpp source_finder.cpp)
 clgate_add_layer(clgate_gate tune
   USES results statistics model suites recording measure
   SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
+clgate_add_layer(clgate_gate remote
+  USES preload judge suites recording git measure live tune
+  SOURCES agent.cpp agent_home.cpp agent_work.cpp chunk_cache.cpp chunks.cpp frames.cpp link.cpp
+    machines.cpp messages.cpp mirror.cpp named_paths.cpp remote_gate.cpp remote_machine.cpp
+    sent_files.cpp session.cpp start_agent.cpp suite_files.cpp used_files.cpp)
 clgate_add_layer(clgate_gate history
   USES results statistics model judge
   SOURCES action_data.cpp action_names.cpp changes.cpp date.cpp history.cpp news.cpp run.cpp
@@ -63,20 +68,21 @@ clgate_add_layer(clgate_gate report
   USES model tune history outputs
   SOURCES csv.cpp html.cpp)
 clgate_add_layer(clgate_gate baselines
-  USES preload results model judge suites recording git plan measure live outputs
+  USES preload results model judge suites recording git plan measure live remote outputs
   SOURCES baseline_file.cpp bases.cpp check.cpp kept_program.cpp kept_suite.cpp origin.cpp
-    project_files.cpp rebuilt_base.cpp recovery.cpp save.cpp)
+    rebuilt_base.cpp recovery.cpp save.cpp)
 clgate_add_layer(clgate_gate commands
-  USES statistics model judge suites recording git plan measure live tune history outputs report
-    baselines
-  SOURCES accept.cpp advice.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp
-    compare.cpp filing.cpp gate.cpp history.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp
+  USES statistics model judge suites recording git plan measure live tune remote history outputs
+    report baselines
+  SOURCES accept.cpp advice.cpp agent.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp
+    compare.cpp filing.cpp gate.cpp history.cpp machine_options.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp
     tune.cpp verdict_outputs.cpp)
-target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11)
+target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11 ZLIB::ZLIB)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}"
   CL_TARGET_OPENCL_VERSION=300)
 target_include_directories(clgate_gate SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})  # for its constants
 
+include(remote/Embed.cmake)
 include(report/Page.cmake)
 target_include_directories(clgate_gate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_compile_options(clgate_gate PRIVATE -Wno-overlength-strings)

@@ -23,6 +23,7 @@ void RequireShort(std::string_view name) {
 
 struct Pattern::Compiled {
   std::regex regex;
+  std::string text;
 };
 
 Pattern::Pattern(const std::string& expression) {
@@ -32,13 +33,15 @@ Pattern::Pattern(const std::string& expression) {
                                  kLongestPattern, kMostGroups));
   }
   try {
-    compiled_ = std::make_shared<Compiled>(Compiled{std::regex(expression)});
+    compiled_ = std::make_shared<Compiled>(Compiled{std::regex(expression), expression});
   } catch (const std::regex_error& error) {
     // libstdc++ blames a glob's leading star on parentheses.
     const char* cause = expression.starts_with('*') ? "write .* for any text" : error.what();
     throw UsageError(fmt::format("'{}' is not a regular expression: {}", expression, cause));
   }
 }
+
+const std::string& Pattern::text() const { return compiled_->text; }
 
 bool Pattern::IsFoundIn(std::string_view name) const {
   RequireShort(name);

@@ -13,6 +13,9 @@ class Pattern {
  public:
   // Throws UsageError when `expression` is not a regular expression.
   explicit Pattern(const std::string& expression);
+  Pattern() : Pattern("") {}
+
+  const std::string& text() const;
 
   bool IsFoundIn(std::string_view name) const;
   bool MatchesWhole(std::string_view name) const;

@@ -80,6 +80,7 @@ Suite AsRecorded(Suite suite, const Json& baseline) {
   const Setup setup = Setup::FromContext(baseline.at("context"));
   suite.samples_briefly = baseline["context"].contains(kBriefSampling);
   if (!setup.has_spacer) suite.environment[worker::kNoSpacerVariable] = "1";
+  if (suite.record) return suite;  // whose arguments are the program's
   // The device has chosen the baseline, and a position such as 1:0 may mean another one today.
   const std::vector<std::string> recorded = WithoutFlags(setup.arguments, {"--device"});
   // A script repeats them at every check.
@@ -92,16 +93,17 @@ Suite AsRecorded(Suite suite, const Json& baseline) {
 
 void RequireSameArguments(const Suite& suite, const Json& baseline, const std::string& source) {
   Json context = baseline.at("context");
-  if (suite.replayed && !context.contains("program_arguments"))
+  const bool is_recorded = suite.replayed || suite.record;
+  if (is_recorded && !context.contains("program_arguments"))
     throw UsageError(source + " is not of a recorded program. Give --baselines another folder");
   const std::string earlier = JsonLine(context.value("program_arguments", Json()));
-  const bool tells_them = suite.replayed && !context.contains(kProgramArgumentsDigest);
+  const bool tells_them = is_recorded && !context.contains(kProgramArgumentsDigest);
   // AsRecorded repeats a suite's own arguments, where the baseline still holds them.
-  if (suite.replayed) Redact(context);
-  const char* key = suite.replayed ? kProgramArgumentsDigest : kArgumentsDigest;
+  if (is_recorded) Redact(context);
+  const char* key = is_recorded ? kProgramArgumentsDigest : kArgumentsDigest;
   const std::vector<std::string> own =
-      suite.replayed ? suite.replayed->program.arguments
-                     : SuiteArguments::Of(suite.arguments, context.contains("clock")).own;
+      is_recorded ? (suite.replayed ? suite.replayed->program : suite).arguments
+                  : SuiteArguments::Of(suite.arguments, context.contains("clock")).own;
   if (!context.contains(key) || context[key] == DigestOf(ShellLine(own))) return;
   throw UsageError(
       source +

@@ -11,7 +11,7 @@
 #include "gate/git/stale_build.hpp"
 #include "gate/judge/baseline_rules.hpp"
 #include "gate/judge/stored.hpp"
-#include "gate/measure/measurement.hpp"
+#include "gate/remote/remote_machine.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/arguments.hpp"
@@ -28,6 +28,17 @@ std::vector<Origin> OriginsOf(const Json& baseline, const std::string& source) {
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("{}: context: origins: {}", source, JsonFault(error)));
   }
+}
+
+// A case belongs to the last base that names it, or else to the first.
+CaseSet CasesOf(const std::vector<Base>& bases, size_t index) {
+  std::set<std::string> later;
+  for (size_t i = index + 1; i < bases.size(); ++i)
+    later.insert(bases[i].cases.begin(), bases[i].cases.end());
+  if (index == 0) return {later, /*is_all_others=*/true};
+  CaseSet own{bases[index].cases, /*is_all_others=*/false};
+  std::erase_if(own.names, [&](const std::string& name) { return later.contains(name); });
+  return own;
 }
 
 class BaselineCheck {
@@ -65,7 +76,7 @@ class BaselineCheck {
   }
 
   Verdict ByStoredFigures() const {
-    const auto [document, loaded] = MeasureAndLog(suite_, options_.processes, policy_.filter);
+    const auto [document, loaded] = MeasureOnItsMachine(suite_, options_.processes, policy_.filter);
     RequireUpToDate(suite_, loaded);
     const Results fresh = Results::FromJson(document, suite_.program);
     return CompareStored(stored_, fresh, policy_,
@@ -87,16 +98,12 @@ class BaselineCheck {
     Seconds time_left = options_.gate.budget;
     bool is_same_code = true;
     GateOptions part = options_.gate;
-    part.parts = part.budget_shares = bases.size();
+    part.parts *= part.budget_shares = bases.size();
     part.is_of_baseline = true;
     // The oldest goes last and gets what is left of the budget, since it tends to serve most cases.
     for (size_t i = bases.size(); i-- > 0;) {
       part.budget = time_left / (i + 1);
-      part.holds = [&](const std::string& name) {
-        size_t owner = bases.size() - 1;
-        while (owner > 0 && !bases[owner].cases.contains(name)) --owner;
-        return owner == i;
-      };
+      part.cases = CasesOf(bases, i);
       const GateOutcome outcome = GateLive(bases[i].suite, suite_, policy_, part);
       RequireUpToDate(suite_, outcome.loaded[1]);
       if (bases[i].recovered) RequireSeparateBuilds(bases[i].suite, suite_, outcome.loaded);
@@ -142,11 +149,13 @@ class BaselineCheck {
                 "commit's"));
       return;
     }
-    for (const std::filesystem::path& file : loaded.data) {
-      if (!base.kept->Covers(file))
-        evidence_.shared_change = fmt::format(
-            "The kept build reads {} as it is today, having no copy of its own", file.string());
-    }
+    std::set<std::filesystem::path> of_today = loaded.far_data;
+    std::ranges::remove_copy_if(loaded.data, std::inserter(of_today, of_today.end()),
+                                [&](const auto& file) { return base.kept->Covers(file); });
+    if (!of_today.empty())
+      evidence_.shared_change =
+          fmt::format("The kept build reads {} as it is today, having no copy of its own",
+                      of_today.rbegin()->string());
   }
 
   std::filesystem::path path_;

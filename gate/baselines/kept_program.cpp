@@ -5,7 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "gate/baselines/project_files.hpp"
+#include "gate/git/project_files.hpp"
 #include "gate/git/separate_builds.hpp"
 #include "gate/recording/program_run.hpp"
 #include "gate/suites/libraries.hpp"
@@ -69,9 +69,7 @@ void RequireOwnCopies(const Restored& restored, const Suite& current) {
 
 }  // namespace
 
-void KeepProgram(const Replayed& replayed, const fs::path& folder) {
-  const Suite& program = replayed.program;
-  const LoadedFiles& loaded = replayed.loaded;
+void KeepProgram(const Suite& program, const LoadedFiles& loaded, const fs::path& folder) {
   const ProjectFiles project(program);
   std::set<fs::path> files = OwnFilesOf(program, loaded, project);
   for (const fs::path& file : loaded.written) {
@@ -94,28 +92,35 @@ void KeepProgram(const Replayed& replayed, const fs::path& folder) {
             JsonLine({{"program", files.contains(binary) ? binary : ""}, {"folder", ran_in}}));
 }
 
+Suite KeptProgramIn(const fs::path& folder, Suite current) {
+  const Json command = ParseJson(ReadText(folder / kCommandFile), folder / kCommandFile);
+  const std::string binary = command.at("program");
+  current.program = binary.empty() ? fs::absolute(current.program) : PlaceIn(folder, binary);
+  current.folder = PlaceIn(folder, command.at("folder").get<std::string>());
+  current.build.reset();
+  if (!fs::exists(folder / kLibraries)) return current;
+  // This machine's own library path means nothing on another.
+  if (current.machine) current.environment.try_emplace("LD_LIBRARY_PATH");
+  current.PrependToList("LD_LIBRARY_PATH", folder / kLibraries);
+  return current;
+}
+
 std::shared_ptr<const Suite> RestoreProgram(const fs::path& folder, const Suite& current) {
   if (!fs::exists(folder / kCommandFile)) return nullptr;
   const auto restored = std::make_shared<Restored>();
   const fs::path& root = restored->folder.path();
-  Suite& program = restored->program = current;
   try {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
       const fs::path copy = root / entry.path().lexically_relative(folder);
       entry.is_directory() ? CreateFolder(copy) : CopyWithTime(entry, copy);
     }
-    const Json command = ParseJson(ReadText(folder / kCommandFile), folder / kCommandFile);
-    const std::string binary = command.at("program");
-    program.program = binary.empty() ? fs::absolute(current.program) : PlaceIn(root, binary);
-    program.folder = PlaceIn(root, command.at("folder").get<std::string>());
-    program.build.reset();
-    if (fs::exists(root / kLibraries)) program.PrependToList("LD_LIBRARY_PATH", root / kLibraries);
+    restored->program = KeptProgramIn(root, current);
     RequireOwnCopies(*restored, current);
   } catch (const std::exception& error) {
     std::cerr << "warning: the kept program cannot be timed: " << TerminalText(error) << '\n';
     return nullptr;
   }
-  return {restored, &program};
+  return {restored, &restored->program};
 }
 
 }  // namespace clgate

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/baselines/kept_program.hpp"
-#include "gate/baselines/project_files.hpp"
+#include "gate/git/project_files.hpp"
 #include "gate/preload/file_log.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/results/result_json.hpp"
@@ -62,21 +62,39 @@ std::vector<fs::path> FilesBelow(const fs::path& folder) {
   return {names.begin(), names.end()};
 }
 
-// These two copy a suite into `draft`, and give its paths relative to the folder of all builds.
+// These three copy a suite into `draft`, and give its paths relative to the folder of all builds.
 
 // With all its samples, and its index.
 KeptBuild CopyRecording(const Suite& suite, Recording recording, const fs::path& draft) {
   recording.arguments.clear();  // they are private
   WriteRecording(recording, draft / kFileRoot, DataFiles::kCopied);
   if (suite.replayed && suite.replayed->program.record)
-    KeepProgram(*suite.replayed, draft / kProgramFolder);
+    KeepProgram(suite.replayed->program, suite.replayed->loaded, draft / kProgramFolder);
   KeptBuild kept;
   kept.folder = CodeHash(suite, FilesBelow(draft / kFileRoot));
   kept.workloads = {kept.folder / kFileRoot};
   return kept;
 }
 
+std::string HashOfFilesIn(const fs::path& folder) {
+  std::string hashes;
+  for (const fs::path& file : FilesBelow(folder)) hashes += HashOfFile(file);
+  return HashText(hashes);
+}
+
+// Without a recording, which stays on that machine. Each check records the program again.
+KeptBuild CopyProgramOfOtherMachine(const Suite& suite, const LoadedFiles& loaded,
+                                    const fs::path& draft) {
+  KeepProgram(suite, loaded, draft / kProgramFolder);
+  KeptBuild kept;
+  kept.folder = HashOfFilesIn(draft);
+  kept.program = kept.folder / kProgramFolder;
+  return kept;
+}
+
 KeptBuild CopySuite(const Suite& suite, const LoadedFiles& loaded, const fs::path& draft) {
+  if (suite.machine && suite.workloads.empty())
+    return CopyProgramOfOtherMachine(suite, loaded, draft);
   if (suite.replayed) return CopyRecording(suite, suite.replayed->recording, draft);
   if (const auto stored = IndexOf(suite); stored && !stored->is_edited)
     return CopyRecording(suite, stored->recording, draft);
@@ -134,6 +152,20 @@ void UseOwnLibraries(const fs::path& libraries, Suite& suite) {
 }  // namespace
 
 Suite KeptBuild::InPlaceOf(Suite current) const {
+  const bool is_program_of_other_machine = program == folder / kProgramFolder;
+  if (is_program_of_other_machine != (current.machine && current.workloads.empty()))
+    throw NotKeepable(current.machine ? "it was saved without --on" : "it was saved with --on");
+  if (current.machine) current.sent.push_back(folder);
+  if (is_program_of_other_machine) {
+    if (HashOfFilesIn(folder) != folder.filename())
+      throw NotKeepable("its files are not those that were kept");
+    current.start.is_stored = true;
+    if (current.record) {
+      current.record->runs_twice = true;
+      current.record->foretells_gate = false;
+    }
+    return KeptProgramIn(program, current);
+  }
   current.workloads.clear();
   if (program.empty()) {
     current.program = workloads.at(0);
@@ -200,7 +232,7 @@ KeptSuiteDraft::KeptSuiteDraft(const fs::path& baseline, std::vector<KeptBuild> 
 
 void KeptSuiteDraft::Add(const Suite& suite, const LoadedFiles& loaded,
                          const std::set<std::string>& cases, const std::string& origin) {
-  if (IsScript(suite.program))
+  if (IsScript(suite.program) && !suite.record)
     throw NotKeepable("it is a script, and a copy would start whatever is built next");
   const TemporaryFolder copy(drafts_.path());
   const KeptBuild relative = CopySuite(suite, loaded, copy.path());

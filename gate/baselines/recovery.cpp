@@ -29,7 +29,12 @@ class Recovery {
         baseline_(std::move(baseline)),
         build_(build),
         wanted_(current.replayed ? current.replayed->program
-                                 : Suite{{}, current.arguments, current.environment}) {
+                                 : Suite{.program = {},
+                                         .arguments = current.arguments,
+                                         .environment = current.environment,
+                                         .record = current.record,
+                                         .machine = current.machine,
+                                         .sent = current.sent}) {
     wanted_.program = build.suite;
     if (wanted_.record) {
       wanted_.record->runs_twice = true;
@@ -159,7 +164,7 @@ RecoveredCode RecoverCode(const Origin& origin, const fs::path& baseline, const 
         fmt::format("git finds no repository here ({}). `baseline save` keeps a suite",
                     Trim(Split(error.what(), '\n').back())));
   }
-  if (build.command.empty() && current.workloads.empty())
+  if (build.command.empty() && current.workloads.empty() && !current.record)
     throw NotRecovered("it must be built. Give --build the command for that");
   return Recovery(origin, baseline, current, build).Run();
 }

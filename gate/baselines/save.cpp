@@ -10,9 +10,9 @@
 #include "gate/baselines/origin.hpp"
 #include "gate/git/stale_build.hpp"
 #include "gate/judge/baseline_rules.hpp"
-#include "gate/measure/measurement.hpp"
 #include "gate/outputs/outputs.hpp"
 #include "gate/recording/record.hpp"
+#include "gate/remote/remote_machine.hpp"
 #include "gate/results/result_json.hpp"
 #include "gate/suites/listing.hpp"
 #include "io/error.hpp"
@@ -121,7 +121,7 @@ class Saving {
  private:
   LoggedMeasurement MeasureSoundly(const Suite& suite, const Filter& filter,
                                    const std::vector<CaseResult>& kept = {}) const {
-    LoggedMeasurement fresh = MeasureAndLog(suite, options_.processes, filter, path_);
+    LoggedMeasurement fresh = MeasureOnItsMachine(suite, options_.processes, filter, path_);
     RequireUpToDate(suite, fresh.loaded);
     fresh.document = AsBaseline(std::move(fresh.document));
     const Results results = Results::FromJson(fresh.document, "the new results");
@@ -171,7 +171,7 @@ void SaveBaseline(Suite suite, const fs::path& path, const SaveOptions& options)
   const Filter filter = options.filter.value_or(Filter());
   CreateFolder(path.parent_path());
   RequireWritable(path);
-  if (IndexOf(suite)) {
+  if (suite.record || IndexOf(suite)) {
     if (!filter.text().empty() && filter.text() != "all")
       throw UsageError(
           "a recording is saved whole, since its totals need every case: leave out --filter");

@@ -26,7 +26,8 @@ std::vector<std::string> WithoutValues(std::vector<std::string> words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string flag = words[i].substr(0, words[i].find('='));
     const bool sets_variable = flag == "--base-env" || flag == "--new-env";
-    if (!sets_variable && flag != "--build" && flag != "--base-build" && flag != "--prepare")
+    if (!sets_variable && flag != "--build" && flag != "--base-build" && flag != "--prepare" &&
+        flag != "--on")
       continue;
     const size_t start = flag == words[i] ? 0 : flag.size() + 1;
     if (start == 0 && ++i == words.size()) break;
@@ -35,7 +36,7 @@ std::vector<std::string> WithoutValues(std::vector<std::string> words) {
     } else if (ShellLine({words[i].substr(start)}) != words[i].substr(start)) {
       // A command of more than one plain word has arguments, or sets variables.
       words[i] = words[i].substr(0, start) + kPlaceholder +
-                 (flag == "--prepare" ? "the command>" : "the build command>");
+                 (flag.ends_with("build") ? "the build command>" : "the command>");
     }
   }
   return words;

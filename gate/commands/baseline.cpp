@@ -32,6 +32,10 @@ std::vector<std::string> SaveCommand(const std::string& program, const BaselineO
   if (options.machine) words.insert(words.end(), {"--machine", *options.machine});
   if (!options.policy.config.empty())
     words.insert(words.end(), {"--config", options.policy.config});
+  const Machines machines = options.suite.on.Named();
+  for (const remote::Route& route : machines.routes)
+    words.insert(words.end(), {"--on", route.command});
+  for (const fs::path& path : machines.sent) words.insert(words.end(), {"--send", path});
   if (!options.suite.required_device.empty())
     words.insert(words.end(), {"--require-device", options.suite.required_device});
   return words;
@@ -66,8 +70,8 @@ Verdict SaveFirst(const Suite& suite, const fs::path& path, const BaselineOption
 
 }  // namespace
 
-void BaselineOptions::Declare(CommandLine& line) {
-  suite.Declare(line);
+void BaselineOptions::Declare(CommandLine& line, MachineOptions::Count machines) {
+  suite.Declare(line, machines);
   line.AddText("--baselines", "The folder (default: results/baselines)", folder);
   line.AddText("--machine", "The baseline's name (default: device and CPU)", machine);
   line.AddFlag("--allow-broken", "Save a baseline even if some cases fail; checks pass those over",
@@ -80,8 +84,8 @@ fs::path BaselineOptions::PathFor(const Suite& found) const {
   return machine ? BaselinePath(place, *machine) : BaselinePath(place, Listing::Of(found).setup());
 }
 
-void BaselineCheckCommand::Declare(CommandLine& line) {
-  BaselineOptions::Declare(line);
+void BaselineCheckCommand::Declare(CommandLine& line, MachineOptions::Count machines) {
+  BaselineOptions::Declare(line, machines);
   build.Declare(line);
   line.AddFlag("--stored", "Use the stored figures, and not the baseline's code",
                check.stored_only);
@@ -98,33 +102,44 @@ BaselineCheckCommand::Result BaselineCheckCommand::Run(const Invocation& typed) 
   if (check.stored_only && check.gate.identical_cases == IdenticalCases::kNotRun)
     throw UsageError("--changed-only needs the baseline's code, which --stored leaves aside");
 
-  bool is_first = false;
-  const Verdict verdict =
-      outputs.ExplainFailureOf({suite.name}, [&] { return Judge(typed, is_first); });
-  if (!is_first) return {verdict, outputs.Publish(verdict)};
+  const Verdict verdict = outputs.ExplainFailureOf({suite.name}, [&] { return Judge(typed); });
+  const bool has_only_saved = saves_if_missing && verdict->cases.empty() && verdict->faults.empty();
+  if (!has_only_saved) return {verdict, outputs.Publish(verdict)};
   outputs.Write(verdict);
   return {verdict, ExitCode::kPass};
 }
 
-Verdict BaselineCheckCommand::Judge(const Invocation& typed, bool& is_first) {
+Verdict BaselineCheckCommand::Judge(const Invocation& typed) {
+  const Machines machines = suite.on.Named();
+  RequireOneIfNamed(machines, machine);
   suite.record.options.foretells_gate = true;
   found =
       suite.BuildAndFind(build.both, saves_if_missing ? Purpose::kBase : Purpose::kNewSide, policy);
-  const fs::path path = PathFor(*found);
+  return machines
+      .JudgeOnEach(check.gate,
+                   [&](size_t index, const GateOptions& own) {
+                     return GateOutcome{JudgeOnItsMachine(
+                         index == 0 ? *found : machines.Bind(*found, index), own, typed)};
+                   })
+      .verdict;
+}
+
+Verdict BaselineCheckCommand::JudgeOnItsMachine(const Suite& bound, const GateOptions& gate,
+                                                const Invocation& typed) const {
+  const fs::path path = PathFor(bound);
   const Policy loaded = policy.Load(SavedConfig(path));
   if (!fs::exists(path)) {
     if (!saves_if_missing) {
       throw std::runtime_error(
-          fmt::format("this machine has no baseline at {}. Save one with `clgate baseline save`",
-                      path.string()));
+          fmt::format("{} machine has no baseline at {}. Save one with `clgate baseline save`",
+                      bound.machine ? "that" : "this", path.string()));
     }
-    is_first = true;
-    return SaveFirst(*found, path, *this);
+    return SaveFirst(bound, path, *this);
   }
-  check.processes = processes;
-  const bool is_binary = found->workloads.empty();
-  check.base_build = build.ForBase(is_binary ? found->program.string() : suite.name);
-  return AdvisedAfterBaselineCheck(CheckBaseline(*found, path, loaded, check), typed,
+  const bool is_binary = bound.workloads.empty() && !bound.record;
+  const CheckOptions own{gate, processes, check.stored_only,
+                         build.ForBase(is_binary ? bound.program.string() : suite.name)};
+  return AdvisedAfterBaselineCheck(CheckBaseline(bound, path, loaded, own), typed,
                                    policy.ConfigPath(),
                                    SaveCommand(typed.words.front(), *this, build.both));
 }
@@ -133,23 +148,28 @@ ExitCode commands::SaveBaseline(CommandLine& line) {
   BaselineOptions options;
   std::optional<Filter> filter;
   std::string build;
-  options.Declare(line);
+  options.Declare(line, MachineOptions::Count::kSeveral);
   DeclareBuild(line, build);
   line.Add("--filter", "Replace only the cases that match this regex",
            [&](const std::string& text) { filter = Filter(text); });
   options.policy.DeclareConfig(line, "Its acceptances expire");
   line.Parse();
 
-  const Suite suite = options.suite.BuildAndFind(build, Purpose::kBase, options.policy);
-  clgate::SaveBaseline(
-      suite, options.PathFor(suite),
-      {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});
+  const Machines machines = options.suite.on.Named();
+  RequireOneIfNamed(machines, options.machine);
+  const Suite found = options.suite.BuildAndFind(build, Purpose::kBase, options.policy);
+  machines.InTurn([&](size_t index) {
+    const Suite suite = machines.Bind(found, index);
+    clgate::SaveBaseline(
+        suite, options.PathFor(suite),
+        {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});
+  });
   return ExitCode::kPass;
 }
 
 ExitCode commands::CheckBaseline(CommandLine& line) {
   BaselineCheckCommand command;
-  command.Declare(line);
+  command.Declare(line, MachineOptions::Count::kSeveral);
   line.Parse();
   return command.Run(line.invocation()).code;
 }

@@ -19,7 +19,7 @@ struct BaselineOptions {
   bool allows_broken = false;
   PolicyOptions policy;
 
-  void Declare(CommandLine& line);
+  void Declare(CommandLine& line, MachineOptions::Count machines);
   std::filesystem::path PathFor(const Suite& found) const;
 };
 
@@ -36,14 +36,16 @@ struct BaselineCheckCommand : BaselineOptions {
     ExitCode code;
   };
 
-  void Declare(CommandLine& line);
+  void Declare(CommandLine& line, MachineOptions::Count machines);
 
   // Prints and writes the verdict too.
   Result Run(const Invocation& typed);
 
  private:
-  // `is_first` is set where it has saved the first baseline instead.
-  Verdict Judge(const Invocation& typed, bool& is_first);
+  Verdict Judge(const Invocation& typed);
+  // It may save the machine's first baseline instead.
+  Verdict JudgeOnItsMachine(const Suite& bound, const GateOptions& gate,
+                            const Invocation& typed) const;
 };
 
 }  // namespace clgate

@@ -20,6 +20,7 @@ struct BisectOptions {
   std::string good, bad, build, required_device;
   Suite suite;  // as the user has named it
   RecordFlags record;
+  Machines machines;
   GateOptions gate;
   PolicyOptions policy;
 
@@ -36,10 +37,14 @@ struct BisectOptions {
                        suite.environment);
     DeclareRequiredDevice(line, required_device);
     record.Declare(line);
+    MachineOptions on;
+    on.Declare(line, MachineOptions::Count::kSeveral);
     DeclareLiveOptions(line, gate);
     DeclareShortcuts(line, gate);
     policy.DeclareForGate(line);
     line.Parse();
+    machines = on.Named();
+    suite = machines.Bind(suite);
   }
 };
 
@@ -94,7 +99,7 @@ class Bisection {
 
   Verdict Judge(const Suite& base) const {
     const Suite next = BuildIn(moving_tree_, Purpose::kNewSide);
-    const GateOutcome outcome = GateLive(base, next, policy_, options_.gate);
+    const GateOutcome outcome = options_.machines.Gate(base, next, policy_, options_.gate);
     RequireSeparateBuilds(base, next, outcome.loaded);
     return outcome.verdict;
   }

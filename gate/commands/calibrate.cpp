@@ -74,9 +74,9 @@ ExitCode Calibrate(CommandLine& line) {
   const int count = wanted_trials.value_or(5);
   Trials trials;
   for (int trial = 1; trial <= count; ++trial) {
-    const GateOutcome outcome =
-        GateLive(base, named.Find(Purpose::kNewSide, policy_options), policy, options);
-
+    Suite next = named.Find(Purpose::kNewSide, policy_options);
+    next.machine = base.machine;  // so that all trials share one connection
+    const GateOutcome outcome = GateLive(base, next, policy, options);
     if (outcome.verdict->Code() == ExitCode::kBroken)
       return VerdictOutputs().Publish(outcome.verdict);
     std::cerr << fmt::format("Trial {} of {}: {}\n", trial, count, Headline(outcome.verdict));
@@ -84,10 +84,11 @@ ExitCode Calibrate(CommandLine& line) {
   }
   std::cout << PowerTable(trials, policy, options.budget)
             << fmt::format(
-                   "{} trials of the suite against itself: {} false alarms, {} undecided, "
+                   "{} of the suite against itself: {} false alarms, {} undecided, "
                    "{:.0f} s each\n",
-                   count, trials.verdicts[ExitCode::kRegression],
-                   trials.verdicts[ExitCode::kUndecided], trials.time.count() / count);
+                   Counted(static_cast<size_t>(count), "trial"),
+                   trials.verdicts[ExitCode::kRegression], trials.verdicts[ExitCode::kUndecided],
+                   trials.time.count() / count);
   return ExitCode::kPass;
 }
 

@@ -28,7 +28,7 @@ ExitCode Check(CommandLine& line) {
   HistoryMeasurement measurement{scratch.path()};
   HistoryOptions history;
   std::filesystem::path report_folder = "build/report";
-  baseline.Declare(line);
+  baseline.Declare(line, MachineOptions::Count::kOne);
   history.Declare(line);
   measurement.Declare(line);
   line.AddText("--report", "The folder for index.html and history.csv (default: build/report)",

@@ -23,5 +23,6 @@ ExitCode AddToHistory(CommandLine& line);
 ExitCode ImportHistory(CommandLine& line);
 ExitCode ListSteps(CommandLine& line);
 ExitCode WriteReport(CommandLine& line);
+ExitCode Agent(CommandLine& line);
 
 }  // namespace clgate::commands

@@ -72,7 +72,7 @@ void MeasureCeilings(Suite suite, const std::filesystem::path& file) {
       {"--preset=full", "--shard=1/1",
        "--benchmark_filter=^peak/variant:(copy|stream|upload_pinned|both_pinned|float)/"});
   try {
-    WriteResults(file, Measure(suite, 1));
+    WriteResults(file, MeasureOnItsMachine(suite, 1).document);
   } catch (const std::exception&) {
     std::cerr
         << "warning: the report will lack this device's ceilings, which only clgate-bench has\n";
@@ -151,7 +151,7 @@ std::string HistoryMeasurement::Record(const Suite& suite, const Filter& filter,
   const std::filesystem::path cases = folder / "cases.json";
   const std::filesystem::path ceilings = folder / "ceilings.json";
 
-  const auto [document, loaded] = MeasureAndLog(suite, kProcessesForHistory, filter, cases);
+  const auto [document, loaded] = MeasureOnItsMachine(suite, kProcessesForHistory, filter, cases);
   RequireUpToDate(suite, loaded);
   WriteResults(cases, document);
   std::filesystem::remove(ceilings);  // of an earlier run

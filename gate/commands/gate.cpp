@@ -28,6 +28,8 @@ class GateCommand {
     build_.Declare(line);
     DeclareRequiredDevice(line, required_device_);
     record_.Declare(line);
+    MachineOptions on;
+    on.Declare(line, MachineOptions::Count::kSeveralOrSpread);
     DeclareEnvironment(line, "--base-env", "NAME=VALUE for the base", base_.environment);
     DeclareEnvironment(line, "--new-env", "NAME=VALUE for the new side", next_.environment);
     line.Add("--shard", "Judge the I-th of N parts, as 2/4",
@@ -42,6 +44,9 @@ class GateCommand {
     base_.record = record_.For(Purpose::kBase, policy_);
     if (base_.record) base_.record->foretells_gate = true;
     next_.record = record_.For(Purpose::kNewSide, policy_);
+    machines_ = on.Named();
+    base_ = machines_.Bind(base_);
+    next_ = machines_.Bind(next_);
   }
 
   ExitCode Run() {
@@ -56,6 +61,10 @@ class GateCommand {
           "--merge-base");
     if (options_.shard.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
+    if (machines_.share_cases &&
+        (options_.shard.count > 1 ||
+         (!record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))))
+      throw UsageError("--spread makes the shards itself, so leave out --shard");
     const Verdict verdict = outputs_.ExplainFailureOf(
         {base_.program, next_.program, suite_},
         [&] { return is_of_revision ? JudgeWorkingTree() : JudgeNamedSides(); }, options_.shard);
@@ -68,7 +77,7 @@ class GateCommand {
     // Both are found before either is recorded.
     const std::array found = {base_.Found(), next_.Found()};
     const Suite base = Recorded(found[0]);
-    return GateLive(base, Recorded(found[1]), policy, options_).verdict;
+    return machines_.Gate(base, Recorded(found[1]), policy, options_).verdict;
   }
 
   std::string MergeBase() const {
@@ -120,7 +129,7 @@ class GateCommand {
     const Suite base = worktree.BuildSuite(base_build.command, base_);
     const Suite next = BuildHere(build_.both, next_);
     RequireSeparateBuilds(base, next);
-    const GateOutcome outcome = GateLive(base, next, policy_.Load(base_config), options_);
+    const GateOutcome outcome = machines_.Gate(base, next, policy_.Load(base_config), options_);
     RequireSeparateBuilds(base, next, outcome.loaded);
     RequireUpToDate(next, outcome.loaded[1]);
     if (AreSidesSetAlike() && !base.replayed)
@@ -134,7 +143,7 @@ class GateCommand {
   std::string base_revision_, branch_, suite_, required_device_;
   BuildOptions build_;
   RecordFlags record_;
-
+  Machines machines_;
   GateOptions options_;
   PolicyOptions policy_;
   VerdictOutputs outputs_;

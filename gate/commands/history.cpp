@@ -55,17 +55,22 @@ ExitCode RecordHistory(CommandLine& line) {
   HistoryMeasurement measurement{scratch.path()};
   FilingOptions filing;
   std::string build;
-  suite.Declare(line);
+  suite.Declare(line, MachineOptions::Count::kSeveral);
   DeclareBuild(line, build);
   measurement.Declare(line);
   filing.Declare(line);
   line.Parse();
 
   measurement.RequireWritable(filing);
-  if (const std::string fault = measurement.Record(
-          suite.BuildAndFind(build, Purpose::kNewSide, filing.policy), {}, filing);
-      !fault.empty())
-    throw std::runtime_error(fault);
+  const Machines machines = suite.on.Named();
+  RequireOneIfNamed(machines, filing.history.machine);
+  const Suite found = suite.BuildAndFind(build, Purpose::kNewSide, filing.policy);
+  machines.InTurn([&](size_t index) {
+    HistoryMeasurement own = measurement;
+    CreateFolder(own.folder = machines.FolderFor(index, measurement.folder));
+    const std::string fault = own.Record(machines.Bind(found, index), {}, filing);
+    if (!fault.empty()) throw std::runtime_error(fault);
+  });
   return ExitCode::kPass;
 }
 

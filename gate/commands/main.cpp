@@ -44,7 +44,9 @@ std::vector<Command> AllCommands() {
       {{kHistory, "history record", "Measure a suite, and store that run"}, c::RecordHistory},
       {{kHistory, "history add", "Store runs"}, c::AddToHistory},
       {{kHistory, "history import", "Store the runs of github-action-benchmark"}, c::ImportHistory},
-      {{kHistory, "history steps", "List lasting changes"}, c::ListSteps}};
+      {{kHistory, "history steps", "List lasting changes"}, c::ListSteps},
+      {{"Started by clgate itself", "agent", "Serve a clgate that has come here by --on"},
+       c::Agent}};
 }
 
 ExitCode RunCommand(const Invocation& invocation) {

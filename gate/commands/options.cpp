@@ -62,25 +62,28 @@ std::optional<RecordOptions> RecordFlags::For(Purpose purpose, const PolicyOptio
 
 Suite SuiteOption::Find(Purpose purpose, const PolicyOptions& policy) const {
   return Recorded(
-      Suite{.program = name, .arguments = arguments, .record = record.For(purpose, policy)}
+      on.Named()
+          .Bind({.program = name, .arguments = arguments, .record = record.For(purpose, policy)})
           .Found());
 }
 
 Suite SuiteOption::BuildAndFind(const std::string& build, Purpose purpose,
                                 const PolicyOptions& policy) const {
   return BuildHere(
-      build, {.program = name, .arguments = arguments, .record = record.For(purpose, policy)});
+      build, on.Named().Bind(
+                 {.program = name, .arguments = arguments, .record = record.For(purpose, policy)}));
 }
 
 void DeclareBuild(CommandLine& line, std::string& command) {
   line.AddText("--build", "The shell command that builds the suite first", command);
 }
 
-void SuiteOption::Declare(CommandLine& line) {
+void SuiteOption::Declare(CommandLine& line, MachineOptions::Count machines) {
   line.AddText("SUITE!", "A workload file, a folder of them, or a Google Benchmark binary", name);
   arguments = line.TakeSuiteArguments();
   DeclareRequiredDevice(line, required_device);
   record.Declare(line);
+  on.Declare(line, machines);
 }
 
 void BuildOptions::Declare(CommandLine& line) {

@@ -7,8 +7,8 @@
 
 #include "gate/baselines/recovery.hpp"
 #include "gate/commands/command_line.hpp"
+#include "gate/commands/machine_options.hpp"
 #include "gate/history/run.hpp"
-#include "gate/live/live_gate.hpp"
 #include "gate/plan/config.hpp"
 
 // Groups of options that several commands take. Each is filled in when its command line is parsed.
@@ -35,10 +35,11 @@ struct SuiteOption {
   std::vector<std::string> arguments;
   std::string required_device;
   RecordFlags record;
+  MachineOptions on;
 
-  void Declare(CommandLine& line);
+  void Declare(CommandLine& line, MachineOptions::Count machines = MachineOptions::Count::kOne);
 
-  // With --record, each call runs the program.
+  // With --record, each call runs the program. With --on, the suite is bound to the first machine.
   Suite Find(Purpose purpose, const PolicyOptions& policy) const;
   // The same for a suite that is to stand for the working tree's sources. It is built first, or
   // with no `build` command must be newer than they are.

@@ -21,7 +21,8 @@ ExitCode Run(CommandLine& line) {
 
   RequireWritable(out);
   const Suite suite = named.Find(Purpose::kBase, policy);
-  const Json document = Measure(suite, processes, {}, out);
+  const Json document = suite.machine ? MeasureOnItsMachine(suite, processes).document
+                                      : Measure(suite, processes, {}, out);
   const Results results = Results::FromJson(document, out);
   (IsStream(out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;
   WriteResults(out, document);

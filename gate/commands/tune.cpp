@@ -13,11 +13,10 @@ namespace clgate::commands {
 ExitCode Tune(CommandLine& line) {
   SuiteOption named;
   RaceOptions options;
-  std::vector<std::string> axes;
   std::string json, html;
   named.Declare(line);
   line.AddTexts("--axis", "The values to race, as wg=32,64 or a macro's TILE=8,16; repeatable",
-                axes);
+                options.axes);
   line.Add(
       "--threshold", "No configuration that is this much slower is named (default: 5%)",
       [&](const std::string& text) { options.threshold = ParsePercentage(text, "--threshold"); });
@@ -34,9 +33,7 @@ ExitCode Tune(CommandLine& line) {
     if (!path.empty()) RequireWritable(path);
   }
 
-  Suite suite = named.Find(Purpose::kBase, {});
-  for (const std::string& axis : axes) suite.arguments.push_back("--axis=" + axis);
-  const Tuning tuning = Race(std::move(suite), options);
+  const Tuning tuning = RaceOnItsMachine(named.Find(Purpose::kBase, {}), options);
   (IsStream(json) ? std::cerr : std::cout) << TerminalText(tuning) << std::flush;
   if (!json.empty()) WriteFile(json, IndentedJson(ToJson(tuning)));
   if (!html.empty()) WriteFile(html, ReportHtml({.verdict = {}, .tunings = {tuning}}));

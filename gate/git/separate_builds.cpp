@@ -33,6 +33,7 @@ std::set<fs::path> FilesOf(const Suite& suite, const LoadedFiles& loaded) {
   std::set<fs::path> files = loaded.data;
   for (const auto& [name, path] : loaded.libraries) files.insert(path);
   if (!suite.workloads.empty()) {
+    if (suite.machine) return files;  // which gives their inputs as data
     for (const fs::path& input : Listing::Of(suite).inputs) files.insert(fs::canonical(input));
     return files;
   }

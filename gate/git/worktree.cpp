@@ -139,6 +139,7 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
   wanted.program = is_shared ? fs::absolute(wanted.Found().program) : Counterpart(wanted.program);
   wanted.folder = Counterpart(".");
   wanted.start.is_stored = true;
+  for (fs::path& path : wanted.sent) path = Counterpart(path);
   const bool needs_no_build = wanted.record || Suite::NamesWorkloads(wanted.program);
   if (command.empty() && !(needs_no_build && fs::exists(wanted.program))) {
     throw UsageError(
@@ -159,10 +160,13 @@ Suite Worktree::BuildSuite(const std::string& command, Suite wanted) const {
           file.string()));
   }
   Suite suite = Recorded(built);
+  if (built.record) {
+    for (const auto& [library, path] : OwnLibraries(built))
+      RequireNotOfWorkingTree(fs::weakly_canonical(wanted.folder / path));
+  }
+  if (suite.machine) return suite;  // what it reads is known only after its gate
   if (suite.replayed) {
     RequireOwnFiles(suite.replayed->loaded, {}, /*has_failed=*/false);
-    for (const auto& [library, path] : OwnLibraries(suite.replayed->program))
-      RequireNotOfWorkingTree(fs::weakly_canonical(wanted.folder / path));
     if (command.empty()) RequireSomethingOfOwn(suite, {});
   } else if (!suite.workloads.empty() || HasFlag(suite.arguments, "--workload")) {
     RequireOwnInputs(suite);

@@ -37,8 +37,11 @@ void HideValues(Cause& cause) {
 // For a recorded program, whose sources have reached the driver as nameless strings.
 FindOrigin FinderFor(const Replayed* recorded) {
   if (recorded == nullptr) return {};
-  const auto finder =
-      std::make_shared<SourceFinder>(recorded->program.folder, recorded->loaded.data);
+  const std::vector<std::filesystem::path>& sent = recorded->program.sent;
+  std::set<std::filesystem::path> files = recorded->loaded.data;
+  files.insert(sent.begin(), sent.end());
+  const auto finder = std::make_shared<SourceFinder>(
+      sent.empty() ? recorded->program.folder : sent.front(), std::move(files));
   return [finder](const std::vector<SourceLine>& lines, size_t index) {
     return finder->Find(lines, index);
   };

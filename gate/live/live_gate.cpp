@@ -4,76 +4,38 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "gate/live/explain.hpp"
-#include "gate/live/explain_program.hpp"
-#include "gate/measure/identical_rounds.hpp"
-#include "gate/measure/process_rounds.hpp"
-#include "gate/measure/program_rounds.hpp"
-#include "gate/measure/total_rounds.hpp"
-#include "gate/measure/turn_rounds.hpp"
 #include "gate/statistics/sign_test.hpp"
-#include "gate/suites/libraries.hpp"
-#include "gate/suites/pinning.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace clgate {
 namespace {
 
-// The cases that are left are noisy, so their rounds so far are a poor guide.
-constexpr double kMarginOfAdvice = 3;
-
 std::string BudgetText(Seconds time) {
   const double seconds = std::ceil(time.count());
   return seconds < 120 ? fmt::format("{}s", seconds) : fmt::format("{}m", std::ceil(seconds / 60));
 }
 
-// The two sources of a gate's rounds.
-struct Rounds {
-  const SuiteRounds& suite;
-  const ProgramRounds& program;
-
-  bool has_run_out() const { return suite.has_run_out() || program.has_run_out(); }
-  // Of a source that has run out.
-  size_t Fewest(const RoundRecord& record) const {
-    return std::min({record.rounds, suite.has_run_out() ? suite.rounds_begun() : SIZE_MAX,
-                     program.has_run_out() ? program.rounds() : SIZE_MAX});
-  }
-  Seconds TimeOfOne() const { return suite.RoundTime().value_or(Seconds()) + program.RoundTime(); }
-};
-
-[[noreturn]] void RefuseBudget(const GateOptions& options, size_t rounds, const Rounds& so_far,
-                               Seconds time_before) {
+[[noreturn]] void RefuseBudget(const GateOptions& options, size_t rounds,
+                               const RoundsSummary& so_far) {
   const std::string start =
       fmt::format("a budget of {} is too small to ever fail: that takes {} rounds",
                   FormatDuration(options.budget), rounds);
-  if (so_far.TimeOfOne() == Seconds::zero())
+  if (so_far.time_of_round == Seconds::zero())
     throw UsageError(start +
                      ", and not one has ended. Give a far larger --budget, or select fewer cases");
-  const Seconds enough = so_far.suite.EnoughTime(rounds).value_or(Seconds()) +
-                         kMarginOfAdvice * (rounds * so_far.program.RoundTime());
   throw UsageError(
       fmt::format("{}, of about {:.2g} s each. Give --budget {}, which leaves room for noise, or "
                   "select fewer cases",
-                  start, so_far.TimeOfOne().count(),
-                  BudgetText(options.budget_shares * (time_before + enough))));
-}
-
-bool IsSameCode(const PlannedGate& gate, const BothSides<LoadedFiles>& loaded) {
-  const auto& [base, next] = gate.sides();
-  // A side that has not run has logged nothing.
-  const bool are_known = (loaded[0].is_known && loaded[1].is_known) ||
-                         std::ranges::any_of(gate.plan().cases, &Pairing::is_identical);
-  return !IsScript(next.suite.program) && !DriversDiffer(base.setup, next.setup) &&
-         base.setup.environment == next.setup.environment && gate.has_equal_hashes() && are_known &&
-         HaveSameLibraries(loaded[0], loaded[1]) && HaveSameData(loaded[0], loaded[1]);
+                  start, so_far.time_of_round.count(),
+                  BudgetText(options.budget_shares * so_far.time_to_fail)));
 }
 
 // The method, and the notes on how the rounds went.
-Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan, const Rounds& rounds,
-                          const GateOptions& options, Seconds time) {
+Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan,
+                          const RoundsSummary& rounds, const GateOptions& options) {
+  const Seconds time = rounds.time;
   const std::vector<CaseVerdict>& cases = judged.verdict->cases;
   const RoundRecord& record = judged.record;
   size_t begun = record.rounds;
@@ -86,10 +48,10 @@ Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan, const R
       std::ranges::none_of(cases, &CaseVerdict::rounds))
     said.method = fmt::format("Live, with no case to time, in {:.0f} s.", time.count());
 
-  if (rounds.program.rounds() > 0)
+  if (rounds.program_runs > 0)
     said.method +=
-        fmt::format(" Each program was timed in {}.", Counted(rounds.program.rounds(), "run"));
-  if (rounds.program.is_clocked())
+        fmt::format(" Each program was timed in {}.", Counted(rounds.program_runs, "run"));
+  if (rounds.is_program_clocked)
     said.notes.emplace_back(
         "The program runs for a fixed time, so the new side's times are those that the base's work "
         "would take it.");
@@ -97,12 +59,12 @@ Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan, const R
       std::ranges::count(cases, Status::kUndecided, &CaseVerdict::status) > 0;
   if (has_open_cases && record.has_stopped_at_failure) {
     said.notes.emplace_back("--fail-fast ended the gate with cases open.");
-  } else if (has_open_cases && rounds.has_run_out()) {
+  } else if (has_open_cases && rounds.rounds_within_budget) {
     std::string advice = "A larger --budget is unlikely to decide them: use a quieter machine.";
     if (const auto more = record.rounds_still_needed;
-        more && rounds.TimeOfOne() > Seconds::zero()) {
+        more && rounds.time_of_round > Seconds::zero()) {
       const Seconds enough =
-          std::max(options.budget, time) + kMarginOfAdvice * (*more * rounds.TimeOfOne());
+          std::max(options.budget, time) + kMarginOfAdvice * (*more * rounds.time_of_round);
       advice = fmt::format("By the rounds so far, --budget {} would decide them.",
                            BudgetText(options.budget_shares * enough));
     }
@@ -133,51 +95,21 @@ bool GateOutcome::HasBaseFailed() const {
   });
 }
 
-GateOutcome GateLive(const Suite& base, const Suite& next, const Policy& policy,
-                     const GateOptions& options) {
-  const auto start = NowWithoutWaits();
-  const PlannedGate gate(base, next, policy, options);
+GateOutcome JudgeGate(MeasuredGate& gate, const GateOptions& options) {
   const GatePlan& plan = gate.plan();
-  const auto spent = [&] { return NowWithoutWaits() - start; };
-  const Seconds time_before = spent() - gate.proof_time();
-
-  BothSides<Side> sides = gate.sides();
-  const std::vector<size_t> cpus =
-      options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides);
-  std::unique_ptr<SuiteRounds> rounds;
-  if (const Seconds budget = options.budget - time_before; plan.in_turns) {
-    rounds = std::make_unique<TurnRounds>(sides, budget, policy.metrics, cpus);
-  } else {
-    rounds = std::make_unique<ProcessRounds>(
-        sides, BothSides<const Results*>{&gate.listings()[0].cases, &gate.listings()[1].cases},
-        budget);
-  }
-  IdenticalRounds all_rounds(*rounds, plan, sides[1]);
-  TotalRounds with_total(all_rounds, plan.program.summands);
-
-  ProgramRounds with_program(with_total, *rounds, gate.programs(), options.budget - time_before,
-                             options.is_budget_given);
-  const Judgement judged = JudgeLive(plan, with_program);
-  const Rounds both{*rounds, with_program};
+  const Judgement judged = JudgeLive(plan, gate);
+  const RoundsSummary rounds = gate.EndRounds();
   // A gate that cannot fail is refused, since --undecided warn would make it always pass.
   const size_t needed = FewestRoundsToFail(plan.tests);
-  if (judged.verdict->Code() == ExitCode::kUndecided && both.has_run_out() &&
-      both.Fewest(judged.record) < needed)
-    RefuseBudget(options, needed, both, time_before);
+  if (judged.verdict->Code() == ExitCode::kUndecided && rounds.rounds_within_budget &&
+      std::min(judged.record.rounds, *rounds.rounds_within_budget) < needed)
+    RefuseBudget(options, needed, rounds);
 
-  const Seconds time = spent();
-  const BothSides<LoadedFiles> loaded = {gate.LoadedBy(0), gate.LoadedBy(1)};
-  const bool is_same_code = judged.record.rounds > 0 && IsSameCode(gate, loaded);
-  Commentary said = DescribeRounds(judged, plan, both, options, time);
+  const bool is_same_code = judged.record.rounds > 0 && rounds.is_same_code;
+  Commentary said = DescribeRounds(judged, plan, rounds, options);
   if (is_same_code && !options.is_of_baseline) said.notes.emplace_back(kSameCodeWarning);
-  rounds->AwaitProcesses();
-  const Verdict verdict =
-      options.explains
-          ? ExplainedByTraces(Explained(judged, plan, sides,
-                                        {base.replayed.get(), next.replayed.get()}, options.keep),
-                              {gate.programs(), with_program.is_clocked(), options.trace})
-          : judged.verdict;
-  return {verdict.With(said), plan.tests, judged.record, time, loaded, is_same_code};
+  const Verdict verdict = options.explains ? gate.Explain(judged) : judged.verdict;
+  return {verdict.With(said), plan.tests, judged.record, rounds.time, rounds.loaded, is_same_code};
 }
 
 }  // namespace clgate

@@ -14,6 +14,7 @@ class PrintedFigure {
  public:
   // `name` may end in ":higher" or ":lower". Throws UsageError.
   PrintedFigure(std::string_view name, const std::string& expression);
+  PrintedFigure() = default;
   // From NAME=REGEX.
   static PrintedFigure Parse(std::string_view text);
 

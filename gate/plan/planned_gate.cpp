@@ -101,7 +101,7 @@ void PlannedGate::PlanCases(const Policy& policy, const PlanOptions& options) {
   const auto is_admitted = [&](const std::string& name) { return policy.filter.Admits(name); };
   const auto holds = [&](const std::string& name) {
     const std::string row = recorded_ ? FirstLaunchOf(name) : name;
-    return options.holds(row) && options.shard.Holds(row);
+    return options.cases.Holds(row) && options.shard.Holds(row);
   };
   const auto keep_own_cases = [&](bool has_other_match) {
     if (plan_.cases.empty() && !has_other_match) plan_.heading.FaultUnmatched(policy.filter.text());

@@ -9,6 +9,14 @@ namespace clgate {
 // What becomes of a case that is identical on both sides.
 enum class IdenticalCases { kRunOnce, kNotRun, kTimed };
 
+// The cases with these names, or all others.
+struct CaseSet {
+  std::set<std::string> names = {};
+  bool is_all_others = true;
+
+  bool Holds(const std::string& name) const { return names.contains(name) != is_all_others; }
+};
+
 struct PlanOptions {
   bool allow_other_device = false;
   IdenticalCases identical_cases = IdenticalCases::kRunOnce;
@@ -16,11 +24,11 @@ struct PlanOptions {
   Shard shard = {};
   // The hashes of the two sides' sources. They name the code on any machine, as binaries do not.
   std::optional<BothSides<std::string>> sources = {};
-  // A baseline's builds have a gate each. These share the chance of a false alarm evenly, and each
-  // judges the cases that it `holds`.
+  // A baseline's builds have a gate each, as machines have. These `parts` share the chance of a
+  // false alarm evenly, and each judges its own `cases`.
   bool is_of_baseline = false;
   size_t parts = 1;
-  std::function<bool(const std::string& name)> holds = [](const std::string&) { return true; };
+  CaseSet cases = {};
 };
 
 // Makes the plan of a live gate, and holds what measuring it needs on this machine: the two

@@ -91,7 +91,7 @@ Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
 }  // namespace
 
 Suite Recorded(const Suite& found) {
-  if (!found.record) return found;
+  if (!found.record || found.machine) return found;
   const std::vector<std::string> words = found.With({}, {}).words;
   if (!found.record->shares_streams)
     std::cerr << "Recording " << Printable(ShellLine(words)) << '\n';

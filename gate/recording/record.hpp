@@ -18,8 +18,9 @@ struct Replayed {
   std::array<TemporaryFolder, 2> runs = {};  // what the recorder wrote
 };
 
-// Runs a program that has `record` set, and returns the suite that replays it. Any other suite is
-// returned as it is. Throws when the program fails, or does nothing on a device.
+// Runs a program that has `record` set, and returns the suite that replays it. Any other suite,
+// and one of another machine, is returned as it is. Throws when the program fails, or does nothing
+// on a device.
 Suite Recorded(const Suite& found);
 
 enum class Samples { kAll, kThinned };

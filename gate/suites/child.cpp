@@ -92,6 +92,11 @@ void KillAll(const std::vector<pid_t>& roots) {
 
 }  // namespace
 
+Ending Ending::Of(int status) {
+  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
+                             : Ending{.exit_code = WEXITSTATUS(status)};
+}
+
 std::string Ending::Text() const {
   if (signal == 0) return fmt::format("exited with code {}", exit_code);
   return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
@@ -106,7 +111,7 @@ Child::Child(const ChildCommand& command, Role role, Reach reach)
   InheritedChildren();
   if (command.takes_input && role != Role::kShared) input_.emplace();
   Descriptor far_socket;
-  if (role == Role::kWorker) {
+  if (role == Role::kWorker || role == Role::kPiped) {
     std::array<int, 2> ends{};
     RequireSuccess(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
     socket_ = {ends[0], "socketpair"};
@@ -137,7 +142,10 @@ void Child::Become(ChildCommand command, int far_socket) const {
   if (role_ == Role::kWorker) {
     command.environment[worker::kChannelVariable] = std::to_string(dup(far_socket));
   }
-  if (role_ != Role::kShared) {
+  if (role_ == Role::kPiped) {
+    dup2(far_socket, STDIN_FILENO);
+    dup2(far_socket, STDOUT_FILENO);
+  } else if (role_ != Role::kShared) {
     dup2(input_ ? input_->descriptor() : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output_.descriptor(), STDOUT_FILENO);
     if (role_ != Role::kShown) dup2(errors_.descriptor(), STDERR_FILENO);
@@ -247,8 +255,7 @@ void Child::Reap(int options) {
   int status = 0;
   const pid_t changed = waitpid(id_, &status, options);
   if (changed < 0 && errno != EINTR) RequireSuccess(changed, "waitpid");
-  if (changed == id_ && WIFEXITED(status)) ending_ = {.exit_code = WEXITSTATUS(status)};
-  if (changed == id_ && WIFSIGNALED(status)) ending_ = {.signal = WTERMSIG(status)};
+  if (changed == id_ && !WIFSTOPPED(status)) ending_ = Ending::Of(status);
   ThrowIfInterrupted();
   if (ending_ && input_) input_->RequireWhole();
 }

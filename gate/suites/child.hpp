@@ -32,6 +32,9 @@ struct Ending {
 
   bool succeeded() const { return exit_code == 0 && signal == 0; }
 
+  // Of a process that has ended with this status of waitpid's.
+  static Ending Of(int status);
+
   // "exited with code 3", or "was killed by signal 11 (Segmentation fault)".
   std::string Text() const;
 };
@@ -45,6 +48,7 @@ class Child {
     kShown,     // its standard error is ours
     kShared,    // its standard input, output and error are ours
     kWorker,    // captured, with a socket
+    kPiped,     // its standard input and output are the socket, and its standard error is ours
   };
 
   // With kDescendants, all that the process starts is stopped with it, and ends with it. That needs

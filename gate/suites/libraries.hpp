@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/suites/elf_file.hpp"
 #include "gate/suites/suite.hpp"
 
 namespace clgate {
@@ -12,26 +13,21 @@ namespace clgate {
 // Whether a program or library is one that the distribution has installed.
 bool IsSystemFile(const std::filesystem::path& path);
 
-// The libraries that a suite links from outside the system's folders, by the name it asks for.
-// One that cannot be found has an empty path.
-std::map<std::string, std::filesystem::path> OwnLibraries(const Suite& suite);
+// Whether a library of this name is a part of the C library, which must be the machine's own.
+bool IsPartOfLibc(const std::string& name);
+
+// By the name that a program asks for. One that cannot be found has an empty path.
+using Libraries = std::map<std::string, std::filesystem::path>;
+
+// All that this machine's loader would give the suite.
+Libraries LinkedLibraries(const Suite& suite);
+
+// Those from outside the system's folders. A suite of another machine has the ones that its search
+// paths lead to here.
+Libraries OwnLibraries(const Suite& suite);
 
 // A hash of the program, its own libraries and the `inputs` that it reads. The clgate-bench behind
 // a suite of workload files is no part of it.
 std::string CodeHash(const Suite& suite, const std::vector<std::filesystem::path>& inputs);
-
-// A hash of what the loader maps of a program or library, without its notes. So debug information
-// and the build's ID do not count. Of any other file, it is a hash of all.
-std::string HashOfLoadedPart(const std::filesystem::path& path);
-
-// The size of a library's executable segments.
-uint64_t MachineCodeBytes(const std::filesystem::path& library);
-
-// Anything but a 64-bit ELF file: it starts some other program.
-bool IsScript(const std::filesystem::path& program);
-
-// A file's bytes, with any RPATH, which outranks LD_LIBRARY_PATH, turned into a RUNPATH, which does
-// not.
-std::string MovableCopy(const std::filesystem::path& path);
 
 }  // namespace clgate

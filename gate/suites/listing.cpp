@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/suites/loaded_files.hpp"
+#include "gate/suites/other_machine.hpp"
 #include "gate/suites/worker.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"
@@ -87,7 +88,9 @@ Listing Listing::Of(const Suite& suite) {
   std::string command = folder.string() + ' ' + ShellLine(words);
   for (const auto& [name, value] : environment) command += ' ' + ShellLine({name, value});
   std::shared_ptr<const Listing>& known = (*suite.listings)[command];
-  if (known == nullptr) known = std::make_shared<Listing>(ListingOf(suite));
+  if (known == nullptr)
+    known =
+        std::make_shared<Listing>(suite.machine ? suite.machine->List(suite) : ListingOf(suite));
   return *known;
 }
 

@@ -80,6 +80,7 @@ std::multiset<std::string> HashesOf(const std::set<fs::path>& files,
 }  // namespace
 
 std::map<std::string, std::string> LoadedFiles::LibraryHashes() const {
+  if (far_library_hashes) return *far_library_hashes;
   std::map<std::string, std::string> hashes;
   for (const auto& [name, path] : libraries) hashes[name] = HashOfFile(path);
   return hashes;

@@ -27,10 +27,15 @@ struct LoadedFiles {
 
   // The executables of its processes, such as those that a script starts.
   std::set<std::filesystem::path> programs = {};
-  bool has_ended =
-      false;  // a process has exited in the usual way, and so has told all its libraries
-              // The files that it wrote, outside the caches, and those of them that it also read.
+  // A process has exited in the usual way, and so has told all its libraries.
+  bool has_ended = false;
+  // The files that it wrote, outside the caches, and those of them that it also read.
   std::set<std::filesystem::path> written = {}, rewritten = {};
+
+  // On another machine, the above are only the files that came from here. These are the data files
+  // that it has of its own, and where a baseline needs them, the hashes of all libraries.
+  std::set<std::filesystem::path> far_data = {};
+  std::optional<std::map<std::string, std::string>> far_library_hashes = {};
 
   std::map<std::string, std::string> LibraryHashes() const;
 };

@@ -29,6 +29,11 @@ int Spool() {
   return spool_file.number();
 }
 
+bool IsInputAStream() {
+  struct stat input {};
+  return fstat(STDIN_FILENO, &input) == 0 && (S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode));
+}
+
 // Two programs may run at once, so their feeders take turns at the spool and the input.
 void LockSpool(int spool, short type) {
   struct flock whole {};
@@ -86,7 +91,7 @@ bool Feed(int pipe, int spool, bool is_socket) {
 RepeatedInput::RepeatedInput() {
   struct stat input {};
   const bool is_given = fstat(STDIN_FILENO, &input) == 0 && isatty(STDIN_FILENO) == 0;
-  if (!is_given || !(S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode))) {
+  if (!IsInputAStream()) {
     input_ = {open(is_given ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC),
               "cannot open the standard input again"};
     lseek(input_.number(), lseek(STDIN_FILENO, 0, SEEK_CUR), SEEK_SET);
@@ -124,6 +129,10 @@ void RepeatedInput::RequireWhole() {
   if (status != 0)
     throw UsageError(
         "cannot keep the standard input for the program's next run. Is the temporary folder full?");
+}
+
+void ShareInputWithForks() {
+  if (IsInputAStream()) Spool();
 }
 
 std::string InputReadSoFar() {

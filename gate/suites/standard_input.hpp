@@ -32,6 +32,9 @@ class RepeatedInput {
   pid_t feeder_ = 0;
 };
 
+// After this call, processes that are forked from this one can each read all of the input.
+void ShareInputWithForks();
+
 // The start of all that programs have read so far of clgate's standard input. "" if they read none.
 std::string InputReadSoFar();
 

@@ -28,6 +28,7 @@ struct BuildPeriod {
   std::chrono::nanoseconds start, end;
 };
 
+class OtherMachine;
 struct Listing;
 struct Replayed;
 
@@ -48,6 +49,12 @@ struct Suite {
   bool samples_briefly = true;            // in whole runs; not beside a baseline that did not
   worker::Start start = {};               // for its processes, unless it is to be recorded
   std::optional<BuildPeriod> build = {};  // where clgate has built it
+
+  // Where it runs, if not here. A program is then recorded there, so it keeps its `record`.
+  std::shared_ptr<OtherMachine> machine = {};
+  // Files and folders that go there with it, beyond those that it names. On that machine, these are
+  // the root of its project and all files that have come.
+  std::vector<std::filesystem::path> sent = {};
 
   // What it and its copies have answered since it was found, by the command that asked.
   using Listings = std::map<std::string, std::shared_ptr<const Listing>>;

@@ -46,6 +46,7 @@ void RequireRivals(const std::vector<Field>& fields) {
 }  // namespace
 
 Tuning Race(Suite suite, const RaceOptions& options) {
+  for (const std::string& axis : options.axes) suite.arguments.push_back("--axis=" + axis);
   const auto start = NowWithoutWaits();
   // A recorded launch that costs as much as an earlier one is not raced, and still has to be right.
   std::set<std::string> checked_only;

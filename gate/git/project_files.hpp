@@ -15,6 +15,7 @@ class ProjectFiles {
   explicit ProjectFiles(const Suite& suite);
 
   bool Contains(const std::filesystem::path& file) const;
+  const std::filesystem::path& root() const { return folders_.front(); }
 
  private:
   std::vector<std::filesystem::path> folders_;

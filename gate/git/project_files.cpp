@@ -1,4 +1,4 @@
-#include "gate/baselines/project_files.hpp"
+#include "gate/git/project_files.hpp"
 
 #include <algorithm>
 
@@ -16,13 +16,18 @@ ProjectFiles::ProjectFiles(const Suite& suite)
           AskGit(suite.folder, {"rev-parse", "--show-toplevel"}).value_or(suite.folder))},
       home_(fs::weakly_canonical(suite.Variable("HOME"))) {
   if (suite.workloads.empty()) folders_.push_back(fs::canonical(suite.program).parent_path());
-  if (suite.record) return;
+  if (suite.machine) {
+    for (const fs::path& named : suite.workloads)
+      folders_.push_back(fs::is_directory(named) ? fs::canonical(named)
+                                                 : fs::canonical(named).parent_path());
+  }
+  if (suite.record || suite.machine) return;
   for (const fs::path& file : Listing::Of(suite).workloads)
     folders_.push_back(fs::canonical(file).parent_path());
 }
 
 bool ProjectFiles::Contains(const fs::path& file) const {
-  const fs::path real = fs::canonical(file);
+  const fs::path real = fs::weakly_canonical(file);
   // A project may lie right in the home folder, whose hidden files are still the user's.
   const bool is_hidden_at_home =
       IsInside(real, home_) && real.lexically_relative(home_).string().starts_with('.');

@@ -1,0 +1,70 @@
+#include "gate/remote/agent_home.hpp"
+
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "gate/suites/libraries.hpp"
+
+namespace clgate::remote {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kKeptBuilds = 4;
+constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
+
+std::string ValueOf(const char* variable) { return Suite().Variable(variable); }
+
+void RemoveOldBuilds(const fs::path& builds) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(builds, absent))
+    newest_first.emplace(entry.last_write_time(absent), entry.path());
+  size_t count = 0;
+  for (const auto& [time, path] : newest_first) {
+    if (++count > kKeptBuilds) fs::remove_all(path, absent);
+  }
+}
+
+}  // namespace
+
+AgentHome::AgentHome() {
+  umask(S_IRWXG | S_IRWXO);
+  const std::string caches = ValueOf("XDG_CACHE_HOME");
+  lasting_ = (caches.empty() ? fs::path(ValueOf("HOME")) / ".cache" : fs::absolute(caches)) /
+             "clgate/agent";
+  CreateFolder(root_);
+  CreateFolder(lasting_);
+  fs::permissions(lasting_, fs::perms::owner_all);
+  RemoveOldBuilds(lasting_ / "builds");
+  // So that the files of a process that is killed go too.
+  setenv("TMPDIR", root_.parent_path().c_str(), 1);
+  // The temporary folder may lie in some repository.
+  setenv("GIT_CEILING_DIRECTORIES", root_.c_str(), 1);
+  const fs::path programs = fs::canonical("/proc/self/exe").parent_path();
+  if (std::error_code absent; fs::equivalent(programs.parent_path(), lasting_ / "builds", absent))
+    OfferOwnLibraries(programs);
+}
+
+// The shell has put the libraries that came with clgate first. A suite gets only those that this
+// machine lacks, since its driver may need a newer libstdc++.
+void AgentHome::OfferOwnLibraries(const fs::path& programs) const {
+  const std::string given = ValueOf(kLibraryPath);
+  const size_t colon = given.find(':');
+  const fs::path lacking = temporary_.path() / "lib";
+  CreateFolder(lacking);
+  const std::string rest = colon == std::string::npos ? "" : given.substr(colon + 1) + ':';
+  setenv(kLibraryPath, (rest + lacking.string()).c_str(), 1);
+  // One that is found may need another.
+  for (bool has_added = fs::exists(programs / "clgate-bench"); std::exchange(has_added, false);) {
+    for (const auto& [name, path] : LinkedLibraries({programs / "clgate-bench"})) {
+      if (!path.empty() || !fs::exists(programs / "lib" / name) || fs::exists(lacking / name))
+        continue;
+      fs::create_symlink(programs / "lib" / name, lacking / name);
+      has_added = true;
+    }
+  }
+}
+
+}  // namespace clgate::remote

@@ -1,0 +1,284 @@
+#include "gate/remote/agent_work.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "gate/live/local_gate.hpp"
+#include "gate/measure/measurement.hpp"
+#include "gate/preload/file_log.hpp"
+#include "gate/recording/record.hpp"
+#include "gate/remote/messages.hpp"
+#include "gate/remote/mirror.hpp"
+#include "gate/remote/used_files.hpp"
+#include "gate/suites/libraries.hpp"
+#include "gate/suites/preload.hpp"
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "protocol/variables.hpp"
+
+namespace clgate::remote {
+namespace {
+
+namespace fs = std::filesystem;
+
+void SetVariables(const Environment& variables) {
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+}
+
+void SetStandardInput(const std::string& bytes) {
+  const Descriptor file = Descriptor::OfUnnamedFile();
+  WriteAll(file.number(), bytes);
+  lseek(file.number(), 0, SEEK_SET);
+  dup2(file.number(), STDIN_FILENO);
+}
+
+FileBytes FilesIn(const fs::path& folder) {
+  FileBytes files;
+  if (folder.empty()) return files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = ReadFile(entry);
+  }
+  return files;
+}
+
+// With this machine's clgate-bench, interpreter and library path. Throws if it cannot start here.
+Suite FoundHere(Suite suite) {
+  if (!suite.workloads.empty()) {
+    suite.program = Suite::Find(suite.workloads.front(), {}).program;
+    return suite;
+  }
+  suite.program = Suite::Find(suite.program, {}).program;
+  if (const auto list = suite.environment.find("LD_LIBRARY_PATH");
+      list != suite.environment.end()) {
+    if (!list->second.ends_with(':')) list->second += ':';
+    list->second += Suite().Variable("LD_LIBRARY_PATH");
+    if (list->second.ends_with(':')) list->second.pop_back();
+  }
+  if (!IsScript(suite.program) &&
+      NeedsOf(suite.program).processor != NeedsOf("/proc/self/exe").processor)
+    throw UsageError(suite.program.string() +
+                     " is built for another processor than the other machine has");
+  return suite;
+}
+
+class Agent {
+ public:
+  explicit Agent(const AgentHome& home) : home_(home) {}
+
+  // Nothing for a message that has no reply.
+  std::optional<Frame> Take(const Frame& frame) {
+    switch (frame.kind) {
+      case FrameKind::kSettings:
+        return Follow<Settings>(frame);
+      case FrameKind::kInput:
+        return Follow<Input>(frame);
+      case FrameKind::kChunk:
+        return Follow<ChunkBytes>(frame);
+      case FrameKind::kOffer:
+        return Frame{FrameKind::kReply, Answer<Offer>(frame)};
+      case FrameKind::kList:
+        return Try<ListSuite>(frame);
+      case FrameKind::kMeasure:
+        return Try<MeasureSuite>(frame);
+      case FrameKind::kRace:
+        return Try<RaceSuite>(frame);
+      case FrameKind::kOpenGate:
+        return Try<OpenGate>(frame);
+      case FrameKind::kRound:
+        return Try<MeasureRound>(frame);
+      case FrameKind::kEndRounds:
+        return Try<EndRounds>(frame);
+      case FrameKind::kExplain:
+        return Try<ExplainVerdict>(frame);
+      default:
+        throw wire::Garbled();
+    }
+  }
+
+ private:
+  struct OpenedGate {
+    BothSides<Suite> suites;
+    GateOptions options;
+    TemporaryFolder kept = {}, traces = {};
+    std::unique_ptr<MeasuredGate> rounds = {};
+  };
+
+  template <typename Message>
+  std::optional<Frame> Follow(const Frame& frame) {
+    Do(wire::Decode<Message>(frame.payload));
+    return std::nullopt;
+  }
+
+  template <typename Request>
+  std::string Answer(const Frame& frame) {
+    const typename Request::Reply reply = Do(wire::Decode<Request>(frame.payload));
+    return wire::Encode(reply);
+  }
+
+  // A failure of such a request ends the gate, and not the agent.
+  template <typename Request>
+  Frame Try(const Frame& frame) {
+    Frame reply{FrameKind::kReply};
+    try {
+      reply.payload = Answer<Request>(frame);
+    } catch (const std::exception& error) {
+      reply = {FrameKind::kFailure, wire::Encode(FailureOf(error))};
+      gate_.reset();
+    }
+    return is_input_a_stand_in_ && !InputReadSoFar().empty() ? Frame{FrameKind::kInputWanted}
+                                                             : reply;
+  }
+
+  void Do(const Settings& settings) {
+    SetVariables(settings.environment);
+    CreateFolder(settings.folder);
+    fs::current_path(settings.folder);
+    mirror_.emplace(ChunkCache(home_.cache(), settings.most_cached_bytes));
+    is_input_a_stand_in_ = settings.may_have_input;
+    if (is_input_a_stand_in_) SetStandardInput("\n");
+  }
+
+  void Do(const Input& input) {
+    gate_.reset();
+    recorded_.clear();
+    SetStandardInput(input.bytes);
+    is_input_a_stand_in_ = false;
+  }
+
+  void Do(const ChunkBytes& chunk) { mirror_.value().Add(chunk.name, chunk.bytes); }
+
+  Offer::Reply Do(const Offer& offer) {
+    for (const fs::path& folder : offer.folders) CreateFolder(folder);
+    for (const auto& [link, target] : offer.links) {
+      if (!fs::is_symlink(link)) fs::create_symlink(target, link);
+    }
+    if (offer.has_absolute_paths) {
+      // As for a kept suite, a file that has a copy below the root is read from there. No relative
+      // path leads on from /dev/null, so those stay as they are.
+      Suite any{.program = {},
+                .environment = {{worker::kFileRootVariable, home_.root()},
+                                {file_log::kKeptFolderVariable, "/dev/null"}}};
+      PreloadFileLog(any);
+      SetVariables(any.environment);
+    }
+    return mirror_.value().Begin(offer.files);
+  }
+
+  Listed Do(const ListSuite& request) {
+    const Listing listing = Listing::Of(Prepared(request.suite));
+    return {listing.protocol, listing.is_worker, JsonLine(*listing.document), listing.workloads,
+            listing.inputs};
+  }
+
+  MeasureSuite::Reply Do(const MeasureSuite& request) {
+    const Suite suite = Prepared(request.suite);
+    const auto [document, loaded] = MeasureAndLog(suite, request.processes, request.filter);
+    return {JsonLine(document), FilesUsedBy(suite, loaded, home_.root())};
+  }
+
+  Tuning Do(const RaceSuite& request) { return Race(Prepared(request.suite), request.options); }
+
+  GatePlan Do(const OpenGate& request) {
+    gate_.reset();
+    const Suite base = Prepared(request.suites[0]);
+    gate_.reset(new OpenedGate{{base, Prepared(request.suites[1])}, request.options});
+    recorded_.clear();
+    auto& [suites, options, kept, traces, rounds] = *gate_;
+    if (!options.keep.empty()) options.keep = kept.path();
+    if (!options.trace.empty()) options.trace = traces.path();
+    rounds = OpenLocalGate(suites[0], suites[1], request.policy, options);
+    return rounds->plan();
+  }
+
+  Round Do(const MeasureRound& request) {
+    const std::vector<Pairing>& planned = rounds().plan().cases;
+    std::vector<const Pairing*> cases(request.cases.size());
+    std::ranges::transform(request.cases, cases.begin(),
+                           [&](size_t place) { return &planned.at(place); });
+    Round round;
+    try {
+      round.is_within_budget =
+          rounds().MeasureRound(cases, [&](const Pairing& pairing, const CaseRound& found) {
+            round.cases.emplace_back(&pairing - planned.data(), found);
+          });
+    } catch (const std::runtime_error& error) {
+      round.failure = FailureOf(error);
+    }
+    return round;
+  }
+
+  EndRounds::Reply Do(const EndRounds& request) {
+    EndRounds::Reply reply{rounds().EndRounds(), {}};
+    for (const size_t side : {0U, 1U}) {
+      const LoadedFiles loaded = std::exchange(reply.first.loaded.at(side), {});
+      reply.second.at(side) = FilesUsedBy(gate_->suites.at(side), loaded, home_.root());
+      if (gate_->options.is_of_baseline && side == 0)
+        reply.second[0].loaded.far_library_hashes = loaded.LibraryHashes();
+    }
+    if (!request.will_explain) gate_.reset();
+    return reply;
+  }
+
+  Explanation Do(const ExplainVerdict& request) {
+    Findings bare = request.verdict;
+    bare.notes.clear();
+    Judgement judged{Verdict(std::move(bare))};
+    judged.record.evidence = request.evidence;
+    const Verdict verdict = rounds().Explain(judged);
+    Explanation said{{},
+                     verdict->notes,
+                     verdict->timelines,
+                     FilesIn(gate_->options.keep),
+                     FilesIn(gate_->options.trace)};
+    for (const CaseVerdict& row : verdict->cases) said.causes.push_back(row.comments.why);
+    gate_.reset();
+    return said;
+  }
+
+  // A baseline's check lists a program before it gates it, and one recording serves both. What the
+  // check then sets is for the replays.
+  Suite Prepared(Suite sent) {
+    if (!sent.record) return FoundHere(sent);
+    const auto no_spacer = sent.environment.extract(worker::kNoSpacerVariable);
+    const bool samples_briefly = std::exchange(sent.samples_briefly, true);
+    const std::string key = wire::Encode(sent);
+    if (!recorded_.contains(key)) recorded_.emplace(key, Recorded(FoundHere(sent)));
+    Suite suite = recorded_.at(key);
+    if (no_spacer) suite.environment[no_spacer.key()] = no_spacer.mapped();
+    suite.samples_briefly = samples_briefly;
+    return suite;
+  }
+
+  MeasuredGate& rounds() {
+    if (!gate_) throw wire::Garbled();
+    return *gate_->rounds;
+  }
+
+  const AgentHome& home_;
+  std::optional<Mirror> mirror_;
+  bool is_input_a_stand_in_ = false;
+  std::map<std::string, Suite> recorded_;
+  std::unique_ptr<OpenedGate> gate_;
+};
+
+}  // namespace
+
+void Serve(const AgentHome& home, int requests, int replies) {
+  try {
+    WriteAll(replies, BytesOf({FrameKind::kReply, wire::Encode(Welcome{home.root()})}));
+    Agent agent(home);
+    FrameParser parser;
+    for (std::optional<std::string> bytes; (bytes = ReadSome(requests)) != "";) {
+      parser.Add(bytes.value_or(""));
+      while (const std::optional<Frame> request = parser.Next()) {
+        if (const std::optional<Frame> reply = agent.Take(*request))
+          WriteAll(replies, BytesOf(*reply));
+      }
+    }
+  } catch (const std::exception& error) {
+    WriteAll(replies, BytesOf({FrameKind::kLastWords, wire::Encode(std::string(error.what()))}));
+  }
+}
+
+}  // namespace clgate::remote

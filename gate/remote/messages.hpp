@@ -1,0 +1,160 @@
+#pragma once
+
+#include "gate/remote/chunks.hpp"
+#include "gate/remote/fields.hpp"
+#include "gate/remote/frames.hpp"
+
+// What clgate and its agent on another machine say to each other. A request has its kind of frame,
+// and its type of reply. Paths in a request are those of that machine.
+namespace clgate::remote {
+
+// The agent's first message.
+struct Welcome {
+  std::filesystem::path root;  // stands for "/" of the machine that sends the files
+};
+
+struct Failure {
+  bool is_of_usage = false;
+  std::string message;
+  PrivateText detail;
+};
+
+// These three have no reply.
+
+struct Settings {
+  static constexpr FrameKind kKind = FrameKind::kSettings;
+  std::filesystem::path folder;
+  Environment environment;
+  bool may_have_input = false;  // a program that reads it makes the agent say so
+  uint64_t most_cached_bytes = 0;
+};
+
+struct Input {
+  static constexpr FrameKind kKind = FrameKind::kInput;
+  std::string bytes;
+};
+
+struct ChunkBytes {
+  static constexpr FrameKind kKind = FrameKind::kChunk;
+  std::string name, bytes;
+};
+
+struct Offer {
+  static constexpr FrameKind kKind = FrameKind::kOffer;
+  using Reply = std::set<std::string>;  // the chunks that must follow
+  std::set<std::filesystem::path> folders;
+  std::map<std::filesystem::path, std::filesystem::path> links;
+  std::vector<ChunkedFile> files;
+  bool has_absolute_paths = false;  // a program opens some of these by the paths of the sender
+};
+
+// The files that a suite has used there.
+struct UsedFiles {
+  LoadedFiles loaded;  // of those below the root
+  // The hashes of that machine's own files that it has used, although a copy had been sent.
+  std::map<std::filesystem::path, std::string> outside;
+  std::vector<std::filesystem::path> absent;  // that it has sought in vain
+};
+
+struct Listed {
+  int protocol = 0;
+  bool is_worker = false;
+  std::string document;
+  std::vector<std::filesystem::path> workloads, inputs;
+};
+
+struct ListSuite {
+  static constexpr FrameKind kKind = FrameKind::kList;
+  using Reply = Listed;
+  Suite suite;
+};
+
+struct MeasureSuite {
+  static constexpr FrameKind kKind = FrameKind::kMeasure;
+  using Reply = std::pair<std::string, UsedFiles>;  // a result file
+  Suite suite;
+  std::optional<int> processes;
+  Filter filter;
+};
+
+struct RaceSuite {
+  static constexpr FrameKind kKind = FrameKind::kRace;
+  using Reply = Tuning;
+  Suite suite;
+  RaceOptions options;
+};
+
+// A gate is these four, in this order.
+
+struct OpenGate {
+  static constexpr FrameKind kKind = FrameKind::kOpenGate;
+  using Reply = GatePlan;
+  BothSides<Suite> suites;
+  Policy policy;
+  GateOptions options;
+};
+
+struct Round {
+  std::vector<std::pair<size_t, CaseRound>> cases;  // by their places in the plan
+  bool is_within_budget = false;
+  std::optional<Failure> failure;  // that has ended it after these
+};
+
+struct MeasureRound {
+  static constexpr FrameKind kKind = FrameKind::kRound;
+  using Reply = Round;
+  std::vector<size_t> cases;
+};
+
+struct EndRounds {
+  static constexpr FrameKind kKind = FrameKind::kEndRounds;
+  using Reply = std::pair<RoundsSummary, BothSides<UsedFiles>>;
+  bool will_explain = false;  // otherwise this ends the gate
+};
+
+// By their paths below a folder.
+using FileBytes = std::map<std::filesystem::path, std::string>;
+
+struct Explanation {
+  std::vector<std::vector<Cause>> causes;  // for each case of the verdict
+  std::vector<std::string> notes;
+  std::vector<TimelineView> timelines;
+  FileBytes kept, traces;
+};
+
+struct ExplainVerdict {
+  static constexpr FrameKind kKind = FrameKind::kExplain;
+  using Reply = Explanation;
+  Findings verdict;
+  std::map<std::string, CaseEvidence> evidence;
+};
+
+Failure FailureOf(const std::exception& error);
+// As an Error or a UsageError.
+[[noreturn]] void Throw(const Failure& failure);
+
+}  // namespace clgate::remote
+
+namespace clgate::wire {
+
+CLGATE_FIELDS(remote::Chunk, name, size);
+CLGATE_FIELDS(remote::ChunkedFile, path, is_executable, chunks);
+CLGATE_FIELDS(remote::Welcome, root);
+CLGATE_FIELDS(remote::Failure, is_of_usage, message, detail);
+CLGATE_FIELDS(remote::Settings, folder, environment, may_have_input, most_cached_bytes);
+CLGATE_FIELDS(remote::Input, bytes);
+CLGATE_FIELDS(remote::ChunkBytes, name, bytes);
+CLGATE_FIELDS(remote::Offer, folders, links, files, has_absolute_paths);
+CLGATE_FIELDS(remote::UsedFiles, loaded, outside, absent);
+CLGATE_FIELDS(remote::Listed, protocol, is_worker, document, workloads, inputs);
+CLGATE_FIELDS(remote::ListSuite, suite);
+CLGATE_FIELDS(remote::MeasureSuite, suite, processes, filter);
+CLGATE_FIELDS(remote::RaceSuite, suite, options);
+CLGATE_FIELDS(remote::OpenGate, suites, policy, options);
+CLGATE_FIELDS(remote::Round, cases, is_within_budget, failure);
+CLGATE_FIELDS(remote::MeasureRound, cases);
+CLGATE_FIELDS(remote::EndRounds, will_explain);
+CLGATE_FIELDS(remote::Explanation, causes, notes, timelines, kept, traces);
+CLGATE_FIELDS(remote::ExplainVerdict, verdict, evidence);
+
+}  // namespace clgate::wire

@@ -1,0 +1,39 @@
+#include "gate/remote/used_files.hpp"
+
+#include "gate/git/separate_builds.hpp"
+#include "gate/recording/record.hpp"
+#include "gate/suites/libraries.hpp"
+#include "protocol/hash.hpp"
+
+namespace clgate::remote {
+
+UsedFiles FilesUsedBy(const Suite& suite, LoadedFiles loaded, const std::filesystem::path& root) {
+  namespace fs = std::filesystem;
+  UsedFiles used;
+  if (suite.replayed) {
+    loaded = suite.replayed->loaded;
+  } else {
+    const Listing listing = Listing::Of(suite);
+    if (!listing.workloads.empty()) loaded.data.clear();
+    for (const fs::path& input : listing.inputs) loaded.data.insert(fs::canonical(input));
+    used.absent = listing.absent_inputs;
+    std::erase_if(used.absent, [&](const fs::path& path) { return !IsInside(path, root); });
+  }
+  // A file at a path that the sender has too may be one of the project's.
+  const std::vector<fs::path>& sent = suite.replayed ? suite.replayed->program.sent : suite.sent;
+  const std::set<fs::path> copies(sent.begin(), sent.end());
+  for (const fs::path& file : FilesOf(suite, loaded)) {
+    if (copies.contains(root / file.relative_path())) used.outside[file] = HashOfFile(file);
+  }
+  const auto is_outside = [&](const fs::path& file) { return !IsInside(file, root); };
+  for (const fs::path& file : loaded.data) {
+    if (is_outside(file)) loaded.far_data.insert(file);
+  }
+  for (auto* files : {&loaded.data, &loaded.programs, &loaded.written, &loaded.rewritten})
+    std::erase_if(*files, is_outside);
+  std::erase_if(loaded.libraries, [&](const auto& library) { return is_outside(library.second); });
+  used.loaded = std::move(loaded);
+  return used;
+}
+
+}  // namespace clgate::remote
