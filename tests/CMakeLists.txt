@@ -54,6 +54,10 @@ add_executable(clgate_tests
   recording/result_test.cpp
   recording/rounding_test.cpp
   recording/time_test.cpp
+  remote/faults_test.cpp
+  remote/gate_test.cpp
+  remote/suite_files_test.cpp
+  remote/transfer_test.cpp
   support/sandbox.cpp
   unit/advised_commands_test.cpp
   unit/affinity_test.cpp
@@ -128,7 +132,7 @@ target_compile_definitions(clgate_tests PRIVATE
   TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(clgate_tests clgate clgate-bench square test_doubles)
 # Each of these runs several whole gates: ctest --preset long.
-set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:RecordedAcceptance.*:RecordedGate.*:RecordedResult.*:RecordedRounding.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
+set(long_tests Advice.*:BaseCheck.*:Crashes.*:IdenticalCases.*:FreshClone.*:OnAnotherMachine.*:RecordedAcceptance.*:RecordedGate.*:RecordedResult.*:RecordedRounding.*:RecordedSuite.*:RecordedTime.*:RegressionExamples.*)
 gtest_discover_tests(clgate_tests NO_PRETTY_VALUES TEST_FILTER -Package.*:${long_tests} PROPERTIES TIMEOUT 240)
 gtest_discover_tests(clgate_tests TEST_FILTER ${long_tests} PROPERTIES LABELS long TIMEOUT 240)
 # These compile users' projects, and clgate itself a second time: ctest --preset package.
