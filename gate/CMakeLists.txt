@@ -50,7 +50,8 @@ clgate_add_layer(clgate_gate live
   SOURCES explain.cpp explain_program.cpp live_gate.cpp local_gate.cpp source_finder.cpp)
 clgate_add_layer(clgate_gate tune
   USES results statistics model suites recording measure
-  SOURCES agreement.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp standings.cpp tuning.cpp)
+  SOURCES agreement.cpp axis_effects.cpp entrants.cpp race.cpp size_race.cpp sizes.cpp
+    standings.cpp tuning.cpp)
 clgate_add_layer(clgate_gate remote
   USES preload judge suites recording git measure live tune
   SOURCES agent.cpp agent_home.cpp agent_work.cpp chunk_cache.cpp chunks.cpp frames.cpp link.cpp
@@ -63,7 +64,7 @@ clgate_add_layer(clgate_gate history
 clgate_add_layer(clgate_gate outputs
   USES results statistics model tune history
   SOURCES change_list.cpp junit.cpp markdown.cpp phrases.cpp table_text.cpp terminal.cpp
-    tuning_outputs.cpp verdict_json.cpp)
+    tuning_outputs.cpp tuning_terminal.cpp verdict_json.cpp)
 clgate_add_layer(clgate_gate report
   USES model tune history outputs
   SOURCES csv.cpp html.cpp)

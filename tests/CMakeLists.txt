@@ -91,6 +91,7 @@ add_executable(clgate_tests
   unit/stored_statistics_test.cpp
   unit/time_causes_test.cpp
   unit/trend_test.cpp
+  unit/tuning_outputs_test.cpp
   unit/turn_limit_test.cpp
   unit/turns_test.cpp
   unit/whole_time_test.cpp

@@ -6,49 +6,14 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/outputs/json_figures.hpp"
-#include "gate/outputs/phrases.hpp"
-#include "gate/outputs/table_text.hpp"
+#include "gate/tune/axis_effects.hpp"
+#include "io/arguments.hpp"
 #include "io/error.hpp"
-#include "io/quantity.hpp"
 #include "io/text.hpp"
 #include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
-
-std::string TuningColumns(std::string_view time, std::string_view change,
-                          std::string_view interval) {
-  return fmt::format("{:>9}{:>9} {:>20}", time, change, interval);
-}
-
-std::string SizeText(const TunedSize& size) {
-  size_t width = 4;
-  for (const TunedCase& tuned : size.cases) width = std::max(width, tuned.name.size());
-  width = std::min(width, kTableColumns - kStatusWidth - TuningColumns("", "", "").size());
-  std::string text =
-      TableLine("status", "case", width, TuningColumns("time", "behind", "interval"));
-  for (const TunedCase& tuned : size.cases) {
-    text += TableLine(NameOf(tuned.placing), tuned.name, width,
-                      TuningColumns(tuned.time_ns ? FormatNanoseconds(*tuned.time_ns) : "",
-                                    tuned.interval ? ChangeText(tuned.change.value_or(0)) : "",
-                                    IntervalText(tuned.interval)));
-    text += Paragraph(tuned.reason, kStatusWidth + 2);
-  }
-  return text;
-}
-
-std::string WinnersText(const TunedSize& size) {
-  const std::vector<std::string> best = size.Best();
-  if (best.size() > 1) {
-    return fmt::format("{}, tied with {}", best.front(), FirstFew({best.begin() + 1, best.end()}));
-  }
-  if (!best.empty())
-    return best.front() + (size.cases.front().rounds == 0 ? ", with no rival" : "");
-  const TunedCase& first = size.cases.front();
-  if (first.is_racing()) return "none yet; give a larger --budget";
-  return first.placing == Placing::kSkipped ? "none, since none can run"
-                                            : "none, since no output is known to be right";
-}
 
 Json TunedCaseJson(const TunedCase& tuned) {
   return {{"name", tuned.name},
@@ -58,6 +23,17 @@ Json TunedCaseJson(const TunedCase& tuned) {
           {"interval", OrNull(tuned.interval)},
           {"rounds", tuned.rounds},
           {"reason", tuned.reason}};
+}
+
+Json AxesJson(const TunedSize& size) {
+  Json axes = Json::array();
+  for (const AxisEffect& effect : AxisEffectsOf(size)) {
+    Json values = Json::array();
+    for (const auto& [value, change] : effect.values)
+      values.push_back({{"value", value}, {"change", change}});
+    axes.push_back({{"name", effect.axis}, {"effect", effect.Effect()}, {"values", values}});
+  }
+  return axes;
 }
 
 TunedCase TunedCaseIn(const Json& json) {
@@ -83,17 +59,11 @@ Tuning TuningIn(const Json& json) {
 
 }  // namespace
 
-std::string TerminalText(const Tuning& tuning) {
-  std::string text = Paragraph(tuning.setup, 0);
-  for (const TunedSize& size : tuning.sizes) text += SizeText(size) + '\n';
-  text += "The best configuration for each size:\n";
-  for (const TunedSize& size : tuning.sizes)
-    text += Paragraph(size.name + ": " + WinnersText(size), 2);
-  if (tuning.rounds == 0 && tuning.sizes.size() > 1)
-    text += Paragraph(
-        "Nothing was raced. Cases are rivals only if their inputs and outputs have the same sizes.",
-        0);
-  return text + Headline(tuning) + '\n';
+std::string WinningOptions(const TunedSize& size) {
+  std::vector<std::string> words;
+  for (const auto& [axis, value] : WinningSettings(size))
+    words.insert(words.end(), {"--axis", fmt::format("{}={}", axis, value)});
+  return ShellLine(words);
 }
 
 std::string Headline(const Tuning& tuning) {
@@ -111,7 +81,11 @@ Json ToJson(const Tuning& tuning) {
   for (const TunedSize& size : tuning.sizes) {
     Json cases = Json::array();
     for (const TunedCase& tuned : size.cases) cases.push_back(TunedCaseJson(tuned));
-    json["sizes"].push_back({{"name", size.name}, {"best", size.Best()}, {"cases", cases}});
+    json["sizes"].push_back({{"name", size.name},
+                             {"best", size.Best()},
+                             {"options", WinningOptions(size)},
+                             {"axes", AxesJson(size)},
+                             {"cases", cases}});
   }
   return json;
 }
