@@ -19,8 +19,9 @@ endfunction()
 
 # The modules share one scope, so each comes after those that it imports.
 set(script "")
-foreach(module dom format data address search table charts status header verdict traces tuning timeline changes history
-    sweep_cases sweep_chart heat_map sweeps main)
+foreach(module dom format data address search table legend charts status header interval_plot verdict
+    traces tuning_axes tuning timeline changes history ceiling sweep_cases sweep_chart stars heat_map
+    sweep_table sweeps main)
   clgate_read_page_file(${module}.js text)
   string(REGEX REPLACE "(^|\n)import [^;]*;" "" text "${text}")
   string(APPEND script "${text}")

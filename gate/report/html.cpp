@@ -10,6 +10,7 @@
 #include "gate/outputs/phrases.hpp"
 #include "gate/outputs/tuning_outputs.hpp"
 #include "gate/report/report.hpp"
+#include "gate/tune/axis_effects.hpp"
 #include "protocol/case_name.hpp"
 
 namespace clgate {
@@ -39,6 +40,18 @@ bool IsBoundByTransfers(const Reading& reading, const Machine& machine) {
   return reading.has_transfers.value_or(!machine.name.ends_with(kHostClockSuffix));
 }
 
+// The first run from which on the case has done the work that it does in its latest.
+size_t FirstRunOfLatestWork(const Series& series) {
+  size_t first = 0;
+  uint64_t work = 0;
+  for (const Point& point : series.points) {
+    if (point.run > series.latest_run || point.work == 0) continue;
+    if (work != 0 && point.work != work) first = point.run;
+    work = point.work;
+  }
+  return first;
+}
+
 Json SeriesJson(const Series& series, const Machine& machine) {
   const Reading& latest = series.latest;
   return {{"name", latest.name},
@@ -47,6 +60,7 @@ Json SeriesJson(const Series& series, const Machine& machine) {
           {"higherIsBetter", latest.higher_is_better},
           {"isBoundByTransfers", IsBoundByTransfers(latest, machine)},
           {"work", latest.work},
+          {"workSince", FirstRunOfLatestWork(series)},
           {"run", series.latest_run},
           {"value", OrNull(latest.value)},
           {"failure", latest.failure},
@@ -166,6 +180,11 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
                      {"slowdown", row.Slowdown()},
                      {"title", TitleOf(row, verdict)},
                      {"status", NameOf(row.status)},
+                     {"statusRank", static_cast<int>(row.status)},
+                     {"isFailing", CountsAs(row.status) != ExitCode::kPass},
+                     {"isTotal", verdict->IsTotal(row)},
+                     {"metric", row.metric.name},
+                     {"device", row.device},
                      {"word", StatusWord(row)},
                      {"reason", Cells(row, verdict).reason},
                      {"unit", row.metric.UnitName()},
@@ -184,6 +203,21 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
           {"timelines", TimelinesJson(verdict)}};
 }
 
+// Each size's `map` has a row for each value of its first axis, and a column for its second's.
+Json TuningJson(const Tuning& tuning) {
+  Json json = ToJson(tuning);
+  json["headline"] = Headline(tuning);
+  for (size_t i = 0; i < tuning.sizes.size(); ++i) {
+    const std::optional<AxisMap> map = AxisMapOf(tuning.sizes[i]);
+    if (!map) continue;
+    for (const auto& changes : map->changes) {
+      Json& row = json["sizes"][i]["map"].emplace_back(Json::array());
+      for (const std::optional<double>& change : changes) row.push_back(OrNull(change));
+    }
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string ReportHtml(const ReportContent& content) {
@@ -191,8 +225,7 @@ std::string ReportHtml(const ReportContent& content) {
                {"machines", Json::array()},
                {"tunings", Json::array()},
                {"machine", content.machine.value_or("")}};
-  for (const Tuning& tuning : content.tunings)
-    data["tunings"].emplace_back(ToJson(tuning))["headline"] = Headline(tuning);
+  for (const Tuning& tuning : content.tunings) data["tunings"].push_back(TuningJson(tuning));
   for (size_t i = 0; i < content.machines.size(); ++i) {
     data["machines"].push_back(MachineJson(content.machines[i], content.changes[i]));
   }

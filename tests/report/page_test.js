@@ -1,7 +1,7 @@
 // The report as a whole, in headless Chromium.
 import assert from "node:assert/strict";
 
-import { chartIn, clgate, csvOf, finish, inPage, texts, writeJson } from "./pages.js";
+import { chartIn, clgate, csvOf, finish, inPage, overhangOf, texts, writeJson } from "./pages.js";
 
 const MARKUP = '=1+1<img src="x" onerror="console.log(1)"></script>';
 const SLOWED = "copy/size:4096/wg:64";
@@ -110,15 +110,15 @@ await inPage(
     assert.ok(chart.isPainted);
     assert.deepEqual(chart["memory bandwidth, 50 GB/s"], [50e9, 50e9]);
     assert.deepEqual(await texts(page, ".panels > :first-child .best"), [
-      "★ 2 GB/s",
-      "★ 1.33 GB/s",
+      "★ 2 GB/s\n4%",
+      "★ 1.33 GB/s\n3%",
     ]);
   },
 );
 
 const phone = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
 await inPage("it fits a phone, in the dark", "full", phone, async (page) => {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.equal(await overhangOf(page), 0);
   const paper = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   assert.ok(paper.match(/\d+/g).every((level) => level < 50));
 });

@@ -1,15 +1,16 @@
 // What the page's tests share. ctest names the programs in CLGATE and CHROMIUM.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { launch, open } from "./browser.js";
 
-const folder = mkdtempSync(join(tmpdir(), "clgate-"));
-const browser = await launch();
+export const folder = mkdtempSync(join(tmpdir(), "clgate-"));
+const browser = await launch(folder);
 
 export const clgate = (...words) => spawnSync(process.env.CLGATE, words, { cwd: folder }).status;
 
@@ -35,12 +36,42 @@ export async function finish() {
 
 export const texts = (page, selector) => page.locator(selector).allInnerTexts();
 
+// Firefox makes an empty file first.
+async function firefoxDownload() {
+  for (let tries = 0; tries < 100; ++tries) {
+    const name = readdirSync(folder).find((next) => next.endsWith(".csv"));
+    const text = name && readFileSync(join(folder, name), "utf8");
+    if (text) {
+      rmSync(join(folder, name));
+      return text;
+    }
+    await sleep(100);
+  }
+  throw new Error("Firefox saved no CSV file");
+}
+
 export async function csvOf(page, section) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.click(`${section} >> text=Download CSV`),
-  ]);
-  return readFileSync(await download.path(), "utf8");
+  const download = process.env.FIREFOX
+    ? firefoxDownload()
+    : page.waitForEvent("download").then(async (file) => readFileSync(await file.path(), "utf8"));
+  await page.locator(`${section} >> text=Download CSV`).first().press("Enter");
+  return download;
+}
+
+export const SCREENS = {
+  phone: { width: 390, height: 740 },
+  sideways: { width: 740, height: 360 },
+  desktop: { width: 1200, height: 900 },
+};
+
+// How many pixels the page is wider than the screen.
+export const overhangOf = (page) =>
+  page.locator("html").evaluate((node) => node.scrollWidth - node.clientWidth);
+
+export async function isOnScreen(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  const screen = page.viewportSize();
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
 }
 
 // The labels and points of a canvas's chart, and whether anything is painted on it.

@@ -15,13 +15,20 @@ export const shiftLabel = (shift) => statusLabel(directionOf(shift), shiftText(s
 export const seriesLink = (series) =>
   element("a", { href: linkTo(series.name, series.machine) }, breakable(series.name));
 
-const rangeText = ({ runs }, shift) =>
+export const rangeText = ({ runs }, shift) =>
   `${commitText(runs[shift.lastBefore])}..${commitText(runs[shift.firstAfter])}`;
 
-// All that may be to blame for a step or creep.
-export function commitsOf({ runs }, shift) {
+// What a search finds in a step or creep: its kind, its causes, all commits that may be to blame,
+// and the ends of each range that the page gives for it.
+export function shiftTexts(machine, shift) {
   const { lastBefore, firstAfter } = shift.range ?? shift;
-  return runs.slice(lastBefore, firstAfter + 1).map(commitText);
+  const ranges = [shift.group, shift.group?.range].filter(Boolean);
+  return [
+    shift.group ? "step" : "creep",
+    shift.why,
+    machine.runs.slice(lastBefore, firstAfter + 1).map(commitText),
+    ranges.map((range) => rangeText(machine, range)),
+  ];
 }
 
 // Oldest first.
@@ -85,12 +92,12 @@ function describeChange({ machine, whole, shifts }) {
 // With only those of its cases that the search finds.
 function narrowed({ machine, whole }) {
   const shifts = matching(whole.steps ?? [whole], (shift) => [
-    whole.steps ? ["step", whole.cause || machine.runs[whole.firstAfter].subject] : "creep",
+    whole.steps && (whole.cause || machine.runs[whole.firstAfter].subject),
     dayText(machine.runs[whole.firstAfter]),
     machines.length > 1 && machine.name,
     machine.series[shift.series].name,
-    [shiftText(shift), shift.remark, shift.why?.[0], rangeText(machine, whole)],
-    commitsOf(machine, shift),
+    [shiftText(shift), shift.remark],
+    shiftTexts(machine, shift),
   ]);
   return { machine, whole, shifts };
 }

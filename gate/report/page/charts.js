@@ -1,4 +1,5 @@
 import { element, note } from "./dom.js";
+import { legendOf } from "./legend.js";
 
 // In pixels, of a chart's text.
 export const LETTER_WIDTH = 7.5;
@@ -29,8 +30,7 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
   Chart.defaults.borderColor = colour("rule");
   const canvas = element("canvas", { role: "img", "aria-label": description });
   parent.append(element("div", { class: "chart" }, canvas));
-  const isListed = (item) => Boolean(item.text);
-  new Chart(canvas, {
+  const chart = new Chart(canvas, {
     type: "line",
     data: { datasets },
     plugins,
@@ -41,10 +41,7 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
       interaction: { mode: "nearest", intersect: false },
       scales,
       plugins: {
-        legend: {
-          position: "bottom",
-          labels: { usePointStyle: true, boxWidth: 8, boxHeight: 8, filter: isListed },
-        },
+        legend: { display: false },
         tooltip: {
           displayColors: false,
           ...tooltip,
@@ -56,4 +53,5 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
       },
     },
   });
+  parent.append(legendOf(chart));
 }

@@ -18,11 +18,15 @@ for (const machine of machines) {
     const isRetired = series.run < recent && !machine.runs[series.run].isGiven;
     Object.assign(series, { machine, isRetired, steps: [], creeps: [] });
   }
-  for (const step of machine.groups.flatMap((group) => group.steps)) {
-    machine.series[step.series].steps.push(step);
+  for (const group of machine.groups) {
+    for (const step of group.steps)
+      machine.series[step.series].steps.push(Object.assign(step, { group }));
   }
   for (const creep of machine.creeps) machine.series[creep.series].creeps.push(creep);
 }
+// Failures come first, the worst status first. Otherwise the verdict's order holds.
+const failureRank = (row) => (row.isFailing ? row.statusRank : Number.MAX_SAFE_INTEGER);
+verdict?.cases.sort((a, b) => failureRank(a) - failureRank(b));
 for (const row of verdict?.cases ?? []) {
   row.series = row.history && machines[row.history[0]].series[row.history[1]];
 }

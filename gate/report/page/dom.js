@@ -27,17 +27,30 @@ export const note = (...children) => element("p", { class: "note" }, children);
 export const message = (text) =>
   text && element("p", { class: text.includes("\n") ? "note log" : "note" }, text);
 
+const COPIED_MS = 2000;
+
 // A page that is served without TLS has no clipboard, so the text is selected in any case.
 export function copyable(text) {
   const code = element("code", {}, text);
-  async function copy({ target }) {
+  const button = element("button", { class: "small", click: copy, "aria-live": "polite" }, "Copy");
+  let timer;
+  async function copy() {
     getSelection().selectAllChildren(code);
-    if (!navigator.clipboard) return;
-    await navigator.clipboard.writeText(text);
-    target.textContent = "Copied";
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Selected";
+    }
+    clearTimeout(timer);
+    timer = setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
   }
-  return [code, " ", element("button", { class: "small", click: copy }, "Copy")];
+  return [code, " ", button];
 }
+
+// Holds a table that may be wider than the screen. The arrow keys scroll it.
+export const scrolling = (label, table) =>
+  element("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": label }, table);
 
 // A case's name, which wraps after a slash and not inside a number.
 export const breakable = (name) => name.split(/(?<=\/)/).map((part) => [part, element("wbr")]);

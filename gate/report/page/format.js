@@ -4,8 +4,17 @@ function scaled(value, units, digits) {
   return `${Number((value / 1000 ** place).toPrecision(digits))} ${units[place]}`.trim();
 }
 
+// As on the terminal, an amount of memory is in powers of 1,024. A rate is in powers of 1,000.
+function bytesText(bytes, digits) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  let place = 0;
+  while (Math.abs(bytes) / 1024 ** place >= 999.5 && place < units.length - 1) ++place;
+  return `${Number((bytes / 1024 ** place).toPrecision(digits))} ${units[place]}`;
+}
+
 export function figureText(value, unit, digits = 3) {
   if (value === null) return "";
+  if (unit === "B") return bytesText(value, digits);
   if (unit === "ns") return scaled(value, ["ns", "µs", "ms", "s"], digits);
   return scaled(
     value,
@@ -32,6 +41,16 @@ export function countText(count) {
   }
   return String(count);
 }
+
+export const isGroupAxis = (axis) => axis === "wg" || axis === "local";
+
+// A work-group size of 0 leaves the choice to the driver.
+export const isDriversChoice = (axis, value) => isGroupAxis(axis) && String(value) === "0";
+
+export const valueText = (axis, value) =>
+  isDriversChoice(axis, value) ? "auto" : countText(value);
+
+export const settingText = (axis, value) => `${axis} ${valueText(axis, value)}`;
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -3,9 +3,6 @@ import { allSeries, machines, tunings, verdict } from "./data.js";
 import { breakable, element, fill, note } from "./dom.js";
 import { changeText, counted } from "./format.js";
 import { signOf, statusLabel } from "./status.js";
-import { worstOfEachStatus } from "./verdict.js";
-
-const FAILING = ["broken", "missing", "changed", "slower", "undecided"];
 
 function describeHistory() {
   const total = (count) => machines.reduce((sum, machine) => sum + count(machine), 0);
@@ -26,22 +23,36 @@ function describeHistory() {
   return `${runs} on ${counted(machines.length, "machine")}: ${failures}${steps}, and creep in ${creeps}`;
 }
 
+// For each failing status its worst case, and then its first total. A slowdown is judged by its
+// size, and any other status by the verdict's order.
+function leadingFailures() {
+  const failures = verdict.cases.filter((row) => row.isFailing);
+  return [...new Set(failures.map((row) => row.status))].flatMap((status) => {
+    const rows = failures.filter((row) => row.status === status);
+    const [worst] = rows.filter((row) => !row.isTotal).sort((a, b) => b.slowdown - a.slowdown);
+    return [worst, rows.find((row) => row.isTotal)].filter(Boolean);
+  });
+}
+
 // So that no long message or list can push one of them off the first screen.
 function worstCases() {
-  const rows = worstOfEachStatus().filter((row) => FAILING.includes(row.status));
-  const line = (row) =>
-    element(
+  const line = (row) => {
+    const cause = row.why[0] ?? row.reason.split("\n")[0];
+    return element(
       "li",
       {},
-      statusLabel(row.status, `${row.status} ${changeText(row.change)}`),
+      statusLabel(row.status, `${row.word} ${changeText(row.change)}`),
       " ",
       element(
         "a",
         { href: linkTo(row.name, row.series?.machine, row.title) },
         breakable(row.title),
       ),
+      cause && element("p", { class: "cause" }, cause),
     );
-  return rows.length > 1 && element("ul", { class: "worst" }, rows.map(line));
+  };
+  const rows = leadingFailures();
+  return rows.length > 0 && element("ul", { class: "worst" }, rows.map(line));
 }
 
 export function drawHeader() {

@@ -1,12 +1,13 @@
 import {
   changeList,
-  commitsOf,
   describeShift,
   directionOf,
   foldedList,
+  rangeText,
   seriesLink,
   shiftsOf,
   shiftText,
+  shiftTexts,
 } from "./changes.js";
 import { discardCharts } from "./charts.js";
 import { allSeries, machines, pointsOf } from "./data.js";
@@ -85,18 +86,25 @@ function seriesTable() {
     failure: series.failure,
     status: series.state.status,
     standing_change: series.state.change,
+    commits: shiftsOf(series)
+      .map((shift) => rangeText(series.machine, shift))
+      .join("\n"),
+    causes: shiftsOf(series)
+      .flatMap((shift) => shift.why ?? [])
+      .join("\n"),
   });
   const texts = (series) => [
     series.state.words ?? series.state.status,
     series.name,
     series.failure,
     machines.length > 1 && series.machine.name,
-    shiftsOf(series).map((shift) => commitsOf(series.machine, shift)),
+    shiftsOf(series).map((shift) => shiftTexts(series.machine, shift)),
   ];
   const rows = allSeries.toSorted(
     (a, b) => b.machine.rank - a.machine.rank || b.state.badness - a.state.badness,
   );
-  return new ListTable({ rows, columns, texts, record, fileName: "history.csv" });
+  const pinned = rows.filter((series) => series.state.status === "failed");
+  return new ListTable({ rows, columns, texts, record, fileName: "history.csv", pinned });
 }
 
 export class HistoryView {

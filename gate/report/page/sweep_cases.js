@@ -1,5 +1,6 @@
 // The cases that a sweep draws, and what their axes mean.
 import { machines } from "./data.js";
+import { isGroupAxis } from "./format.js";
 
 // Numbers are axes to plot along, and words tell the lines apart. Another program's cases have
 // arguments without names.
@@ -57,25 +58,33 @@ export function rivalsIn(cases, axis) {
 
 const amountOf = (next) => next.bytes || next.flops || next.items;
 
-// By what the cases declare. Amounts are derived from rates, so they are not exact.
-export function haveOneWork(cases) {
+const isNamedAsSize = (axis) => axis === "size" || axis === "n";
+
+// Of cases that differ in `axis`, by what they declare. Where they declare no amount, the axis's
+// name must tell. Amounts are derived from rates, so they are not exact.
+export function haveOneWork(cases, axis) {
   const [first, ...others] = cases.filter((next) => next.value > 0);
-  return others.every((next) =>
-    next.work && first.work
-      ? next.work === first.work
-      : Math.abs(amountOf(next) - amountOf(first)) <= 0.02 * amountOf(first),
-  );
+  return others.every((next) => {
+    const isDeclared = amountOf(next) > 0 || amountOf(first) > 0;
+    if (!isDeclared && isNamedAsSize(axis)) return false;
+    if (next.work && first.work) return next.work === first.work;
+    if (!isDeclared) return isGroupAxis(axis);
+    return Math.abs(amountOf(next) - amountOf(first)) <= 0.02 * amountOf(first);
+  });
 }
 
 // Those that change the work, where the others only change how it is done.
 export const workAxes = (cases) =>
-  varyingAxes(cases).filter((axis) => !rivalsIn(cases, axis).every(haveOneWork));
+  varyingAxes(cases).filter((axis) => {
+    const groups = rivalsIn(cases, axis);
+    if (groups.length === 0) return isNamedAsSize(axis);
+    return !groups.every((group) => haveOneWork(group, axis));
+  });
 
 // The likeliest to be the size comes first: the one that the declared work follows most closely.
 export function sizeAxes(cases) {
   const measured = cases.filter((next) => amountOf(next) > 0);
   const ofWork = workAxes(cases);
-  const isNamedAsSize = (axis) => axis === "size" || axis === "n";
   // How much of the amounts' spread is left among the cases that share a value of the axis.
   const spreadBeside = (axis) =>
     groupBy(measured, (next) => next.axes[axis]).reduce((sum, group) => {
@@ -90,7 +99,7 @@ export function sizeAxes(cases) {
         a.spread - b.spread ||
         ofWork.includes(b.axis) - ofWork.includes(a.axis) ||
         isNamedAsSize(b.axis) - isNamedAsSize(a.axis) ||
-        (a.axis === "wg") - (b.axis === "wg"),
+        isGroupAxis(a.axis) - isGroupAxis(b.axis),
     )
     .map(({ axis }) => axis);
 }

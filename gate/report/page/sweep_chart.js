@@ -1,46 +1,44 @@
+import { ceilingPercent, whyAboveCeiling } from "./ceiling.js";
+import { foldedList } from "./changes.js";
 import { addChart, colour, LETTER_WIDTH } from "./charts.js";
-import { note } from "./dom.js";
-import { countText, figureText } from "./format.js";
-import { groupBy } from "./sweep_cases.js";
+import { element } from "./dom.js";
+import { figureText, isDriversChoice, isGroupAxis, settingText, valueText } from "./format.js";
+import { groupBy, haveOneWork } from "./sweep_cases.js";
 
 const LINE_COLOURS = ["better", "worse", "driver", "ink"];
-const LINE_POINTS = ["circle", "triangle", "rect", "rectRot", "star"];
-
-export const rateOf = (series, rate) => (1e9 * series[rate.amount]) / series.value;
-
-// The ceilings are cases of the `peak` family. Null where the machine has run none that fits.
-function ceilingOf({ machine, isBoundByTransfers }, rate) {
-  const kinds = {
-    bytes: isBoundByTransfers ? ["pinned transfer", /pinned/] : ["memory bandwidth", /copy|stream/],
-    flops: ["float peak", /float/],
-  };
-  const [name, variants] = kinds[rate?.amount] ?? [];
-  if (!name) return null;
-  const peaks = machine.series.filter(
-    (series) => series.name.startsWith("peak/") && variants.test(series.name) && series.value > 0,
-  );
-  const figure = Math.max(0, ...peaks.map((series) => rateOf(series, rate)));
-  return figure > 0 ? { name, figure } : null;
-}
+const LINE_POINTS = ["circle", "triangle", "rect", "rectRot", "crossRot"];
 
 const bestOf = (cases) => cases.reduce((a, b) => (b.merit > a.merit ? b : a));
 
-const ceilingShare = (figure, ceiling) =>
-  ceiling ? `, ${Math.round((100 * figure) / ceiling.figure)}% of the ${ceiling.name}` : "";
+const ofCeilingText = (next) =>
+  next.ceiling ? `, ${ceilingPercent(next)} of the ${next.ceiling.name}` : "";
 
-function lineDataset({ label, own, ceiling }, index, sizeAxis) {
+// By value of the axis, in ascending order, its place along the chart. The driver's choice is no
+// size, so it stands apart, before the smallest.
+function placesAlong(axis, cases) {
+  const values = [...new Set(cases.map((next) => next.axes[axis]))].sort((a, b) => a - b);
+  return new Map(
+    values.map((value) => [value, isDriversChoice(axis, value) ? (values[1] ?? 4) / 4 : value]),
+  );
+}
+
+function lineDataset(own, index, sizeAxis, places) {
   const tint = colour(LINE_COLOURS[index % LINE_COLOURS.length]);
+  const points = groupBy(own, (next) => next.axes[sizeAxis])
+    .map(bestOf)
+    .map((best) => ({ x: places.get(best.axes[sizeAxis]), y: best.figure, best }))
+    .sort((a, b) => a.x - b.x);
+  const startsAtAuto = ({ p0DataIndex }) =>
+    isDriversChoice(sizeAxis, points[p0DataIndex].best.axes[sizeAxis]);
   return {
-    label,
+    label: own[0].line,
     borderColor: tint,
     backgroundColor: tint,
     borderWidth: 2,
     pointRadius: 4,
     pointStyle: LINE_POINTS[index % LINE_POINTS.length],
-    data: groupBy(own, (next) => next.axes[sizeAxis])
-      .map(bestOf)
-      .map(({ axes, figure, name }) => ({ x: axes[sizeAxis], y: figure, name, ceiling }))
-      .sort((a, b) => a.x - b.x),
+    segment: { borderDash: (segment) => (startsAtAuto(segment) ? [2, 4] : undefined) },
+    data: points,
   };
 }
 
@@ -51,15 +49,15 @@ const ceilingDataset = ({ name, figure }, ends, unit) => ({
   borderWidth: 1.5,
   pointRadius: 0,
   pointStyle: "line",
-  data: ends.map((x) => ({ x, y: figure, name })),
+  data: ends.map((x) => ({ x, y: figure, best: { name } })),
 });
 
 // From the right, each size whose label has room beside the last one.
-function sizeTicks(sizes, shareOf, width) {
+function sizeTicks(labels, shareOf, width) {
   const ticks = [];
   let taken = Infinity;
-  for (const value of sizes.toReversed()) {
-    const reach = (LETTER_WIDTH * (countText(value).length + 1)) / 2;
+  for (const [value, label] of [...labels].reverse()) {
+    const reach = (LETTER_WIDTH * (label.length + 1)) / 2;
     if (shareOf(value) * width + reach > taken) continue;
     taken = shareOf(value) * width - reach;
     ticks.unshift({ value });
@@ -67,8 +65,9 @@ function sizeTicks(sizes, shareOf, width) {
   return ticks;
 }
 
-function sizeScale(cases, sizeAxis) {
-  const sizes = [...new Set(cases.map((next) => next.axes[sizeAxis]))].sort((a, b) => a - b);
+function sizeScale(places, sizeAxis) {
+  const labels = new Map([...places].map(([value, x]) => [x, valueText(sizeAxis, value)]));
+  const sizes = [...labels.keys()];
   const isLogarithmic = sizes[0] > 0;
   const [min, max] = isLogarithmic
     ? [sizes[0] / 1.5, sizes.at(-1) * 1.5]
@@ -83,23 +82,42 @@ function sizeScale(cases, sizeAxis) {
     max,
     title: { display: true, text: sizeAxis },
     afterBuildTicks: (scale) =>
-      Object.assign(scale, { ticks: sizeTicks(sizes, shareOf, scale.chart.width - margin) }),
-    ticks: { callback: countText, autoSkip: false, maxRotation: 0 },
+      Object.assign(scale, { ticks: sizeTicks(labels, shareOf, scale.chart.width - margin) }),
+    ticks: { callback: (x) => labels.get(x), autoSkip: false, maxRotation: 0 },
   };
 }
 
+// The case that speaks for a line: its best, where all do the same work. Otherwise the best of the
+// largest size, which is the least likely to fit a cache.
+function leadingCase(own, sizeAxis) {
+  if (isGroupAxis(sizeAxis) || haveOneWork(own, sizeAxis)) return bestOf(own);
+  const largest = Math.max(...own.map((next) => next.axes[sizeAxis]));
+  return bestOf(own.filter((next) => next.axes[sizeAxis] === largest));
+}
+
+// A sentence to each line that has a ceiling, the fastest first.
+function lineSentences(lines, sizeAxis, unit) {
+  const leading = lines
+    .map((own) => leadingCase(own, sizeAxis))
+    .filter((next) => next.ceiling)
+    .sort((a, b) => b.figure - a.figure);
+  const sentence = (next) => [
+    `${next.line} reaches ${figureText(next.figure, unit)}`,
+    ` at ${settingText(sizeAxis, next.axes[sizeAxis])}${ofCeilingText(next)}. `,
+    whyAboveCeiling(next),
+  ];
+  return element("div", { class: "sentences" }, foldedList(leading, sentence, "note"));
+}
+
 // `cases` are measured ones of one machine. `labels` are the lines of all machines, in their order.
-export function addSweepChart(panel, cases, { sizeAxis, rate, unit, labels }) {
-  const lines = groupBy(cases, (next) => next.line).map((own) => ({
-    label: own[0].line,
-    own,
-    ceiling: ceilingOf(own[0], rate),
-  }));
-  const ceilings = groupBy(lines.map((line) => line.ceiling).filter(Boolean), ({ name }) => name);
-  const x = sizeScale(cases, sizeAxis);
+export function addSweepChart(panel, cases, { sizeAxis, unit, labels }) {
+  const lines = groupBy(cases, (next) => next.line);
+  const ceilings = groupBy(cases.map((next) => next.ceiling).filter(Boolean), ({ name }) => name);
+  const places = placesAlong(sizeAxis, cases);
+  const x = sizeScale(places, sizeAxis);
   addChart(panel, `${cases[0].family} against ${sizeAxis}`, {
     datasets: [
-      ...lines.map((line) => lineDataset(line, labels.indexOf(line.label), sizeAxis)),
+      ...lines.map((own) => lineDataset(own, labels.indexOf(own[0].line), sizeAxis, places)),
       ...ceilings.map(([ceiling]) => ceilingDataset(ceiling, [x.min, x.max], unit)),
     ],
     scales: {
@@ -112,20 +130,10 @@ export function addSweepChart(panel, cases, { sizeAxis, rate, unit, labels }) {
     },
     tooltip: {
       callbacks: {
-        title: ([item]) => item.raw.name,
-        label: ({ raw }) => figureText(raw.y, unit) + ceilingShare(raw.y, raw.ceiling),
+        title: ([item]) => item.raw.best.name,
+        label: ({ raw }) => figureText(raw.y, unit) + ofCeilingText(raw.best),
       },
     },
   });
-  for (const { label, own, ceiling } of lines.filter((line) => line.ceiling)) {
-    // The largest size is the least likely to fit a cache.
-    const largest = Math.max(...own.map((next) => next.axes[sizeAxis]));
-    const { figure } = bestOf(own.filter((next) => next.axes[sizeAxis] === largest));
-    const where = `${sizeAxis} ${countText(largest)}`;
-    panel.append(
-      note(
-        `${label} reaches ${figureText(figure, unit)} at ${where}${ceilingShare(figure, ceiling)}.`,
-      ),
-    );
-  }
+  panel.append(lineSentences(lines, sizeAxis, unit));
 }

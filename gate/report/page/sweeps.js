@@ -1,10 +1,12 @@
 import { address, remember } from "./address.js";
+import { ceilingOf, rateOf } from "./ceiling.js";
 import { discardCharts } from "./charts.js";
 import { chooser, element, fill, note, section } from "./dom.js";
-import { countText } from "./format.js";
+import { isGroupAxis, settingText } from "./format.js";
 import { heatMap } from "./heat_map.js";
 import { groupBy, rivalsIn, sizeAxes, sweptCases, varyingAxes, workAxes } from "./sweep_cases.js";
-import { addSweepChart, rateOf } from "./sweep_chart.js";
+import { addSweepChart } from "./sweep_chart.js";
+import { sweepFigures } from "./sweep_table.js";
 
 const RATES = {
   bandwidth: { amount: "bytes", unit: "B/s" },
@@ -12,7 +14,7 @@ const RATES = {
   items: { amount: "items", unit: "/s" },
 };
 
-// Gives each case its figure, and the line that it lies on: one to each kind of work.
+// Gives each case its figure, its ceiling, and the line that it lies on: one to each kind of work.
 function plotted(family, sizeAxis, rate) {
   const lineAxes = workAxes(family).filter((axis) => axis !== sizeAxis);
   return family
@@ -21,9 +23,15 @@ function plotted(family, sizeAxis, rate) {
       const figure = rate ? rateOf(next, rate) : next.value;
       const settings = lineAxes
         .filter((axis) => axis in next.axes)
-        .map((axis) => `${axis} ${countText(next.axes[axis])}`);
+        .map((axis) => settingText(axis, next.axes[axis]));
       const line = [next.variant || next.family, ...settings].join(", ");
-      return { ...next, figure, merit: rate ? figure : 1 / figure, line };
+      return {
+        ...next,
+        figure,
+        merit: rate ? figure : 1 / figure,
+        line,
+        ceiling: ceilingOf(next, rate),
+      };
     });
 }
 
@@ -35,6 +43,7 @@ export class SweepView {
   );
   #usualFamily;
   #body = element("div");
+  #drawn = new AbortController();
 
   constructor() {
     if (this.#families.size > 0) section("sweeps", this.#body);
@@ -68,11 +77,14 @@ export class SweepView {
     );
     const rate = RATES[choose("show", "Show", [...rates, "time"])];
     const unit = rate?.unit ?? "ns";
-    const sizeAxis = choose("along", "Along", sizeAxes(family));
+    const axes = sizeAxes(family);
+    const sizeAxis = choose("along", "Along", axes);
+    // The map is the same along any axis. One that leaves the work as it is comes first.
+    const ofWork = workAxes(family);
     const mappable = varyingAxes(family)
       .filter((axis) => rivalsIn(family, axis).length > 0)
-      .filter((axis) => axis !== sizeAxis || !workAxes(family).includes(axis))
-      .sort((a, b) => (a === sizeAxis) - (b === sizeAxis) || (b === "wg") - (a === "wg"));
+      .filter((axis) => axis !== axes[0] || !ofWork.includes(axis))
+      .sort((a, b) => ofWork.includes(a) - ofWork.includes(b) || isGroupAxis(b) - isGroupAxis(a));
     const heatAxis = choose("map", "Heat map by", mappable);
 
     const cases = plotted(family, sizeAxis, rate);
@@ -83,19 +95,23 @@ export class SweepView {
       element("div", {}, element("h3", {}, machine.name)),
     );
     discardCharts(this.#body);
+    this.#drawn.abort();
+    this.#drawn = new AbortController();
     fill(
       this.#body,
       controls,
       element("div", { class: "panels" }, panels),
       note(
-        "Each point is the best of the cases that do its work. Each device has its own scale. Data that fits a cache can pass the memory's ceiling.",
+        "Each point is the best of the cases that do its work, in their latest run. Each device has its own scale.",
       ),
     );
     byMachine.forEach((own, index) => {
       const measured = own.filter((next) => !next.failure);
-      if (measured.length > 0)
-        addSweepChart(panels[index], measured, { sizeAxis, rate, unit, labels });
-      panels[index].append(heatMap(own, sizeAxis, heatAxis, unit) ?? "");
+      if (measured.length > 0) addSweepChart(panels[index], measured, { sizeAxis, unit, labels });
+      panels[index].append(
+        heatMap(own, axes[0], heatAxis, unit) ?? "",
+        sweepFigures(own, unit, this.#drawn.signal),
+      );
     });
   }
 }

@@ -1,5 +1,5 @@
 import { element, fill } from "./dom.js";
-import { followSearch, isSearching, matching } from "./search.js";
+import { followSearch, matching } from "./search.js";
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 500;
@@ -31,27 +31,18 @@ function download(records, fileName) {
 
 // A table that sorts by any column and follows the search box. `rows` come worst first, and a column
 // with no `key` sorts by that order. `texts` gives what the search finds in a row, and `record` its
-// values for the CSV. The `pinned` rows are shown however far down they are. Rows for which `foldOf`
-// gives the same words are folded under the first.
+// values for the CSV. The `pinned` rows are shown however far down they are. An aborted `signal`
+// ends its following the search.
 export class ListTable {
   #shown = FIRST_ROWS;
   #sort = null;
   #chosen = null;
-  #opened = new Set();
   #lines = new Map(); // by row, of those that are shown
   #body = element("tbody");
   #footer = element("div", { class: "controls" });
 
-  constructor({ rows, columns, texts, record, fileName, pinned = [], foldOf = () => false }) {
-    Object.assign(this, {
-      rows,
-      columns,
-      texts,
-      record,
-      fileName,
-      pinned: new Set(pinned),
-      foldOf,
-    });
+  constructor({ rows, columns, texts, record, fileName, pinned = [], signal }) {
+    Object.assign(this, { rows, columns, texts, record, fileName, pinned: new Set(pinned) });
     const headings = columns.map((column) => {
       const sort = () => this.#sortBy(column, heading, headings);
       const heading = element(
@@ -68,7 +59,7 @@ export class ListTable {
       element("table", { class: "list" }, head, this.#body),
       this.#footer,
     );
-    followSearch(() => this.#draw());
+    followSearch(() => this.#draw(), signal);
   }
 
   // Marks a row, and shows it even when it is far down.
@@ -93,66 +84,43 @@ export class ListTable {
     return direction > 0 ? rows : rows.reverse();
   }
 
-  // By row, how many others are folded under it. Those others are left out.
-  #folded(rows) {
-    const counts = new Map();
-    const firsts = new Map();
-    for (const row of rows) {
-      const fold = !isSearching() && this.foldOf(row);
-      if (firsts.has(fold) && !this.#opened.has(fold) && row !== this.#chosen) {
-        counts.set(firsts.get(fold), counts.get(firsts.get(fold)) + 1);
-        continue;
-      }
-      counts.set(row, 0);
-      if (fold && !firsts.has(fold)) firsts.set(fold, row);
-    }
-    return counts;
-  }
-
   // The button that was pressed is gone, so the keyboard goes on from the first new row.
-  #reveal(change) {
+  #showMore() {
     const before = new Set(this.#lines.keys());
-    change();
+    this.#shown += MORE_ROWS;
     this.#draw();
     const [, line] = [...this.#lines].find(([row]) => !before.has(row)) ?? [];
     line?.setAttribute("tabindex", -1);
     line?.focus({ preventScroll: true });
   }
 
-  #line(row, foldedCount) {
-    const open = () => this.#reveal(() => this.#openFold(row, foldedCount));
-    const unfold =
-      foldedCount > 0 &&
-      element("button", { class: "small", click: open }, `${foldedCount} more ${this.foldOf(row)}`);
+  #line(row) {
     return element(
       "tr",
       { class: row === this.#chosen ? "chosen" : undefined },
       this.columns.map(({ kind, title, cell }) =>
-        element("td", { class: kind, "data-title": title }, cell(row), kind === "name" && unfold),
+        element("td", { class: kind, "data-title": title }, cell(row)),
       ),
     );
   }
 
-  #openFold(row, count) {
-    this.#opened.add(this.foldOf(row));
-    this.#shown += count;
-  }
-
   #draw() {
     const rows = this.#matches();
-    const listed = [...this.#folded(rows)];
-    const shown = listed.filter(
-      ([row], index) => index < this.#shown || row === this.#chosen || this.pinned.has(row),
+    const shown = rows.filter(
+      (row, index) => index < this.#shown || row === this.#chosen || this.pinned.has(row),
     );
-    this.#lines = new Map(shown.map(([row, count]) => [row, this.#line(row, count)]));
+    this.#lines = new Map(shown.map((row) => [row, this.#line(row)]));
     fill(this.#body, [...this.#lines.values()]);
-    const showMore = () => this.#reveal(() => (this.#shown += MORE_ROWS));
-    const hidden = listed.length - shown.length;
+    const hidden = rows.length - shown.length;
     fill(
       this.#footer,
       rows.length === 0 && element("span", { class: "note" }, "No case matches the search."),
       hidden > 0 &&
-        element("button", { click: showMore }, `Show ${Math.min(hidden, MORE_ROWS)} more`),
+        element(
+          "button",
+          { click: () => this.#showMore() },
+          `Show ${Math.min(hidden, MORE_ROWS)} more`,
+        ),
       rows.length > 0 &&
         element(
           "button",

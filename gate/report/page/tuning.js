@@ -1,8 +1,9 @@
 import { tunings } from "./data.js";
-import { breakable, element, message, note, section } from "./dom.js";
-import { changeText, figureText, intervalText } from "./format.js";
+import { breakable, copyable, element, message, note, section } from "./dom.js";
+import { changeText, counted, figureText, intervalText } from "./format.js";
 import { statusLabel } from "./status.js";
 import { ListTable } from "./table.js";
+import { axisPanels } from "./tuning_axes.js";
 
 const TUNING_COLUMNS = [
   { title: "Status", kind: "status", cell: (row) => statusLabel(row.status) },
@@ -40,16 +41,38 @@ function sizeTable({ cases, best }) {
     texts: (row) => [row.status, row.name, row.reason],
     record: ({ interval, ...rest }) => ({ ...rest, low: interval?.[0], high: interval?.[1] }),
     fileName: "tuning.csv",
-    pinned: cases.filter((row, index) => best.includes(row.name) || isFirstOfStatus(row, index)),
+    pinned: cases.filter(
+      (row, index) =>
+        best.includes(row.name) || row.status === "broken" || isFirstOfStatus(row, index),
+    ),
   });
+}
+
+function winnerOf({ cases: [first], best, options }) {
+  const ties = best.length > 1 && `, tied with ${counted(best.length - 1, "other")}`;
+  return element(
+    "div",
+    { class: "winner" },
+    element("p", {}, options ? copyable(options) : breakable(first.name)),
+    element("p", {}, statusLabel("best"), " at ", figureText(first.time_ns, "ns"), ties),
+    message(first.reason),
+  );
 }
 
 export function drawTunings() {
   for (const { setup, headline, sizes } of tunings) {
-    section("tuning", note(`${setup}: ${headline}.`));
     for (const size of sizes) {
-      const title = size.best.length > 0 ? size.name : `${size.name}, with no winner`;
-      section("tuning", element("h3", {}, breakable(title)), sizeTable(size).node);
+      const hasWinner = size.best.length > 0;
+      const title = hasWinner ? size.name : `${size.name}, with no winner`;
+      section(
+        "tuning",
+        element("h3", {}, breakable(title)),
+        hasWinner ? winnerOf(size) : "",
+        axisPanels(size),
+        element("h4", {}, `${counted(size.cases.length, "configuration")}, best first`),
+        sizeTable(size).node,
+      );
     }
+    section("tuning", note(`${setup}: ${headline}.`));
   }
 }
