@@ -79,8 +79,9 @@ class BaselineCheck {
     const auto [document, loaded] = MeasureOnItsMachine(suite_, options_.processes, policy_.filter);
     RequireUpToDate(suite_, loaded);
     const Results fresh = Results::FromJson(document, suite_.program);
-    return CompareStored(stored_, fresh, policy_,
-                         {options_.gate.allow_other_device, /*demands_base=*/true});
+    return CompareStored(
+        stored_, fresh, policy_,
+        {options_.gate.allow_other_device, /*demands_base=*/true, {}, options_.gate.parts});
   }
 
   void GateAgainstItsCode() {

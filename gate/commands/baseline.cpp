@@ -116,11 +116,12 @@ Verdict BaselineCheckCommand::Judge(const Invocation& typed) {
   found =
       suite.BuildAndFind(build.both, saves_if_missing ? Purpose::kBase : Purpose::kNewSide, policy);
   return machines
-      .JudgeOnEach(check.gate,
-                   [&](size_t index, const GateOptions& own) {
-                     return GateOutcome{JudgeOnItsMachine(
-                         index == 0 ? *found : machines.Bind(*found, index), own, typed)};
-                   })
+      .JudgeOnEach(
+          check.gate,
+          [&](size_t index, const GateOptions& own) {
+            return GateOutcome{JudgeOnItsMachine(
+                machines.routes.size() > 1 ? machines.Bind(*found, index) : *found, own, typed)};
+          })
       .verdict;
 }
 
@@ -158,10 +159,17 @@ ExitCode commands::SaveBaseline(CommandLine& line) {
   const Machines machines = options.suite.on.Named();
   RequireOneIfNamed(machines, options.machine);
   const Suite found = options.suite.BuildAndFind(build, Purpose::kBase, options.policy);
+  std::set<fs::path> saved;
   machines.InTurn([&](size_t index) {
     const Suite suite = machines.Bind(found, index);
+    const fs::path path = options.PathFor(suite);
+    if (!saved.insert(path).second)
+      throw UsageError(fmt::format(
+          "its baseline would replace {}, which is that of an equal machine. Save it by itself, "
+          "under a name from --machine",
+          path.string()));
     clgate::SaveBaseline(
-        suite, options.PathFor(suite),
+        suite, path,
         {options.processes, filter, options.policy.ReadConfig(), options.allows_broken});
   });
   return ExitCode::kPass;

@@ -101,6 +101,11 @@ class Bisection {
     const Suite next = BuildIn(moving_tree_, Purpose::kNewSide);
     const GateOutcome outcome = options_.machines.Gate(base, next, policy_, options_.gate);
     RequireSeparateBuilds(base, next, outcome.loaded);
+    // Only now is it known what the suites have read on another machine.
+    if (next.machine) {
+      good_tree_.RequireOwnFiles(outcome.loaded[0], {}, /*has_failed=*/false);
+      moving_tree_.RequireOwnFiles(outcome.loaded[1], {}, /*has_failed=*/false);
+    }
     return outcome.verdict;
   }
 

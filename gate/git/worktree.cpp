@@ -223,6 +223,8 @@ void Worktree::RequireOwnFiles(const LoadedFiles& here, const LoadedFiles& in_wo
                                bool has_failed) const {
   for (const fs::path& file : here.data) RequireNotOfWorkingTree(file);
   for (const auto& [name, library] : here.libraries) RequireNotOfWorkingTree(library);
+  // Another machine may share this one's folders.
+  for (const fs::path& file : here.far_files) RequireNotOfWorkingTree(file);
   // Which files it sought in vain is not known, so this asks only when something has gone wrong.
   if (!has_failed) return;
   for (const fs::path& file : in_working_tree.data) RequireTrackedIfAbsent(file);

@@ -12,11 +12,7 @@ namespace {
 void Join(const CaseVerdict& later, CaseVerdict& row) {
   const std::optional<double> share =
       row.share ? std::optional(*row.share + later.share.value_or(0)) : std::nullopt;
-  // An output that was not compared outranks a time that is as undecided.
-  const bool is_worse = later.status == row.status && later.lacks_base != row.lacks_base
-                            ? later.lacks_base
-                            : later.IsWorseThan(row);
-  if (later.status <= Status::kAccepted && is_worse) {
+  if (later.status <= Status::kAccepted && later.IsWorseThan(row)) {
     const std::string name = row.name, was = row.was;
     row = later;
     std::tie(row.name, row.was, row.later_launch) = std::tuple{name, was, later.name};

@@ -76,7 +76,7 @@ WholeTime StoredWhole(const Results& base, const Results& next, const Policy& po
   const CaseResult* const before = base.Find(kWorkTime);
   const CaseResult* const after = next.Find(kWorkTime);
   if (before == nullptr || after == nullptr || !policy.Judges(kWorkTime)) return {};
-  WholeTime whole{.is_judged = true};
+  WholeTime whole{.is_judged = true, .asked_threshold = policy.For(kWorkTime).threshold};
   for (const CaseResult& launch : base.cases()) {
     if (const std::optional<double> weight = launch.Figure(counters::kWeight))
       whole.weights[launch.name] = *weight;
@@ -171,7 +171,7 @@ Verdict CompareStored(const Results& base, const Results& next, const Policy& po
   Findings verdict = CompareSetups(base.setup(), next.setup(), policy, options.allow_other_device,
                                    IsJudgedWhole(base, next) && !policy.RestsOnReplays());
   const std::vector<Pairing> pairings = PairCases(base, next, policy);
-  StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy)));
+  StoredJudge judge(kAlpha / static_cast<double>(CountTests(pairings, policy) * options.parts));
   const CaseRules rules(verdict, options.demands_base);
   const auto summary = [](const CaseResult* result) {
     return result != nullptr ? CaseRules::Observed(result->Summary()) : std::nullopt;

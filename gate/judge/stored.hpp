@@ -10,6 +10,7 @@ struct StoredOptions {
   bool allow_other_device = false;
   bool demands_base = false;  // an output that needs a base must have the base's hash
   std::vector<std::string> unmatched_families = {};  // of those that the user has named
+  size_t parts = 1;  // of one verdict, which share the chance of a false alarm
 };
 
 // Judges results that were measured apart. Throws UsageError for another device, unless allowed.

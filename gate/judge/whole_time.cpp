@@ -32,9 +32,9 @@ std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
 
 // A very short program's work has a wider threshold, within which it can be plainly slower.
 bool IsWorkPlainlySlower(const WholeTime& whole) {
-  return whole.work && whole.work->status == Status::kSame && whole.work->interval &&
-         whole.asked_threshold && whole.work->interval->low > *whole.asked_threshold &&
-         !whole.has_only_moved;
+  if (!whole.work || whole.work->status != Status::kSame || whole.has_only_moved) return false;
+  return (whole.work->interval ? whole.work->interval->low : whole.work->change) >
+         whole.asked_threshold;
 }
 
 std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {

@@ -12,7 +12,7 @@ namespace clgate {
 struct WholeTime {
   bool is_judged = false;  // so that the rules apply, though perhaps another shard has the case
   std::optional<CaseVerdict> work = {};        // total/work_time, as it stands
-  std::optional<double> asked_threshold = {};  // for it, in a live gate, before any widening
+  double asked_threshold = kDefaultThreshold;  // for it, before any widening
   bool has_failed = false;                     // on one of its times or figures
   // Its work takes longer and the program does not, as when the first command is issued sooner.
   bool has_only_moved = false;

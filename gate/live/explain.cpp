@@ -37,11 +37,11 @@ void HideValues(Cause& cause) {
 // For a recorded program, whose sources have reached the driver as nameless strings.
 FindOrigin FinderFor(const Replayed* recorded) {
   if (recorded == nullptr) return {};
-  const std::vector<std::filesystem::path>& sent = recorded->program.sent;
-  std::set<std::filesystem::path> files = recorded->loaded.data;
-  files.insert(sent.begin(), sent.end());
+  const Suite& program = recorded->program;
+  std::set<std::filesystem::path> files = program.project_files;
+  files.insert(recorded->loaded.data.begin(), recorded->loaded.data.end());
   const auto finder = std::make_shared<SourceFinder>(
-      sent.empty() ? recorded->program.folder : sent.front(), std::move(files));
+      program.project_root.empty() ? program.folder : program.project_root, std::move(files));
   return [finder](const std::vector<SourceLine>& lines, size_t index) {
     return finder->Find(lines, index);
   };

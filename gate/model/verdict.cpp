@@ -88,8 +88,10 @@ bool Findings::IsOnlyUndecidedInTime() const {
 
 bool CaseVerdict::IsWorseThan(const CaseVerdict& other) const {
   const auto rank = [](const CaseVerdict& row) {
-    // A broken figure's slowdown may be no number.
-    return std::pair{row.status, std::isnan(row.Slowdown()) ? 0 : -row.Slowdown()};
+    // An output that was not compared outranks a time that is as undecided. A broken figure's
+    // slowdown may be no number.
+    return std::tuple{row.status, !row.lacks_base,
+                      std::isnan(row.Slowdown()) ? 0 : -row.Slowdown()};
   };
   return rank(*this) < rank(other);
 }

@@ -3,8 +3,6 @@
 //
 // It uses the C library alone, so that it brings no second C++ runtime into a process.
 
-#include "gate/preload/file_log.hpp"
-
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
@@ -12,7 +10,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdarg>
@@ -20,35 +17,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "gate/preload/entries.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate::file_log {
 namespace {
-
-using Path = std::array<char, PATH_MAX>;
-
-void Append(Entry kind, const char* path) {
-  const char* log = std::getenv(kLogVariable);
-  if (log == nullptr) return;
-  Path entry;
-  const int length =
-      std::snprintf(entry.data(), entry.size(), "%c%s", static_cast<char>(kind), path);
-  if (length < 0 || length >= PATH_MAX) return;
-  // Opened each time, since a program may close descriptors that it does not know.
-  const long descriptor = syscall(SYS_openat, AT_FDCWD, log, O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return;
-  syscall(SYS_write, descriptor, entry.data(), length + 1);
-  syscall(SYS_close, descriptor);
-}
-
-// So that a benchmark which opens one file again and again is not slowed, and fills no disk.
-bool IsFirstTime(const char* path, Entry kind) {
-  static std::array<std::atomic<size_t>, 4096> seen;
-  auto hash = static_cast<size_t>(kind);
-  for (const char* letter = path; *letter != '\0'; ++letter)
-    hash = hash * 1099511628211U + static_cast<size_t>(*letter);
-  return seen[hash % seen.size()].exchange(hash, std::memory_order_relaxed) != hash;
-}
 
 void NoteOpened(int descriptor, const char* path, Entry kind) {
   if (descriptor < 0 || !IsFirstTime(path, kind)) return;
@@ -69,7 +42,7 @@ const char* KeptCopy(const char* path, Path& kept) {
   const int cause = errno;
   const auto is_kept = [&](const char* start, const char* rest) {
     return std::snprintf(kept.data(), kept.size(), "%s%s/%s", root, start, rest) < PATH_MAX &&
-           access(kept.data(), R_OK) == 0;
+           syscall(SYS_faccessat, AT_FDCWD, kept.data(), R_OK) == 0;
   };
   Path real;
   const bool is_found = is_kept(*path == '/' ? "" : folder, path) ||
@@ -112,14 +85,17 @@ int Open(int folder, const char* path, int flags, va_list more) {
   if (writes) NoteOpened(descriptor, path, Entry::kWritten);
   if ((flags & O_ACCMODE) != O_WRONLY && (flags & (O_TRUNC | O_EXCL)) == 0)
     NoteOpened(descriptor, path, Entry::kRead);
-  return descriptor;
+  return writes ? descriptor : NoteIfAbsent(descriptor, folder, path);
 }
 
 FILE* OpenStream(const char* path, const char* mode) {
   const bool writes = std::strpbrk(mode, "wa+") != nullptr;
   Path kept;
   FILE* stream = Library().open_stream(writes ? path : KeptCopy(path, kept), mode);
-  if (stream == nullptr) return stream;
+  if (stream == nullptr) {
+    if (!writes) NoteIfAbsent(-1, AT_FDCWD, path);
+    return stream;
+  }
   if (writes) NoteOpened(fileno(stream), path, Entry::kWritten);
   if (mode[0] == 'r') NoteOpened(fileno(stream), path, Entry::kRead);
   return stream;

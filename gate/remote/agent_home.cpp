@@ -3,8 +3,11 @@
 #include <sys/stat.h>
 
 #include <cstdlib>
+#include <fstream>
 
+#include "gate/preload/file_log.hpp"
 #include "gate/suites/libraries.hpp"
+#include "io/text.hpp"
 
 namespace clgate::remote {
 namespace {
@@ -21,9 +24,11 @@ void RemoveOldBuilds(const fs::path& builds) {
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(builds, absent))
     newest_first.emplace(entry.last_write_time(absent), entry.path());
+  // One that was touched today may be in use, or still arriving.
+  const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
   size_t count = 0;
   for (const auto& [time, path] : newest_first) {
-    if (++count > kKeptBuilds) fs::remove_all(path, absent);
+    if (++count > kKeptBuilds && time < yesterday) fs::remove_all(path, absent);
   }
 }
 
@@ -40,11 +45,31 @@ AgentHome::AgentHome() {
   RemoveOldBuilds(lasting_ / "builds");
   // So that the files of a process that is killed go too.
   setenv("TMPDIR", root_.parent_path().c_str(), 1);
+  WriteFile(absent_log_, "");
+  setenv(file_log::kAbsentLogVariable, absent_log_.c_str(), 1);
   // The temporary folder may lie in some repository.
   setenv("GIT_CEILING_DIRECTORIES", root_.c_str(), 1);
   const fs::path programs = fs::canonical("/proc/self/exe").parent_path();
   if (std::error_code absent; fs::equivalent(programs.parent_path(), lasting_ / "builds", absent))
     OfferOwnLibraries(programs);
+}
+
+void AgentHome::NoteAbsent(const fs::path& path) const {
+  std::ofstream(absent_log_, std::ios::app)
+      << static_cast<char>(file_log::Entry::kAbsent) << fs::absolute(path).string() << '\0';
+}
+
+std::set<fs::path> AgentHome::TakeAbsentFiles() const {
+  const std::string log = ReadFile(absent_log_);
+  fs::resize_file(absent_log_, 0);
+  const std::vector<std::string_view> entries = Split(log, '\0');
+  std::set<fs::path> absent;
+  for (const std::string_view entry : std::set(entries.begin(), entries.end() - 1)) {
+    std::error_code unusable;
+    const fs::path path = fs::weakly_canonical(entry.substr(1), unusable);
+    if (IsInside(path, root_) && !fs::exists(path, unusable)) absent.insert(path);
+  }
+  return absent;
 }
 
 // The shell has put the libraries that came with clgate first. A suite gets only those that this

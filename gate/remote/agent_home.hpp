@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "io/file.hpp"
 
@@ -13,6 +14,10 @@ class AgentHome {
 
   // Stands for "/" of the machine that sends the files. It ends with the agent.
   const std::filesystem::path& root() const { return root_; }
+  // The paths below the root that suites have sought since the last call, and that are still
+  // absent.
+  std::set<std::filesystem::path> TakeAbsentFiles() const;
+  void NoteAbsent(const std::filesystem::path& path) const;
   // For chunks. It lasts.
   std::filesystem::path cache() const { return lasting_ / "chunks"; }
 
@@ -21,6 +26,7 @@ class AgentHome {
 
   TemporaryFolder temporary_;
   std::filesystem::path root_ = std::filesystem::canonical(temporary_.path()) / "root";
+  std::filesystem::path absent_log_ = temporary_.path() / "absent";
   std::filesystem::path lasting_;
 };
 

@@ -1,5 +1,6 @@
 #include "gate/remote/agent_work.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,6 +32,14 @@ void SetStandardInput(const std::string& bytes) {
   WriteAll(file.number(), bytes);
   lseek(file.number(), 0, SEEK_SET);
   dup2(file.number(), STDIN_FILENO);
+}
+
+// Within a gate, the next request follows at once. Other gates must not wait for ever behind a link
+// that has fallen silent.
+bool IsReadableSoon(int descriptor) {
+  constexpr std::chrono::milliseconds kLongestPause = std::chrono::minutes(5);
+  pollfd watched{descriptor, POLLIN, 0};
+  return poll(&watched, 1, kLongestPause.count()) != 0;
 }
 
 FileBytes FilesIn(const fs::path& folder) {
@@ -65,6 +74,8 @@ Suite FoundHere(Suite suite) {
 class Agent {
  public:
   explicit Agent(const AgentHome& home) : home_(home) {}
+
+  bool holds_device() const { return gate_ != nullptr; }
 
   // Nothing for a message that has no reply.
   std::optional<Frame> Take(const Frame& frame) {
@@ -239,7 +250,13 @@ class Agent {
   // A baseline's check lists a program before it gates it, and one recording serves both. What the
   // check then sets is for the replays.
   Suite Prepared(Suite sent) {
-    if (!sent.record) return FoundHere(sent);
+    if (!sent.record) {
+      Suite suite = FoundHere(sent);
+      if (suite.workloads.empty()) return suite;
+      // Listing it may be all that a gate does, and no log is kept of that.
+      for (const fs::path& path : Listing::Of(suite).absent_inputs) home_.NoteAbsent(path);
+      return suite;
+    }
     const auto no_spacer = sent.environment.extract(worker::kNoSpacerVariable);
     const bool samples_briefly = std::exchange(sent.samples_briefly, true);
     const std::string key = wire::Encode(sent);
@@ -269,11 +286,14 @@ void Serve(const AgentHome& home, int requests, int replies) {
     WriteAll(replies, BytesOf({FrameKind::kReply, wire::Encode(Welcome{home.root()})}));
     Agent agent(home);
     FrameParser parser;
-    for (std::optional<std::string> bytes; (bytes = ReadSome(requests)) != "";) {
+    for (std::optional<std::string> bytes; (!agent.holds_device() || IsReadableSoon(requests)) &&
+                                           (bytes = ReadSome(requests)) != "";) {
       parser.Add(bytes.value_or(""));
       while (const std::optional<Frame> request = parser.Next()) {
-        if (const std::optional<Frame> reply = agent.Take(*request))
-          WriteAll(replies, BytesOf(*reply));
+        const std::optional<Frame> reply = agent.Take(*request);
+        if (!reply) continue;
+        WriteAll(replies, BytesOf({FrameKind::kAbsent, wire::Encode(home.TakeAbsentFiles())}) +
+                              BytesOf(*reply));
       }
     }
   } catch (const std::exception& error) {

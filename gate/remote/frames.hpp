@@ -22,6 +22,7 @@ enum class FrameKind : uint8_t {
   kEndRounds,
   kExplain,
   // From it.
+  kAbsent,  // before a reply: the files below the root that the work has sought in vain
   kReply,
   kFailure,      // of the last request
   kInputWanted,  // in place of a reply: a program has read the input, which has not come yet

@@ -63,6 +63,7 @@ void AddLoaded(LoadedFiles& all, LoadedFiles more) {
   all.libraries.merge(more.libraries);
   all.data.merge(more.data);
   all.programs.merge(more.programs);
+  all.far_files.merge(more.far_files);
 }
 
 }  // namespace

@@ -53,7 +53,6 @@ struct UsedFiles {
   LoadedFiles loaded;  // of those below the root
   // The hashes of that machine's own files that it has used, although a copy had been sent.
   std::map<std::filesystem::path, std::string> outside;
-  std::vector<std::filesystem::path> absent;  // that it has sought in vain
 };
 
 struct Listed {
@@ -145,7 +144,7 @@ CLGATE_FIELDS(remote::Settings, folder, environment, may_have_input, most_cached
 CLGATE_FIELDS(remote::Input, bytes);
 CLGATE_FIELDS(remote::ChunkBytes, name, bytes);
 CLGATE_FIELDS(remote::Offer, folders, links, files, has_absolute_paths);
-CLGATE_FIELDS(remote::UsedFiles, loaded, outside, absent);
+CLGATE_FIELDS(remote::UsedFiles, loaded, outside);
 CLGATE_FIELDS(remote::Listed, protocol, is_worker, document, workloads, inputs);
 CLGATE_FIELDS(remote::ListSuite, suite);
 CLGATE_FIELDS(remote::MeasureSuite, suite, processes, filter);

@@ -36,6 +36,7 @@ std::set<std::string> Mirror::Begin(const std::vector<ChunkedFile>& files) {
       offset += size;
     }
   }
+  if (lacking.empty()) cache_.Trim();
   return lacking;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "gate/git/stale_build.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/json_text.hpp"
@@ -37,13 +38,29 @@ std::string WithStarsForExpressions(std::string_view text) {
   return pattern;
 }
 
-void AddStrings(const Json& json, Words& words) {
-  if (json.is_structured()) {
-    for (const Json& member : json) AddStrings(member, words);
-  } else if (json.is_string()) {
+// Any string may become a file's name through an axis, but only some keys make one up.
+void AddStrings(const Json& json, bool names_file, Words& words) {
+  if (json.is_string()) {
     const auto& text = json.get_ref<const std::string&>();
     AddWords(text, words);
-    AddWords(WithStarsForExpressions(text), words);
+    const std::filesystem::path pattern = WithStarsForExpressions(text);
+    if (names_file && pattern.has_extension() &&
+        pattern.extension().string().find('*') == std::string::npos)
+      words.insert(pattern);
+  } else if (json.is_structured()) {
+    for (const auto& [key, member] : json.items()) {
+      const bool is_file_key =
+          key == "file" || key == "sources" || key == "binary" || key == "spirv";
+      AddStrings(member, json.is_array() ? names_file : is_file_key, words);
+    }
+  }
+}
+
+// Of C, only the preprocessor names files. Of a script, all but the comments may.
+void AddWordsOfText(std::string_view text, bool is_c, Words& words) {
+  for (const std::string_view line : Split(text, '\n')) {
+    if (Trim(line).starts_with('#') == is_c)
+      AddWords(line.substr(0, std::min(line.find(" //"), line.find(is_c ? "/*" : " # "))), words);
   }
 }
 
@@ -59,7 +76,8 @@ void AddWords(std::string_view text, Words& words) {
   };
   const auto add = [&](std::string_view word) {
     if (word.starts_with("-I")) word = Trim(word.substr(2));
-    if (!word.empty() && word.size() <= kLongestPath) words.emplace(word);
+    if (!word.empty() && word.size() <= kLongestPath && word.find('*') == std::string_view::npos)
+      words.emplace(word);
   };
   ForEachPart(text, ends_string, [&](std::string_view string) {
     add(string);
@@ -69,7 +87,8 @@ void AddWords(std::string_view text, Words& words) {
 
 Words WordsOfCode(const std::filesystem::path& file) {
   const MappedFile mapped(file);
-  const std::string_view bytes = mapped.bytes();
+  std::string_view bytes = mapped.bytes();
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   Words words;
   if (bytes.starts_with(ELFMAG)) {
     // Its strings end with a NUL. Machine code seldom has three letters in a row before one.
@@ -82,7 +101,7 @@ Words WordsOfCode(const std::filesystem::path& file) {
             AddWords(part, words);
         });
   } else if (bytes.size() <= kLargestSource && bytes.find('\0') == std::string_view::npos) {
-    AddWords(bytes, words);
+    AddWordsOfText(bytes, IsSourceFile(file), words);
   }
   return words;
 }
@@ -90,7 +109,7 @@ Words WordsOfCode(const std::filesystem::path& file) {
 Words WordsOfWorkload(const std::filesystem::path& file) {
   Words words;
   try {
-    AddStrings(ParseJson(ReadText(file), file), words);
+    AddStrings(ParseJson(ReadText(file), file), /*names_file=*/false, words);
   } catch (const UsageError&) {
     // The suite will report the mistake, if it reads the file.
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
+#include <algorithm>
 
 #include "gate/git/project_files.hpp"
 #include "gate/remote/session.hpp"
@@ -62,8 +62,8 @@ Suite AsItRunsThere(Suite suite, const SuiteFiles& sent, const fs::path& root) {
                                                                       : there(suite.program);
   for (fs::path& workload : suite.workloads) workload = there(workload);
   suite.folder = there(suite.folder);
-  suite.sent = {there(project.root())};
-  for (const fs::path& file : sent.files) suite.sent.push_back(there(file));
+  suite.project_root = there(project.root());
+  for (const fs::path& file : sent.files) suite.project_files.insert(there(file));
 
   std::set<fs::path> folders;
   for (const auto& [name, path] : libraries) folders.insert(there(path.parent_path()));
@@ -100,7 +100,11 @@ std::vector<Suite> SentFiles::Send(const std::vector<Suite>& suites, Session& se
   }
 
   std::set<std::string> lacking = session.Ask(offer);
-  for (size_t i = 0; i < sources.size() && !lacking.empty(); ++i) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const auto is_lacking = [&](const Chunk& chunk) { return lacking.contains(chunk.name); };
+    if (std::ranges::none_of(offer.files[i].chunks, is_lacking)) continue;
+    names.push_back(sources[i].first.filename());
     WithBytes(sources[i].first, sources[i].second, [&](std::string_view bytes) {
       for (const auto& [name, size] : offer.files[i].chunks) {
         if (lacking.erase(name) > 0)
@@ -109,6 +113,8 @@ std::vector<Suite> SentFiles::Send(const std::vector<Suite>& suites, Session& se
       }
     });
   }
+  if (!names.empty())
+    session.Say(fmt::format("Sent {}: {}", Counted(names.size(), "file"), FirstFew(names)));
   return moved;
 }
 
@@ -118,12 +124,6 @@ bool SentFiles::Has(const fs::path& path) const {
 }
 
 LoadedFiles SentFiles::Here(const UsedFiles& used) const {
-  for (const fs::path& path : used.absent) {
-    if (std::error_code absent; fs::is_regular_file(path, absent) && !Has(path))
-      throw UsageError(Printable(fmt::format(
-          "the suite looks for {}, which did not go to the other machine. Give it to --send",
-          path.string())));
-  }
   LoadedFiles loaded = used.loaded;
   const auto is_unknown = [&](const fs::path& path) { return !files_.contains(path); };
   for (auto* paths : {&loaded.data, &loaded.programs, &loaded.written, &loaded.rewritten})

@@ -14,8 +14,7 @@ class SentFiles {
 
   // These keep only paths that were sent, so the agent cannot make clgate read any other file.
 
-  // Throws UsageError if the suite has missed a file that is here, or has read another version of
-  // one.
+  // Throws UsageError if the suite has used that machine's own version of a file.
   LoadedFiles Here(const UsedFiles& used) const;
   std::vector<std::filesystem::path> Here(std::vector<std::filesystem::path> paths) const;
 

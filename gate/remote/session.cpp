@@ -26,6 +26,22 @@ Environment OwnVariables() {
   return variables;
 }
 
+// A suite that does without a file there is not the suite that is here.
+void RequireAbsentHereToo(const std::vector<std::filesystem::path>& absent) {
+  std::vector<std::string> missed;
+  for (const std::filesystem::path& path : absent) {
+    // Python makes those again.
+    if (std::error_code none;
+        std::filesystem::is_regular_file(path, none) && SourceOf(path) == path)
+      missed.push_back(std::filesystem::proximate(path));
+  }
+  if (missed.empty()) return;
+  throw UsageError(Printable(fmt::format(
+      "the suite looks for {}, which did not go to the other machine. Add --send with each such "
+      "file or its folder, or remove it if an earlier run has only left it here",
+      FirstFew(missed))));
+}
+
 bool MayHaveInput() {
   struct stat input {};
   return fstat(STDIN_FILENO, &input) == 0 && !S_ISCHR(input.st_mode);
@@ -56,6 +72,11 @@ void Session::SendInput() {
 
 std::string Session::AwaitReply() {
   Frame frame = link_.ReadFrame();
+  if (frame.kind == FrameKind::kAbsent) {
+    const auto absent = Read<std::vector<std::filesystem::path>>(frame.payload);
+    frame = link_.ReadFrame();
+    RequireAbsentHereToo(absent);
+  }
   if (frame.kind == FrameKind::kFailure) Throw(Read<Failure>(frame.payload));
   if (frame.kind == FrameKind::kInputWanted && MayHaveInput()) throw InputWanted();
   if (frame.kind != FrameKind::kReply) FailAsGarbled();
@@ -63,9 +84,13 @@ std::string Session::AwaitReply() {
 }
 
 void Session::TakeSideFrame(const Frame& frame) {
-  const std::string text = Printable(Read<std::string>(frame.payload));
-  if (frame.kind == FrameKind::kLastWords) link_.Fail(text);
-  std::cerr << fmt::format("[{}] {}\n", route_.label, text);
+  const auto text = Read<std::string>(frame.payload);
+  if (frame.kind == FrameKind::kLastWords) link_.Fail(Printable(text));
+  Say(text);
+}
+
+void Session::Say(const std::string& line) const {
+  std::cerr << fmt::format("[{}] {}\n", route_.label, Printable(line));
 }
 
 }  // namespace clgate::remote

@@ -22,7 +22,8 @@ class Session {
     link_.Write(BytesOf({Message::kKind, wire::Encode(message)}));
   }
 
-  // Paths below the root come back as they are here. Throws what the agent has thrown.
+  // Paths below the root come back as they are here. Throws what the agent has thrown, or a
+  // UsageError if the work has missed a file that is here.
   template <typename Request>
   typename Request::Reply Ask(const Request& request) {
     Tell(request);
@@ -30,6 +31,9 @@ class Session {
   }
 
   void SendInput();
+
+  // A line on the terminal, after the machine's label.
+  void Say(const std::string& line) const;
 
   // For a reply that does not fit its request.
   [[noreturn]] void FailAsGarbled() { link_.Fail(wire::Garbled().what()); }

@@ -163,7 +163,8 @@ class FileSearch {
     if (!fs::exists(checkout / ".git")) return;
     for (const TreeEntry& entry : IndexOf(checkout)) {
       const fs::path path = checkout / entry.path;
-      if (IsOfProject(path)) entry.is_submodule() ? AddTracked(path) : AddFile(path);
+      if (!fs::is_symlink(path) || IsOfProject(path))
+        entry.is_submodule() ? AddTracked(path) : AddFile(path);
     }
     for (const std::string& name :
          GitList(checkout, {"ls-files", "-z", "--others", "--exclude-standard"})) {
@@ -211,7 +212,7 @@ class FileSearch {
   void Follow(const fs::path& folder, const std::string& word, bool is_of_workload) {
     const std::string first = word.substr(0, word.find('/'));
     if (word.find('*') != std::string::npos) {
-      if (is_of_workload && word.find('.') != std::string::npos) FollowPattern(folder, word);
+      if (is_of_workload) FollowPattern(folder, word);
       return;
     }
     if (!first.empty() && first != "." && first != ".." && !NamesIn(folder).contains(first)) return;

@@ -19,8 +19,8 @@ struct SuiteFiles {
 };
 
 // The suite, its own libraries, and what the user has given to --send. Of the project's other
-// files, those that any of these name, and for a program, those that git tracks. Hidden files go
-// only by --send. Throws UsageError.
+// files, those that any of these name, and for a program, those that git tracks. Other hidden
+// files go only by --send. Throws UsageError.
 SuiteFiles FilesToSend(const Suite& suite);
 
 // Whether the other machine runs its own program of that name, as it does python3.

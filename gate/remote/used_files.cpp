@@ -16,14 +16,11 @@ UsedFiles FilesUsedBy(const Suite& suite, LoadedFiles loaded, const std::filesys
     const Listing listing = Listing::Of(suite);
     if (!listing.workloads.empty()) loaded.data.clear();
     for (const fs::path& input : listing.inputs) loaded.data.insert(fs::canonical(input));
-    used.absent = listing.absent_inputs;
-    std::erase_if(used.absent, [&](const fs::path& path) { return !IsInside(path, root); });
   }
-  // A file at a path that the sender has too may be one of the project's.
-  const std::vector<fs::path>& sent = suite.replayed ? suite.replayed->program.sent : suite.sent;
-  const std::set<fs::path> copies(sent.begin(), sent.end());
   for (const fs::path& file : FilesOf(suite, loaded)) {
-    if (copies.contains(root / file.relative_path())) used.outside[file] = HashOfFile(file);
+    if (IsInside(file, root) || IsSystemFile(file)) continue;
+    loaded.far_files.insert(file);
+    if (fs::is_regular_file(root / file.relative_path())) used.outside[file] = HashOfFile(file);
   }
   const auto is_outside = [&](const fs::path& file) { return !IsInside(file, root); };
   for (const fs::path& file : loaded.data) {

@@ -32,9 +32,9 @@ struct LoadedFiles {
   // The files that it wrote, outside the caches, and those of them that it also read.
   std::set<std::filesystem::path> written = {}, rewritten = {};
 
-  // On another machine, the above are only the files that came from here. These are the data files
-  // that it has of its own, and where a baseline needs them, the hashes of all libraries.
-  std::set<std::filesystem::path> far_data = {};
+  // On another machine, the above are only the files that came from here. These are all that
+  // it has used of its own, the data among them, and for a baseline, the hashes of all libraries.
+  std::set<std::filesystem::path> far_files = {}, far_data = {};
   std::optional<std::map<std::string, std::string>> far_library_hashes = {};
 
   std::map<std::string, std::string> LibraryHashes() const;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,9 +53,11 @@ struct Suite {
 
   // Where it runs, if not here. A program is then recorded there, so it keeps its `record`.
   std::shared_ptr<OtherMachine> machine = {};
-  // Files and folders that go there with it, beyond those that it names. On that machine, these are
-  // the root of its project and all files that have come.
+  // Files and folders that go there with it, beyond those that it names.
   std::vector<std::filesystem::path> sent = {};
+  // On that machine, which has no git to ask: where its project starts, and the files that came.
+  std::filesystem::path project_root = {};
+  std::set<std::filesystem::path> project_files = {};
 
   // What it and its copies have answered since it was found, by the command that asked.
   using Listings = std::map<std::string, std::shared_ptr<const Listing>>;

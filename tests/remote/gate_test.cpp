@@ -59,8 +59,7 @@ TEST_F(OnAnotherMachine, ASpreadSuiteHasEachCaseOnceEvenIfItsJobsRunOneByOne) {
   Write("old/times", "a 100\nb 100\nc 100\nd 100\ne 100\nf 100\n");
   Write("new/times", "a 100\nb 100\nc 100\nd 150\ne 100\nf 100\n");
   for (const std::string side : {"old", "new"})
-    Write(side + "/suite",
-          "#!/bin/sh\ncd " + side + " && exec ../plain-benchmark.bin \"$@\" # times\n");
+    Write(side + "/suite", "#!/bin/sh\ncd " + side + " && exec ../plain-benchmark.bin \"$@\"\n");
   Shell("chmod +x old/suite new/suite; cp \"$DOUBLES/plain-benchmark\" plain-benchmark.bin");
   EXPECT_THAT(
       Shell("clgate gate old/suite new/suite --send old --send new --on 'flock queue ./far' "
@@ -136,11 +135,40 @@ TEST_F(OnAnotherMachine, TheInputGoesOnlyToAProgramThatReadsIt) {
               Exits(0, "for the script"));
 }
 
+TEST_F(OnAnotherMachine, AProgramThatDoesWithoutAFileOfTheProjectIsRefused) {
+  Write("times", "a 100");
+  Write("tuning", "");
+  Shell("cp \"$DOUBLES/plain-benchmark\" plain.bin");
+  for (const std::string probe : {"[ -e tuning ]", "[ -r tuning ]", "cat tuning"}) {
+    Write("suite", "#!/bin/sh\n" + probe + " 2>&-; exec ./plain.bin \"$@\"\n");
+    const std::string gate = "chmod +x suite; clgate gate ./suite ./suite --on ./far --send times";
+    EXPECT_THAT(Shell(gate), Exits(2, "looks for tuning")) << probe;
+    EXPECT_THAT(Shell(gate + " --send tuning"), Exits(0)) << probe;
+  }
+}
+
+TEST_F(OnAnotherMachine, ABaseThatReadsTheWorkingTreeThroughASharedDiskIsRefused) {
+  WriteSide("suite");
+  Shell(
+      R"(sed -i "s,k.cl,$PWD/suite/&," suite/w.json; git init -q; git add suite; git commit -qm first
+           sed -i 's/2;/3;/' suite/k.cl)");
+  EXPECT_THAT(Shell("clgate gate --base-rev HEAD --suite suite --on ./far --changed-only"),
+              Exits(2, "from the working tree"));
+}
+
+TEST_F(OnAnotherMachine, EqualMachinesDoNotReplaceEachOthersBaseline) {
+  Write("times", "a 100");
+  EXPECT_THAT(
+      Shell(
+          "clgate baseline save plain-benchmark --send times --on ./far --on ./far --processes 1"),
+      Exits(2, "on machine 2: its baseline would replace"));
+}
+
 // Here the path exists on both machines, so only the edit by --prepare tells the two files apart.
 TEST_F(OnAnotherMachine, AProgramThatHoldsAWholePathReadsTheCopy) {
   WriteProgram("plan", kPlan);
   Shell(R"(cp "$DOUBLES/pipeline" pipeline.bin
-printf '#!/bin/sh\n# "%s/plan.cl"\nexec ./pipeline.bin "%s/plan"\n' "$PWD" "$PWD" > app; chmod +x app)");
+printf '#!/bin/sh\n: "%s/plan.cl"\nexec ./pipeline.bin "%s/plan"\n' "$PWD" "$PWD" > app; chmod +x app)");
   EXPECT_THAT(Shell("clgate run ./app --record --on ./far --send plan --processes 1 --out r.json "
                     "--prepare 'sed -i s/shift/moved/ plan plan.cl'"),
               Exits(0, "moved"));

@@ -32,24 +32,25 @@ class FilesToSend : public Sandbox {
 };
 
 TEST_F(FilesToSend, AWorkloadTakesWhatItNamesAndNoMore) {
-  WriteAll({{"bench/w.json", R"({"sources": ["../src/k.cl", "{fast ? 'a.cl' : 'b.cl'}"],
+  WriteAll(
+      {{"bench/w.json", R"({"sources": ["../src/k.cl", "{fast ? 'a.cl' : 'b.cl'}"],
                  "options": "-I../api -DX=1", "include": "../more", "steps": [{"kernel": "k"}],
                  "a": {"file": "data/x{n}.npy"}, "b": {"file": "caf\u00e9 noir.bin"},
-                 "c": {"file": "../../outside.bin"}, "d": {"file": "../.env"}})"},
-            {"src/k.cl", "#include \"near.h\"\n#include <cl/api.h>\n"},
-            {"src/near.h", "#include \"late.h\""},
-            {"api/cl/api.h", ""},
-            {"more/late.h", ""},
-            {"bench/a.cl", ""},
-            {"bench/b.cl", ""},
-            {"bench/data/x1.npy", ""},
-            {"bench/caf\u00e9 noir.bin", ""},
-            {"bench/data/y1.npy", ""},
-            {"bench/credentials.json", R"({"key": "secret.txt"})"},
-            {"bench/secret.txt", ""},
-            {"src/other.cl", ""},
-            {".env", ""},
-            {"../outside.bin", ""}});
+                 "c": {"file": "../../outside.bin"}, "d": {"file": "../.env"}, "e": {"file": "{a}.{b}"}, "name": "{a}.txt"})"},
+       {"src/k.cl", "#include \"near.h\"  // as other.cl does\n// other.cl\n#include <cl/api.h>\n"},
+       {"src/near.h", "#include \"late.h\""},
+       {"api/cl/api.h", ""},
+       {"more/late.h", ""},
+       {"bench/a.cl", ""},
+       {"bench/b.cl", ""},
+       {"bench/data/x1.npy", ""},
+       {"bench/caf\u00e9 noir.bin", ""},
+       {"bench/data/y1.npy", ""},
+       {"bench/credentials.json", R"({"key": "secret.txt"})"},
+       {"bench/secret.txt", ""},
+       {"src/other.cl", ""},
+       {".env", ""},
+       {"../outside.bin", ""}});
   const std::set<std::string> named = {
       "api/cl/api.h",      "bench/a.cl",   "bench/b.cl",  "bench/caf\u00e9 noir.bin",
       "bench/data/x1.npy", "bench/w.json", "more/late.h", "src/k.cl",
@@ -63,7 +64,8 @@ TEST_F(FilesToSend, AProgramTakesWhatGitTracksAndWhatItNames) {
       {{".gitignore", "build\n*.key\n"},
        {"tracked.dat", ""},
        {".github/tracked.yml", ""},
-       {"build/app", "#!/bin/sh\nload generated/table.bin $dir/blur.cl token ../outside.txt\n"},
+       {"build/app",
+        "#!/bin/sh\nload generated/table.bin $dir/blur.cl token ../outside.txt\n# private.key\n"},
        {"build/generated/table.bin", ""},
        {"build/blur.cl", ""},
        {"build/app.o", ""},
@@ -77,8 +79,9 @@ TEST_F(FilesToSend, AProgramTakesWhatGitTracksAndWhatItNames) {
   EXPECT_THAT(Of({.program = "build/app",
                   .arguments = {"--in=build/given.bin", ".", "../outside.txt"},
                   .sent = {"build/asked.bin"}}),
-              ElementsAre("build/app", "build/asked.bin", "build/blur.cl",
-                          "build/generated/table.bin", "build/given.bin", "new.h", "tracked.dat"));
+              ElementsAre(".github/tracked.yml", ".gitignore", "build/app", "build/asked.bin",
+                          "build/blur.cl", "build/generated/table.bin", "build/given.bin", "new.h",
+                          "tracked.dat"));
 }
 
 TEST_F(FilesToSend, WorkloadsBehindALinkOutOfTheProjectAreNotLostSilently) {
@@ -95,8 +98,6 @@ TEST_F(FilesToSend, AFileThatWasNotSentIsNeverTakenForAnInput) {
   remote::UsedFiles used;
   used.loaded.data = {Root() / "private.key"};
   EXPECT_TRUE(sent.Here(used).data.empty());
-  used.absent = {Root() / "private.key"};
-  EXPECT_THROW(sent.Here(used), UsageError);
 }
 
 }  // namespace

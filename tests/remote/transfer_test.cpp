@@ -67,6 +67,8 @@ TEST_F(Transfer, TheCacheIsBoundedAndADamagedChunkIsSentAgain) {
   const Chunk first = ChunksOf(content).front();
   WriteFile(Cache() / first.name, "damaged");
   EXPECT_EQ(Send(content, kLimit), first.size);
+  Send(content, 0);
+  EXPECT_TRUE(std::filesystem::is_empty(Cache()));
 }
 
 Round SomeRound() {

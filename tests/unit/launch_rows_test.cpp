@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+
+#include "gate/judge/stored.hpp"
 #include "gate/judge/whole_time.hpp"
 #include "gate/outputs/phrases.hpp"
 #include "protocol/case_name.hpp"
@@ -71,6 +74,16 @@ TEST(DeviceTime, FailsAShortProgramOnlyIfItsWorkIsSlowerToo) {
     const WholeTime whole{.is_judged = true, .work = work, .asked_threshold = 0.05};
     EXPECT_EQ(whole.Outrank(device), low < 0);
   }
+}
+
+TEST(DeviceTime, FailsAShortProgramByItsStoredFiguresToo) {
+  const auto results = [](double work_ns, double device_ns) {
+    const Json rows = {{{"name", kWorkTime}, {counters::kProgram, work_ns}},
+                       {{"name", kDeviceTime}, {counters::kMedian, device_ns}}};
+    return Results::FromJson({{"context", Json::object()}, {"benchmarks", rows}}, "r.json");
+  };
+  EXPECT_EQ(CompareStored(results(5e6, 1e5), results(6e6, 1e6), {})->Code(), ExitCode::kRegression);
+  EXPECT_EQ(CompareStored(results(5e6, 1e5), results(5e6, 1e6), {})->Code(), ExitCode::kPass);
 }
 
 TEST(StatusWords, CallNoCountSlower) {
