@@ -119,10 +119,10 @@ std::string EntryFor(const CaseVerdict& row, const Verdict& verdict) {
   if (is_changed) keys += KeysOfRounding(row).value_or(R"(, "changed": true)");
   if (is_loosened) keys += R"(, "loosened": true)";
 
-  // A case with a wrong output may be slower too.
-  double slowdown = may_be_slower ? SlowdownToAccept(row) : 0;
+  // A case with a wrong output may be slower too. One entry serves all its metrics and machines.
+  double slowdown = 0;
   for (const CaseVerdict& alike : verdict->cases) {
-    const bool is_slower = alike.status == Status::kSlower ||
+    const bool is_slower = alike.status == Status::kSlower || alike.acceptance.slower ||
                            (alike.status < Status::kSlower &&
                             alike.Slowdown() >= std::log1p(alike.threshold) && alike.rounds > 0);
     if (is_slower && (alike.name == row.name || (row.share && FirstLaunchOf(alike.name) == kernel)))

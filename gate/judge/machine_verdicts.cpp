@@ -16,8 +16,14 @@ bool HasRun(const MachineVerdict& part) { return !part.verdict->method.empty(); 
 Findings HeadingOf(const std::vector<MachineVerdict>& parts, std::string_view arrangement) {
   const auto first = std::ranges::find_if(parts, HasRun);
   Findings whole = *(first == parts.end() ? parts.front() : *first).verdict;
-  whole.method = fmt::format("{} {}. The first: {}", arrangement, Counted(parts.size(), "machine"),
-                             whole.method);
+  const auto rounds = [](const MachineVerdict& part) {
+    size_t most = 0;
+    for (const CaseVerdict& row : part.verdict->cases) most = std::max(most, row.rounds);
+    return most;
+  };
+  const MachineVerdict& longest = *std::ranges::max_element(parts, {}, rounds);
+  whole.method = fmt::format("{} {}, of which {} took the most rounds. {}", arrangement,
+                             Counted(parts.size(), "machine"), longest.machine, longest.verdict->method);
   whole.cases.clear();
   whole.notes.clear();
   whole.faults.clear();
