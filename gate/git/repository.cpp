@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "gate/suites/child.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "io/quantity.hpp"
@@ -12,9 +11,11 @@ namespace clgate {
 
 namespace fs = std::filesystem;
 
-std::string Git(const fs::path& folder, std::vector<std::string> arguments) {
+std::string Git(const fs::path& folder, std::vector<std::string> arguments,
+                Environment environment) {
   arguments.insert(arguments.begin(), "git");
-  Child git({arguments, {{"LC_ALL", "C"}}, folder}, Child::Role::kCaptured);
+  environment["LC_ALL"] = "C";
+  Child git({arguments, environment, folder}, Child::Role::kCaptured);
   if (const Ending ending = git.Wait(); !ending.succeeded()) {
     throw UsageError(ShellLine(arguments) + " " + ending.Text() + LastLines(git.errors().Whole()));
   }

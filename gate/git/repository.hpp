@@ -6,12 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "gate/suites/child.hpp"
+
 // Questions to git. Unless a folder is given, they are about the repository of the current one.
 namespace clgate {
 
 // Runs git in `folder` and returns its output without the last line break. Throws a UsageError with
 // git's own words.
-std::string Git(const std::filesystem::path& folder, std::vector<std::string> arguments);
+std::string Git(const std::filesystem::path& folder, std::vector<std::string> arguments,
+                Environment environment = {});
 
 // The same, where a failure is an answer too.
 std::optional<std::string> AskGit(const std::filesystem::path& folder,

@@ -154,10 +154,84 @@ TEST_F(Submodules, AreInTheBaseAndInEachStepOfABisection) {
               Exits(0, "slows a is " + Shell("git rev-parse culprit").output.substr(0, 40)));
 }
 
+TEST_F(Submodules, AreInTheBaseOfAnotherUsersCheckout) {
+  CommitTimes("first", "a 100");
+  CommitTimes("second", "a 150");
+  EXPECT_THAT(
+      Shell("GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_PARAMETERS=\"'safe.directory=*'\" "
+            "clgate gate --base-rev first --suite ./suite "
+            "--build 'cp \"$DOUBLES/plain-benchmark\" suite'"),
+      Exits(1, "+50.0%"));
+}
+
 TEST_F(Submodules, OneThatCannotBeHadIsNamed) {
   CommitTimes("first", "a 100");
   ASSERT_THAT(Shell("rm -rf outer times"), Exits(0));
   EXPECT_THAT(Run("gate --base-rev first"), Exits(2, "the submodule outer is needed"));
+}
+
+// The times are in the submodule "library" of "project", and its last commit slows them.
+class ClonedSubmodules : public Sandbox {
+ protected:
+  void SetUp() override {
+    Write("config",
+          "[protocol.file]\nallow = always\n"
+          "[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n");
+    ASSERT_THAT(
+        WithRemotes(
+            "commit() (cd $1; git init -q; git add -A; git commit -qm $2; git tag $2);"
+            "mkdir library media project; echo 'a 100' >library/times; touch media/film;"
+            "commit library old; commit media old; cd project; git init -q;"
+            "git submodule add \"file://$top/library\"; git submodule add \"file://$top/media\" "
+            "extras/media; ln -s library/times; echo suite >.gitignore; commit . old;"
+            "echo 'a 150' >../library/times; commit ../library new; git -C library pull; commit . "
+            "new"),
+        Exits(0));
+  }
+
+  Finished WithRemotes(const std::string& line) const {
+    return Shell("set -e; top=$PWD; export GIT_CONFIG_GLOBAL=\"$top/config\";" + line);
+  }
+
+  // Runs `setup` in a clone of the project, and then clgate. The build runs `check` first.
+  Finished InClone(const std::string& setup, const std::string& check = "true",
+                   const std::string& words = "gate --base-rev old") const {
+    return WithRemotes("git clone -q project clone; cd clone;" + setup + "; clgate " + words +
+                       " --suite ./suite --build '" + check +
+                       " && cp \"$DOUBLES/plain-benchmark\" suite'");
+  }
+};
+
+TEST_F(ClonedSubmodules, APartialOneFetchesTheFilesOfTheBaseAndStaysAsItWas) {
+  EXPECT_THAT(InClone("git submodule update --init --filter=blob:none",
+                      "git -C library describe --tags --dirty"),
+              AllOf(Exits(1, "+50.0%"), ::testing::Field(&Finished::errors, HasSubstr("\nold\n"))));
+  EXPECT_EQ(Shell("cd clone; git status --porcelain; cat times").output, "a 150\n");
+}
+
+TEST_F(ClonedSubmodules, APartialOneThatCannotFetchIsNamed) {
+  EXPECT_THAT(InClone("git submodule update --init --filter=blob:none; rm -rf ../library"),
+              Exits(2, "the submodule library is needed"));
+}
+
+TEST_F(ClonedSubmodules, AShallowOneGivesACommitThatIsOnNoBranch) {
+  EXPECT_THAT(InClone("git submodule update --init --depth 1;"
+                      "git -C library fetch --depth 1 origin $(git rev-parse old:library);"
+                      "rm -rf ../library",
+                      "git -C library log"),
+              Exits(1, "+50.0%"));
+}
+
+TEST_F(ClonedSubmodules, AShallowOneThatLacksTheCommitIsFetched) {
+  EXPECT_THAT(InClone("git submodule update --init --depth 1"), Exits(1, "+50.0%"));
+}
+
+TEST_F(ClonedSubmodules, OneOutsideASparseCheckoutIsNotFetchedInAnyStepOfABisection) {
+  EXPECT_THAT(InClone("git sparse-checkout set --skip-checks library;"
+                      "git submodule update --init library; rm -rf ../media;"
+                      "git commit --allow-empty -m later",
+                      "test ! -e extras/media", "bisect old HEAD"),
+              Exits(0, "slows a is " + Shell("git -C project rev-parse new").output.substr(0, 40)));
 }
 
 }  // namespace
