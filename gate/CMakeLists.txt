@@ -44,7 +44,7 @@ clgate_add_layer(clgate_gate measure
   USES results statistics model judge suites recording timing git
   SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp
     process_rounds.cpp program_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
-    turn_rounds.cpp turns.cpp)
+    turn_rounds.cpp turns.cpp vectorizer_remarks.cpp)
 clgate_add_layer(clgate_gate live
   USES statistics model judge suites recording timing git plan measure
   SOURCES explain.cpp explain_program.cpp live_gate.cpp local_gate.cpp source_finder.cpp)

@@ -204,10 +204,11 @@ std::vector<Cause> WhySlower(CaseEvidence evidence, const std::string& metric,
   }
   for (const std::string& change : setup_changes) causes.push_back({Kind::kDriver, change});
   if (base.scalar_loops && next.scalar_loops > base.scalar_loops) {
-    causes.push_back({Kind::kVectorization,
-                      fmt::format("the compiler could not vectorise {}, against {} before: {}",
-                                  Counted(next.scalar_loops.value_or(0), "loop"),
-                                  *base.scalar_loops, next.vectorizer_remark)});
+    causes.push_back(
+        {Kind::kVectorization,
+         fmt::format("the compiler could not vectorise {}, against {} before{}{}",
+                     Counted(next.scalar_loops.value_or(0), "loop"), *base.scalar_loops,
+                     next.vectorizer_remark.empty() ? "" : ": ", next.vectorizer_remark)});
   }
   if (causes.size() == time_entries && (base.kernels.empty() || next.kernels.empty())) {
     causes.push_back({Kind::kUnknown, "a side does not tell its kernels"});

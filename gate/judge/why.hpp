@@ -20,7 +20,7 @@ struct SideEvidence {
   std::map<std::string, std::string> sources = {};  // by kernel, with #line marks
   FindOrigin find_origin = {};                      // for a recorded program
   std::optional<size_t> scalar_loops = {};  // that the compiler has tried to vectorise, in vain
-  std::string vectorizer_remark = {};       // why, for the first
+  std::string vectorizer_remark = {};       // why, for the first that has a reason
 };
 
 struct CaseEvidence {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gate/measure/vectorizer_remarks.hpp"
 #include "gate/suites/libraries.hpp"
 #include "gate/suites/worker.hpp"
 #include "io/file.hpp"
@@ -12,21 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// PoCL 3 prints its remarks with nothing between them.
-void ReadVectorizerRemarks(const std::string& output, SideEvidence& evidence) {
-  constexpr std::string_view kNotDone = "loop not vectorized: ";
-  size_t loops = 0;
-  for (size_t at = output.find(kNotDone); at != std::string::npos;
-       at = output.find(kNotDone, at + 1))
-    ++loops;
-  evidence.scalar_loops = loops;
-  if (const size_t at = output.find(kNotDone); at != std::string::npos) {
-    const size_t first = at + kNotDone.size();
-    evidence.vectorizer_remark = output.substr(first, output.find_first_of("<\n", first) - first);
-  }
-}
-
-// Its cache has one library for each kernel and launch shape, named for the kernel.
+// PoCL's cache has one library for each kernel and launch shape, named for the kernel.
 void TakeMachineCode(const fs::path& cache, const fs::path& folder,
                      std::vector<KernelFacts>& kernels) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(cache)) {
@@ -67,7 +54,9 @@ void Inspect(Side side, const std::string& run_name, const fs::path& folder,
   if (!side.setup.is_pocl()) return;
   const std::string remarks = worker.child().output().Rest() + worker.child().errors().Rest();
   WriteFile(folder / "remarks.log", remarks);
-  ReadVectorizerRemarks(remarks, evidence);
+  const ScalarLoops loops = ScalarLoopsIn(remarks);
+  evidence.scalar_loops = loops.count;
+  evidence.vectorizer_remark = loops.first_reason;
   TakeMachineCode(cache.path(), folder, evidence.kernels);
 }
 

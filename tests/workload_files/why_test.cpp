@@ -2,6 +2,7 @@
 
 #include "gate/judge/why.hpp"
 
+#include "gate/measure/vectorizer_remarks.hpp"
 #include "tests/workload_files/two_sides.hpp"
 
 namespace clgate::test {
@@ -88,6 +89,33 @@ TEST_F(RegressionExamples, AreExplainedInTheFirstLines) {
     EXPECT_THAT(first, ::testing::Contains(HasSubstr(cause))) << name;
   }
   EXPECT_THAT(Causes("slow_stage"), ::testing::Contains(HasSubstr("k < 64")));
+}
+
+TEST(VectorizerRemarks, CountALoopOnceWithOrWithoutItsReason) {
+  using ::testing::FieldsAre;
+  const std::string bare = "<unknown>:0:0: loop not vectorized";
+  const std::string reasoned = bare + ": call instruction cannot be vectorized";
+  const std::string done = "<unknown>:0:0: vectorized loop (vectorization width: 8)";
+  // PoCL 3 prints nothing between its remarks, and PoCL 7 a line break.
+  for (const std::string end : {"", "\n"}) {
+    const auto loops_in = [&](const std::vector<std::string>& remarks) {
+      std::string text;
+      for (const std::string& remark : remarks) text += remark + end;
+      return ScalarLoopsIn(text);
+    };
+    EXPECT_THAT(loops_in({done}), FieldsAre(0, ""));
+    EXPECT_THAT(loops_in({bare, done, bare + " (Force=true)"}), FieldsAre(2, ""));
+    EXPECT_THAT(loops_in({bare, reasoned, bare, reasoned, bare + ": another reason", bare}),
+                FieldsAre(3, "call instruction cannot be vectorized"));
+  }
+}
+
+TEST(WhySlower, NamesALoopThatStaysScalarForNoGivenReason) {
+  SideEvidence base{{{"scale", 1}}, {{"scale", 1.0}}}, next = base;
+  base.scalar_loops = 0;
+  next.scalar_loops = 1;
+  EXPECT_EQ(WhySlower({base, next}, "median_ns", {}).back().text,
+            "the compiler could not vectorise 1 loop, against 0 before");
 }
 
 TEST(WhySlower, ComparesARenamedKernelWithItsFormerSelf) {
