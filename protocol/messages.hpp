@@ -36,11 +36,12 @@ struct Start {
   // Where a side's processes share built programs and inputs. No driver caches a link, and PoCL
   // takes 0.1 s to find a source in its cache.
   std::string program_folder = {};
-  std::string default_device = {};  // that a recorded program has used
-  bool is_stored = false;           // the workload files come from git or from a kept suite
-  bool is_tuning = false;           // the workload files are read for a race
-  bool trusts_data_names = false;   // clgate has just named the data files for their contents
-  bool describes_kernels = false;   // the greeting has their parameters
+  // The one that a recorded program has used: its name, and then the lines of its DeviceAddress.
+  std::string default_device = {};
+  bool is_stored = false;          // the workload files come from git or from a kept suite
+  bool is_tuning = false;          // the workload files are read for a race
+  bool trusts_data_names = false;  // clgate has just named the data files for their contents
+  bool describes_kernels = false;  // the greeting has their parameters
 };
 
 // That of this process. A suite that the user has started has the defaults.

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "protocol/device_address.hpp"
 #include "recorder/sampling.hpp"
 
 namespace clgate::recorder {
@@ -67,10 +68,17 @@ Use& Recorder::UseOf(const std::string& kernel, const std::string& program, uint
   if (const auto known = uses_.find(key); known != uses_.end()) return known->second;
   if (is_full) return overflow_;
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  const Use use{uses_.size(),
-                1,
-                {kernel, TextInfo<&cl_icd_dispatch::clGetDeviceInfo>(device, CL_DEVICE_NAME),
-                 size_class, ThisThread(), static_cast<uint64_t>(now)}};
+  const cl_icd_dispatch& driver = DriverOf(device);
+  const Use use{
+      uses_.size(),
+      1,
+      {.kernel = kernel,
+       .device = TextInfo<&cl_icd_dispatch::clGetDeviceInfo>(device, CL_DEVICE_NAME),
+       .size_class = size_class,
+       .thread = ThisThread(),
+       .started = static_cast<uint64_t>(now),
+       .device_address = DeviceAddress(
+           device, {driver.clGetDeviceInfo, driver.clGetPlatformInfo, driver.clGetDeviceIDs})}};
   store_.WriteUse(use.tally, use.record);
   return uses_[key] = use;
 }

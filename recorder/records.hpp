@@ -118,6 +118,7 @@ struct UseRecord {
   uint64_t thread = 0;   // that made its first launch
   uint64_t started = 0;  // on the system's steady clock
   std::vector<LaunchRecord> samples = {};
+  std::string device_address = {};  // as DeviceAddress gives it; an older recording has none
 
   // clgate's.
   uint64_t number = 1;  // among the uses of its kernel

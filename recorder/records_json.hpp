@@ -39,7 +39,8 @@ inline void from_json(const nlohmann::json& nlohmann_json_j, LaunchRecord& nlohm
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_class, thread,
                                                 started, samples, number, launches, device_ns,
-                                                is_unordered, second_launches, calls)
+                                                is_unordered, second_launches, calls,
+                                                device_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FlowRecord, file, uses)
 // NOLINTEND
 

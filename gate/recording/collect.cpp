@@ -93,6 +93,7 @@ void JoinProcesses(std::vector<UseRecord>& uses) {
     whole.launches += use.launches;
     whole.calls += use.calls;
     whole.tallies.push_back(use.tallies.at(0));
+    if (use.device_ns > whole.device_ns) whole.device_address = use.device_address;
     whole.device_ns += use.device_ns;
     whole.is_unordered = true;
   }

@@ -52,6 +52,15 @@ std::string Recording::Device() const {
   return std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
+std::string Recording::AddressOfDevice() const {
+  const std::string name = Device();
+  std::map<std::string, double> times = {{"", 0}};
+  for (const UseRecord& use : uses) {
+    if (Trim(Printable(use.device)) == name) times[use.device_address] += use.device_ns;
+  }
+  return std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
 double Recording::Coverage() const {
   double covered = 1;
   for (const auto& [gap, share] : Gaps(uses)) covered -= share;

@@ -64,6 +64,9 @@ struct Recording {
   // The one that its kernels spent the most time on, or without any, the last.
   std::string Device() const;
 
+  // The address of the busiest device of that name. Empty where it is unknown.
+  std::string AddressOfDevice() const;
+
   // The share of that time whose launches are replayed and checked.
   double Coverage() const;
 

@@ -1,3 +1,4 @@
+#include "fixtures/device/catalog.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace clgate::test {
@@ -16,6 +17,41 @@ TEST_F(Devices, AreChosenByPositionTypeOrName) {
                       selector),
                 Exits(0, "The abc 9000"));
   }
+}
+
+std::string PositionOf(const std::string& selector, const std::string& recorded = "") {
+  std::vector<DeviceInfo> devices;
+  for (const auto& [position, name, address] :
+       {std::tuple{"0:0", "Card 4070 Ti", "Vendor\nbus 1\n0"},
+        {"0:1", "Card 4070", "Vendor\nbus 2\n1"},
+        {"0:2", "Card 4070", "Vendor\nbus 3\n2"},
+        {"1:0", "Card 4070", "Mesa\n\n0"},
+        {"1:1", "Card 4070", "Mesa\n\n1"}}) {
+    DeviceInfo& device = devices.emplace_back();
+    device.position = position;
+    device.name = name;
+    device.type = "gpu";
+    device.address = address;
+  }
+  return SelectDevices(devices, selector, recorded).at(0).position;
+}
+
+TEST(Namesakes, AWholeNameIsPreferredToAPart) {
+  EXPECT_EQ(PositionOf("card 4070"), "0:1");
+  EXPECT_EQ(PositionOf("gpu:Card 4070"), "0:1");
+  EXPECT_EQ(PositionOf("4070"), "0:0");
+  EXPECT_EQ(PositionOf("1:1"), "1:1");
+}
+
+TEST(Namesakes, ARecordedDeviceIsFoundByItsAddress) {
+  for (const std::string selector : {"", "gpu", "gpu:4070"}) {
+    EXPECT_EQ(PositionOf(selector, "Card 4070\n"), "0:1");
+    EXPECT_EQ(PositionOf(selector, "Card 4070\nMesa\n\n1"), "1:1");
+    // The program was shown only this card.
+    EXPECT_EQ(PositionOf(selector, "Card 4070\nVendor\nbus 3\n0"), "0:2");
+  }
+  EXPECT_EQ(PositionOf("ti", "Card 4070\nMesa\n\n1"), "0:0");
+  EXPECT_THROW(PositionOf("", "Card 40\nVendor\nbus 1\n0"), std::runtime_error);
 }
 
 TEST_F(Devices, AnAbsentOneIsNeverReplacedByAnother) {

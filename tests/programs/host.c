@@ -21,8 +21,13 @@ void OpenDevice(void) {
   cl_platform_id platforms[8];
   cl_uint count = 0;
   Check(clGetPlatformIDs(8, platforms, &count));
-  for (cl_uint i = 0; i < count && device == NULL; ++i)
-    clGetDeviceIDs(platforms[i], type, 1, &device, NULL);
+  for (cl_uint i = 0; i < count && device == NULL; ++i) {
+    cl_device_id devices[8];
+    cl_uint found = 0;
+    clGetDeviceIDs(platforms[i], type, 8, devices, &found);
+    const cl_uint index = getenv("SECOND_DEVICE") != NULL ? 1 : 0;
+    if (index < found) device = devices[index];
+  }
   cl_int status = CL_SUCCESS;
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   Check(status);

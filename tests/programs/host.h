@@ -7,7 +7,7 @@ extern "C" {
 #endif
 
 // The first device of the type in DEVICE_TYPE, "gpu" or by default "cpu", with a context and a
-// queue.
+// queue. With SECOND_DEVICE set, it is the second of its platform.
 extern cl_device_id device;
 extern cl_context context;
 extern cl_command_queue queue;

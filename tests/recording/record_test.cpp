@@ -84,6 +84,15 @@ TEST_F(Record, CarriesSpirvWhereTheDriverTakesIt) {
   EXPECT_TRUE(ReadJson("r/spirv.json").contains("spirv"));
 }
 
+TEST_F(Record, ReplaysOnTheProgramsDeviceWhereSeveralAreOfTheRequiredType) {
+  ASSERT_THAT(Shell("POCL_DEVICES='basic pthread' SECOND_DEVICE=1 "
+                    "clgate record features --require-device cpu --out r -- twice"),
+              Exits(0, "cover 100.0%"));
+  EXPECT_THAT(ReadJson("r/clgate-recording.json")["uses"][0].value("device_address", ""),
+              AllOf(::testing::StartsWith("Portable Computing Language, OpenCL"),
+                    ::testing::EndsWith("\n1")));
+}
+
 TEST_F(Record, TheCheckOfARecordingFailsAnEditedKernel) {
   ASSERT_THAT(Shell("clgate record features --out r -- twice"), Exits(0));
   EXPECT_THAT(Shell("sed -i 's/+ 1;/+ 2;/' r/programs/*/kernel.cl; clgate-bench --workload r"),
