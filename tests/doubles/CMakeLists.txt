@@ -41,15 +41,18 @@ clgate_add_suite(library-suite
 add_executable(plain-benchmark plain_benchmark.cpp)
 target_link_libraries(plain-benchmark PRIVATE benchmark::benchmark)
 
-add_library(nvml MODULE nvml.cpp)
-set_target_properties(nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
+foreach(word Event Throttle)
+  add_library(nvml-${word} MODULE nvml.cpp)
+  target_compile_definitions(nvml-${word} PRIVATE GET_CLOCK_REASONS=nvmlDeviceGetCurrentClocks${word}Reasons)
+  set_target_properties(nvml-${word} PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml-${word})
+endforeach()
 
 add_executable(many-cases many_cases.cpp)
 target_link_libraries(many-cases PRIVATE benchmark::benchmark)
 
 add_custom_target(test_doubles
   DEPENDS altered-bench fault-layer timer-layer library-suite pace2
-    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases nvml)
+    toy-enable-new-dtags toy-disable-new-dtags plain-benchmark many-cases nvml-Event nvml-Throttle)
 
 add_library(extension-driver MODULE extension_driver.cpp)
 target_include_directories(extension-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

@@ -22,7 +22,8 @@ int nvmlDeviceGetClockInfo(void* /*card*/, int /*clock*/, unsigned* mhz) {
   return 0;
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/, uint64_t* reasons) {
+// The build gives it one of the two names that NVML has had for it.
+int GET_CLOCK_REASONS(void* /*card*/, uint64_t* reasons) {
   constexpr uint64_t kIdle = 0x1;
   constexpr uint64_t kTooHot = 0x20;
   static int readings = 0;

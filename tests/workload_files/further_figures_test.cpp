@@ -8,7 +8,7 @@ namespace {
 class FurtherFigures : public TwoSides {
  protected:
   const std::string on_card_ =
-      kScriptedTimes + "export LD_LIBRARY_PATH=\"$DOUBLES/nvml\" TIMER_BUS=27; ";
+      kScriptedTimes + "export LD_LIBRARY_PATH=\"$DOUBLES/nvml-Event\" TIMER_BUS=27; ";
 
   nlohmann::json Row(const std::string& settings, const std::string& flags = "") const {
     WriteWorkload();
@@ -45,6 +45,11 @@ TEST_F(FurtherFigures, AreThoseOfTheRightCard) {
   EXPECT_THAT(row.at("energy_joules").get<double>(), AllOf(::testing::Gt(0), ::testing::Le(1)));
   EXPECT_FALSE(Row(on_card_).contains("throttling"));
   EXPECT_FALSE(Row(on_card_ + "TIMER_BUS=28 ").contains("clock_mhz"));
+}
+
+TEST_F(FurtherFigures, ThrottlingIsReadFromAnOlderDriverToo) {
+  const std::string older = "LD_LIBRARY_PATH=\"$DOUBLES/nvml-Throttle\" NVML_THROTTLE_EVERY=1 ";
+  EXPECT_EQ(Row(on_card_ + older).value("throttling", ""), "heat");
 }
 
 TEST_F(FurtherFigures, ThrottledTurnsAreDroppedUnlessAllAre) {
