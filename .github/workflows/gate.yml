@@ -20,7 +20,7 @@ jobs:
     outputs:
       jobs: ${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -32,7 +32,7 @@ jobs:
           suite: build/bin/clgate-bench
           verdict: ${{ runner.temp }}/verdict.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: verdict-${{ strategy.job-index }}
           path: ${{ runner.temp }}/verdict.json
@@ -45,10 +45,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: verdict-*
           path: verdicts
