@@ -21,6 +21,10 @@ inputs:
     default: ${{ github.base_ref || github.event.merge_group.base_sha }}
   shard:
     description: The part of the suite to judge, as 1/4
+  "on":
+    description: Commands that each reach a machine to measure on, one to a line, as `ssh board`
+  spread:
+    description: As the flag `--spread` of `clgate gate`
   changed-only:
     description: Whether cases that are identical on both sides are left out, and not even run once
     default: "false"
@@ -48,7 +52,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/ci/prepare" key >>"$GITHUB_OUTPUT"'
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         key: ${{ steps.clgate.outputs.key }}
         path: ${{ steps.clgate.outputs.folder }}
@@ -56,7 +60,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/ci/prepare" ready'
     # Before the gate, which may fail, and which runs the pull request's code.
     - if: ${{ steps.cache.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         key: ${{ steps.clgate.outputs.key }}
         path: ${{ steps.clgate.outputs.folder }}
@@ -71,6 +75,8 @@ runs:
         ARGUMENTS: ${{ inputs.arguments }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
+        "ON": ${{ inputs.on }}
+        SPREAD: ${{ inputs.spread }}
         CHANGED_ONLY: ${{ inputs.changed-only }}
         THRESHOLD: ${{ inputs.threshold }}
         BUDGET: ${{ inputs.budget }}
@@ -81,8 +87,14 @@ runs:
     # A step of its own, so that the token is not in the measured code's environment.
     - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request != null }}
       shell: bash
-      run: 'OUTCOME=$RUNNER_TEMP/clgate.outcome "$GITHUB_ACTION_PATH/scripts/ci/comment"'
+      run: 'OUTCOME=$RUNNER_TEMP/clgate.outcome SEEN=$RUNNER_TEMP/clgate.subjects "$GITHUB_ACTION_PATH/scripts/ci/comment"'
       env:
         TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
-        SUBJECT: ${{ github.workflow }} ${{ github.job }} ${{ strategy.job-index }} ${{ inputs.suite }} ${{ inputs.device }} ${{ inputs.shard }}
+        # What is gated, and where. The target is left out of the base, since it may move between runs.
+        SUBJECT: >-
+          ${{ toJSON(github.workflow) }} ${{ github.job }} ${{ strategy.job-index }}
+          ${{ toJSON(inputs.suite) }} ${{ toJSON(inputs.arguments) }} ${{ toJSON(inputs.shard) }}
+          ${{ toJSON(inputs.build) }} ${{ toJSON(inputs.record) }} ${{ toJSON(inputs.prepare) }}
+          ${{ toJSON(inputs.device) }} ${{ toJSON(inputs.on) }}
+          ${{ inputs.base != github.base_ref && inputs.base != github.event.pull_request.base.sha && inputs.base }}

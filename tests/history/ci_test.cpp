@@ -57,6 +57,34 @@ TEST_F(CiScripts, RecordAProgramWithItsArguments) {
   EXPECT_THAT(Gate(inputs + "ARGUMENTS='\"twice'"), Exits(2, "is not closed"));
 }
 
+// With a stand-in for clgate, which notes its words and what a build would inherit.
+TEST_F(CiScripts, PassEachMachineAsOneWord) {
+  Write("noting", "#!/bin/sh\nprintf '<%s>' \"$@\" \"$ON$SPREAD\" >words");
+  Write("machines", "ssh -p 22 'a board'\r\n\n  srun $(touch ran) * \\n\n");
+  ASSERT_THAT(Shell("git init -q; chmod +x noting"), Exits(0));
+  ASSERT_THAT(Gate("CLGATE=./noting SPREAD=4 ON=\"$(cat machines)\""), Exits(0));
+  EXPECT_THAT(
+      Read("words"),
+      AllOf(HasSubstr(".md><--on=ssh -p 22 'a board'><--on=srun $(touch ran) * \\n><--spread=4>"),
+            ::testing::EndsWith("<--><>")));
+  ASSERT_THAT(Gate("CLGATE=./noting SPREAD= ON="), Exits(0));
+  EXPECT_THAT(Read("words"), AllOf(Not(HasSubstr("--on")), Not(HasSubstr("--spread"))));
+}
+
+TEST_F(CiScripts, TheManualsGitLabJobJudgesOnlyTheMergeRequest) {
+  OpenPullRequest();
+  const std::string job =
+      "export CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git merge-base main topic);"
+      "line=$(sed -n '/- clgate gate .*CI_MERGE/{s/- //;s|kernels/|./suite|;p}' '" SOURCE_FOLDER
+      "/docs/ci.md'); eval \"$line\" --build \"'cp \\\"\\$DOUBLES/plain-benchmark\\\" suite'\"";
+  EXPECT_THAT(Shell("export CI_MERGE_REQUEST_TARGET_BRANCH_SHA=;" + job),
+              Exits(1, "1 slower, 3 same"));
+  // Merged results hold the quicker a of main too.
+  ASSERT_THAT(Shell("git checkout -q --detach main && git merge -q --no-edit topic"), Exits(0));
+  EXPECT_THAT(Shell("export CI_MERGE_REQUEST_TARGET_BRANCH_SHA=$(git rev-parse main);" + job),
+              Exits(1, "1 slower, 3 same"));
+}
+
 TEST_F(CiScripts, RefuseToGateACommitAgainstItself) {
   OpenPullRequest();
   EXPECT_THAT(Gate("BASE=topic"), Exits(2, "would be gated against itself"));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -34,12 +34,15 @@ const server = createServer(async (request, response) => {
 await once(server.listen(0, "127.0.0.1"), "listening");
 const folder = mkdtempSync(join(tmpdir(), "clgate-"));
 
+let jobs = 0;
+
 async function afterGate(code, summary, more = {}) {
   writeFileSync(join(folder, "code"), `${code}\n`);
   writeFileSync(join(folder, "summary.md"), summary);
   const env = {
     PATH: process.env.PATH,
     OUTCOME: folder,
+    SEEN: join(folder, `seen-${++jobs}`),
     TOKEN: "secret",
     PULL_REQUEST: "7",
     GITHUB_REPOSITORY: "a/b",
@@ -65,6 +68,22 @@ await test("another person's comment is left alone, whatever it starts with", as
   comments[3].body = copy;
   assert.equal((await afterGate(1, "again")).own[0], "again");
   assert.equal(comments[3].body, copy);
+});
+
+await test("two gates of one subject in one job keep a comment each", async () => {
+  for (const job of ["first", "second"]) {
+    const same = { SUBJECT: "twice", SEEN: join(folder, job) };
+    await afterGate(1, `strict ${job}`, same);
+    const { own } = await afterGate(1, `loose ${job}`, same);
+    assert.deepEqual(own.slice(2), [`strict ${job}`, `loose ${job}`]);
+  }
+});
+
+await test("the action's subject has each input that says what is gated, and where", () => {
+  const action = readFileSync(new URL("../../action.yml", import.meta.url), "utf8");
+  const subject = action.slice(action.indexOf("SUBJECT:"));
+  for (const input of "suite arguments shard build record prepare base device on".split(" "))
+    assert.match(subject, new RegExp(`inputs\\.${input}\\b`));
 });
 
 await test("a token that may not write gives a warning, and no failure", async () => {
