@@ -55,8 +55,8 @@ class Launching {
           recorder, TextInfo<&cl_icd_dispatch::clGetKernelInfo>(kernel, CL_KERNEL_FUNCTION_NAME),
           "it was made before the process forked");
     }
-    Count(recorder,
-          recorder.UseOf(facts->name, facts->program->record.id, std::bit_width(items), queue_));
+    Count(recorder, recorder.UseOf(facts->name, facts->program->record.id,
+                                   static_cast<uint64_t>(std::bit_width(items)), queue_));
     recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
     HoldMemoryOf(*facts, recorder);
     step_.emplace(recorder, *facts, dimensions, offset, global, local);

@@ -17,7 +17,7 @@ namespace clgate::recorder {
 // Whether the launch `ordinal` is a sample, at the time of the launch `latest`.
 constexpr bool IsSample(uint64_t ordinal, uint64_t latest, uint64_t most) {
   if (ordinal == 0) return true;
-  const uint64_t joinings = std::bit_width((latest - 1) / most);
+  const auto joinings = static_cast<uint64_t>(std::bit_width((latest - 1) / most));
   uint64_t stretch = ordinal - 1;
   for (uint64_t joining = 1; joining <= joinings; ++joining, stretch /= 2) {
     if (stretch % 2 != Mix(Mix(joining) + stretch / 2) % 2) return false;

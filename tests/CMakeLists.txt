@@ -70,6 +70,7 @@ add_executable(clgate_tests
   unit/expected_data_test.cpp
   unit/forecast_test.cpp
   unit/hash_test.cpp
+  unit/includes_test.cpp
   unit/java_random_test.cpp
   unit/json_edit_test.cpp
   unit/lexer_test.cpp

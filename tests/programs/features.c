@@ -93,8 +93,8 @@ static void MacroHeader(void) {
 
 static void Linked(void) {
   const char* texts[] = {"int add(int x);\n", "int add(int x) { return x + STEP; }",
-                         "#include \"add.h\"\nkernel void linked(global int* x) {"
-                         "  x[get_global_id(0)] = add(x[get_global_id(0)]) * STEP; }"};
+                         ("#include \"add.h\"\nkernel void linked(global int* x) {"
+                          "  x[get_global_id(0)] = add(x[get_global_id(0)]) * STEP; }")};
   const char* header_name = "add.h";
   cl_program parts[3];
   for (int i = 0; i < 3; ++i)

@@ -157,7 +157,7 @@ TEST(Trend, TellsApartStepsThatComeCloseTogether) {
 
 TEST(Trend, FindsEachOfManySteps) {
   std::vector<double> values;
-  for (int stair = 0; stair < 30; ++stair)
+  for (unsigned stair = 0; stair < 30; ++stair)
     values.insert(values.end(), 5 + stair % 4, stair % 3 == 0 ? 100 + stair : 150 + 10 * stair);
   const Trend trend = FindTrend(values, 0.01);
   ASSERT_EQ(trend.steps.size(), 29);
