@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
 #include <cstring>
+#include <utility>
 
 #include "protocol/image_names.hpp"
 #include "recorder/boxes.hpp"

@@ -1,5 +1,7 @@
 #include "gate/align/download_match.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <functional>
 #include <list>
 #include <map>
