@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "protocol/hash.hpp"
 
@@ -44,6 +46,13 @@ Reading ReadingOf(const CaseResult& result, const Setup& setup) {
   return reading;
 }
 
+// By the C library, since fmt's text differs between its releases, and a run's id must not.
+std::string HexadecimalText(double figure) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%a", figure);
+  return text.data();
+}
+
 }  // namespace
 
 std::string RunFacts::Label() const { return commit.empty() ? DateText(date) : commit; }
@@ -67,8 +76,9 @@ HistoryRun HistoryRun::Of(const Results& results, const std::optional<std::strin
     // Noise decides which later launches of a recorded kernel are measured.
     if (setup.coverage && FirstLaunchOf(result.name) != result.name) continue;
     const Reading& reading = run.readings.emplace_back(ReadingOf(result, setup));
-    measurement += fmt::format("\n{} {:a} {:a} {:a}", reading.name, reading.value.value_or(0),
-                               reading.low, reading.high);
+    measurement += '\n' + reading.name;
+    for (const double figure : {reading.value.value_or(0), reading.low, reading.high})
+      measurement += ' ' + HexadecimalText(figure);
   }
   run.id = HashText(measurement);
   return run;
