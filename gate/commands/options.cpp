@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <iostream>
 
 #include "gate/git/worktree.hpp"
 #include "gate/history/run_file.hpp"
+#include "gate/outputs/phrases.hpp"
 #include "gate/recording/record.hpp"
 #include "io/arguments.hpp"
 #include "io/error.hpp"
@@ -224,6 +226,9 @@ void DeclareShortcuts(CommandLine& line, GateOptions& options) {
 
 void DeclareExplaining(CommandLine& line, GateOptions& options) {
   options.explains = true;
+  options.announce = [](const Verdict& verdict) {
+    std::cerr << "Before the causes are sought: " + Headline(verdict) + '\n';
+  };
   line.Add("--keep", "Save the slower cases' sources, logs and binaries in this folder",
            [&options](const std::string& folder) {
              options.keep = folder;

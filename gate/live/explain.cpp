@@ -15,8 +15,8 @@
 namespace clgate {
 namespace {
 
-// An inspection takes two cold builds. A change that slows more cases has mostly one cause for them
-// all.
+// An inspection may take two cold builds. A change that slows more cases has mostly one cause for
+// them all.
 constexpr size_t kMostInspected = 12;
 constexpr size_t kLongestFolderName = 100;
 
@@ -80,6 +80,7 @@ Verdict Explained(const Judgement& judged, const GatePlan& plan, const BothSides
 
   const TemporaryFolder scratch;
   std::set<std::string> inspected;
+  Inspector inspector(sides);
   Progress progress;
   for (const CaseVerdict& row : slower) {
     if (!plan.in_turns || inspected.size() >= kMostInspected || !inspected.insert(row.name).second)
@@ -89,9 +90,7 @@ Verdict Explained(const Judgement& judged, const GatePlan& plan, const BothSides
     const std::filesystem::path folder =
         (keep.empty() ? scratch.path() : keep) / FolderOfCase(row.name);
     try {
-      Inspect(sides[0], pairing.base->run_name, folder / "base",
-              evidence[row.measured_case()].base);
-      Inspect(sides[1], pairing.next->run_name, folder / "new", evidence[row.measured_case()].next);
+      inspector.Inspect(pairing, folder, evidence[row.measured_case()]);
     } catch (const std::exception& error) {
       said.notes.push_back(fmt::format("{} could not be inspected: {}", row.name, error.what()));
     }

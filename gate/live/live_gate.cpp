@@ -108,6 +108,8 @@ GateOutcome JudgeGate(MeasuredGate& gate, const GateOptions& options) {
   const bool is_same_code = judged.record.rounds > 0 && rounds.is_same_code;
   Commentary said = DescribeRounds(judged, plan, rounds, options);
   if (is_same_code && !options.is_of_baseline) said.notes.emplace_back(kSameCodeWarning);
+  if (std::ranges::count(judged.verdict->cases, Status::kSlower, &CaseVerdict::status) > 0)
+    options.announce(judged.verdict);
   const Verdict verdict = options.explains ? gate.Explain(judged) : judged.verdict;
   return {verdict.With(said), plan.tests, judged.record, rounds.time, rounds.loaded, is_same_code};
 }

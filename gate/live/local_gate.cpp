@@ -41,6 +41,8 @@ class LocalGate : public MeasuredGate {
   }
 
   RoundsSummary EndRounds() override {
+    suite_->EraseProgress();
+    program_.EraseProgress();
     const size_t needed = FewestRoundsToFail(plan().tests);
     RoundsSummary summary{
         .time = NowWithoutWaits() - start_,

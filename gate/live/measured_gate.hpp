@@ -11,6 +11,8 @@ struct GateOptions : LiveOptions, PlanOptions {
   std::filesystem::path keep = {};   // for the files that this reads
   std::filesystem::path trace = {};  // for the timelines of a recorded program
   size_t budget_shares = 1;          // of the user's budget, of which `budget` is one
+  // Gets a verdict that has slower cases, before their causes are sought.
+  std::function<void(const Verdict&)> announce = [](const Verdict&) {};
 };
 
 // A suggested budget is this many times the estimate, since the cases that are left are noisy.

@@ -21,6 +21,7 @@ class ProgramRounds : public RoundSource {
 
   bool MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) override;
 
+  void EraseProgress() { progress_.Clear(); }
   size_t rounds() const { return rounds_; }
   bool has_run_out() const { return has_run_out_; }
   Seconds RoundTime() const { return spent_ / std::max<size_t>(rounds_, 1); }

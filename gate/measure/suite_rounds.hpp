@@ -31,6 +31,7 @@ class SuiteRounds : public RoundSource {
     return forecast_.EnoughFor(open_, rounds_to_fail);
   }
 
+  void EraseProgress() { progress_.Clear(); }
   void ExtendBudget(Seconds time) { budget_ += time; }
   size_t rounds_begun() const { return rounds_; }
 
