@@ -15,33 +15,38 @@ namespace clgate {
 
 namespace {
 
-// Noise only adds time, so the quickest of a few runs shows a side best.
-constexpr int kMostTracedRuns = 7;
+// A few runs show a plain slowdown. One that has taken many rounds to prove needs more.
+constexpr size_t kUsualTracedRuns = 7, kMostTracedRuns = 21;
 constexpr Seconds kEnoughTracing{4};
+constexpr size_t kRoundsForOneTrace = 3;
 
 struct Traced {
   Timeline timeline;
   Breakdown parts;
 };
 
-BothSides<Traced> TraceBoth(const TraceRequest& request) {
+// The quickest run of each side, since noise only adds time, with the typical parts of all its runs.
+BothSides<Traced> TraceBoth(const TraceRequest& request, size_t rounds) {
   const auto cost = [&](const Breakdown& parts) {
     const double work_ns = parts.total_ns() - parts[Part::kStart] - parts[Part::kEnd];
     return request.is_clocked ? work_ns / parts.amount : work_ns;
   };
   BothSides<Traced> best;
+  BothSides<std::vector<Breakdown>> runs;
   Progress progress;
+  const size_t least = std::min(rounds / kRoundsForOneTrace, kMostTracedRuns);
   const auto start = std::chrono::steady_clock::now();
-  for (int run = 0;
-       run < kMostTracedRuns && std::chrono::steady_clock::now() - start < kEnoughTracing; ++run) {
+  for (size_t run = 0; run < least || (run < kUsualTracedRuns &&
+                                       std::chrono::steady_clock::now() - start < kEnoughTracing); ++run) {
     for (const size_t side : {0U, 1U}) {
       progress.Say(side == 0 ? "Tracing the base" : "Tracing the new side");
       Timeline timeline = RunTraced(*request.programs.at(side));
-      Breakdown parts = BreakDown(timeline);
+      const Breakdown& parts = runs.at(side).emplace_back(BreakDown(timeline));
       if (run == 0 || cost(parts) < cost(best.at(side).parts))
-        best.at(side) = {std::move(timeline), std::move(parts)};
+        best.at(side) = {std::move(timeline), parts};
     }
   }
+  for (const size_t side : {0U, 1U}) best.at(side).parts.TakeTypicalParts(runs.at(side));
   return best;
 }
 
@@ -58,7 +63,7 @@ Verdict ExplainedByTraces(const Verdict& verdict, const TraceRequest& request) {
 
   BothSides<Traced> sides;
   try {
-    sides = TraceBoth(request);
+    sides = TraceBoth(request, slower == verdict->cases.end() ? 0 : slower->rounds);
   } catch (const std::exception& error) {
     return verdict.With({{fmt::format("The program could not be traced: {}.", error.what())}});
   }

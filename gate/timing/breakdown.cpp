@@ -76,6 +76,18 @@ Part PartOfCall(Role role) {
 
 double Breakdown::total_ns() const { return std::reduce(ns.begin(), ns.end()); }
 
+void Breakdown::TakeTypicalParts(const std::vector<Breakdown>& runs) {
+  std::array<std::vector<double>, kParts> times;
+  for (Breakdown run : runs) {
+    if (run.amount > 0) run.Scale(amount / run.amount);
+    for (size_t part = 0; part < kParts; ++part) times.at(part).push_back(run.ns.at(part));
+  }
+  for (size_t part = 0; part < kParts; ++part) {
+    std::ranges::sort(times.at(part));
+    ns.at(part) = times.at(part).at((runs.size() - 1) / 2);
+  }
+}
+
 void Breakdown::Scale(double factor) {
   computing_ns *= factor;
   for (size_t part = 0; part < static_cast<size_t>(Part::kBuilds); ++part) ns.at(part) *= factor;

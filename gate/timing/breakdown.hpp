@@ -49,6 +49,10 @@ struct Breakdown {
 
   // As if the run had done this many times its work.
   void Scale(double factor);
+
+  // Replaces each part by its lower median over these runs of the program, at this one's amount of
+  // work. Noise in one part of one run then does not look like a cause.
+  void TakeTypicalParts(const std::vector<Breakdown>& runs);
 };
 
 Breakdown BreakDown(const Timeline& timeline);

@@ -86,6 +86,20 @@ std::vector<std::string> Why(Frames edited, bool whole_run = false) {
   return texts;
 }
 
+TEST(TypicalParts, KeepTheNoiseOfOneRunFromBeingTheCause) {
+  const auto run = [](double host_ns, double calls_ns) {
+    Breakdown parts{.amount = 1};
+    parts[Part::kHost] = host_ns;
+    parts[Part::kCalls] = calls_ns;
+    return parts;
+  };
+  Breakdown base = run(1000, 10), next = run(1020, 60);
+  EXPECT_EQ(WhyProgramIsSlower(base, next, false).at(0).kind, Cause::Kind::kCalls);
+  base.TakeTypicalParts({base, run(1001, 62), run(1000, 65)});
+  next.TakeTypicalParts({next, run(1021, 66), run(1020, 61)});
+  EXPECT_EQ(WhyProgramIsSlower(base, next, false).at(0).kind, Cause::Kind::kHost);
+}
+
 TEST(TimeCauses, NameThePartThatGrewAndItsLine) {
   EXPECT_THAT(Why({.finishes = true}),
               ElementsAre("the device is idle for 495 us more, between commands",
