@@ -44,7 +44,9 @@ std::string NameOfBuild(const OwnFiles& programs) {
 std::string SendPrograms(const OwnFiles& programs, Link& link) {
   OwnFiles files = programs;
   for (const auto& [program, path] : programs) {
-    for (const auto& [name, library] : LinkedLibraries({path})) {
+    Suite suite;
+    suite.program = path;
+    for (const auto& [name, library] : LinkedLibraries(suite)) {
       if (!library.empty() && !IsPartOfLibc(name))
         files["lib/" + fs::path(name).filename().string()] = library;
     }
