@@ -20,11 +20,13 @@ kernel void bytes(global const float* a, global char* out) {
   global char* row = out + 4 * I;
   *(global real*)row = THIRD(a[I]);
 }
+kernel void packed(global const float* a, global float4* out) { out[I] = (float4)((float3)THIRD(a[I]), as_float(BIG + 2 * (int)I)); }
 kernel void doubles(global const float* a, global double* out) { out[I] = THIRD((double)a[I]); }
 kernel void cancels(global const float* a, global float* out) { out[I] = THIRD(a[I] * 3.3f + 3000) - 1000 - 1.1f * a[I] + I % 2; }
 )";
   static constexpr const char* kTypedPlan =
       "build; buffer a 1024 index; buffer i 2048 empty; buffer b 1024 empty; buffer d 2048 empty;"
+      "buffer p 4096 empty; launch packed 1024 64 1 a p; fetch p;"
       "buffer c 1024 empty; launch items 1024 64 1 a i; launch bytes 1024 64 1 a b;"
       "launch doubles 1024 64 1 a d; launch cancels 1024 64 1 a c; fetch i; fetch b; fetch d; "
       "fetch c";
@@ -33,19 +35,19 @@ kernel void cancels(global const float* a, global float* out) { out[I] = THIRD(a
 TEST_F(RecordedRounding, PassesInEveryTypeAndAWrongValueInNone) {
   WriteProgram("old", kTypedPlan, kTyped);
   WriteProgram("new", kTypedPlan, Edited(kTyped, {"(x) / 3", "(x) * ((__typeof__(x))1 / 3)"}));
-  EXPECT_THAT(Gate(), Exits(0, "4 downloads match the base's within"));
-  WriteProgram(
-      "new", kTypedPlan,
-      Edited(kTyped, {"BIG + I", "BIG + I + (I == 7)", "row = THIRD(a[I])", "row = THIRD(a[I ^ 1])",
-                      "(double)a[I]", "a[I]", "I % 2", "I % 2 + 0.01f"}));
-  EXPECT_THAT(Gate("--filter '^[ibdc]'"),
-              AllOf(Exits(3, "4 broken"), Says("out[7].id is 1000000008, expected 1000000007")));
+  EXPECT_THAT(Gate(), Exits(0, "5 downloads match the base's within"));
+  WriteProgram("new", kTypedPlan,
+               Edited(kTyped, {"BIG + I", "BIG + I + (I == 7)", "row = THIRD(a[I])",
+                               "row = THIRD(a[I ^ 1])", "2 * (int)I", "2 * (int)I + 1",
+                               "(double)a[I]", "a[I]", "I % 2", "I % 2 + 0.01f"}));
+  EXPECT_THAT(Gate("--filter '^[ibdcp]'"),
+              AllOf(Exits(3, "5 broken"), Says("out[7].id is 1000000008, expected 1000000007")));
 }
 
 TEST_F(RecordedRounding, OfAnUnknownTypePassesOnlyOnceThatIsStated) {
   const std::string kernel =
-      "#define OUT ((global float*)out)\n"
-      "kernel void third(global char* out) { OUT[get_global_id(0)] = get_global_id(0) / 3.0f; }";
+      "kernel void third(global char* out) {"
+      "  ((global int*)out)[get_global_id(0)] = as_int(get_global_id(0) / 3.0f); }";
   const std::string plan = "build; buffer out 1024 empty; launch third 1024 64 1 out; fetch out";
   WriteProgram("old", plan, kernel);
   WriteProgram("new", plan, Edited(kernel, {"/ 3.0f", "* (1 / 3.0f)"}));

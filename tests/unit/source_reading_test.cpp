@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "clc/pointer_uses.hpp"
 #include "clc/variables.hpp"
 #include "fixtures/device/ptx.hpp"
 #include "gate/live/source_finder.hpp"
@@ -11,28 +10,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
-
-std::set<std::string> TypesOfDst(const std::string& body) {
-  return clc::TypesOfPointer(clc::Lex(body), "dst");
-}
-
-TEST(PointerUses, FollowCastsThroughOtherPointers) {
-  EXPECT_THAT(
-      TypesOfDst("dst = (global char*)dst + offset; dst += 4; global char* row = dst + i * n;"
-                 "*((global float*)(row + k)) = *(global int*)src;"),
-      ElementsAre("float"));
-  EXPECT_THAT(TypesOfDst("global half* out = (global half*)&dst[8]; vstore_half(x, 0, out);"),
-              ElementsAre("half"));
-}
-
-TEST(PointerUses, MissNoUseAsAnotherType) {
-  for (const char* use : {"dst[3] = 1;", "*dst = 1;", "store(dst);", "x = *(global int*)dst;",
-                          "*(global int*)f = 1;", "global uchar* b = (global uchar*)f; b[0] = 1;",
-                          "((global char*)f)[0] = 1;", "*(global char*)dst = 1;",
-                          "g = f + 1; ((global int*)g)[0] = 1;", "*(global int*)(n + f) = 1;"})
-    EXPECT_EQ(TypesOfDst(std::string("global float* f = (global float*)dst;") + use).size(), 2)
-        << use;
-}
 
 TEST(ProgramVariables, AreThoseThatOutliveALaunch) {
   EXPECT_THAT(clc::ProgramVariablesIn(
