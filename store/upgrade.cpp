@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -40,6 +41,17 @@ bool TellsOfWrongOutput(const Json& object, const char* key) {
          object[key].get_ref<const std::string&>().starts_with("wrong result: ");
 }
 
+// Release 0.1 guessed a buffer's type from its data wherever the parameter did not tell it.
+std::string DeclaredTypeOf(const Json& sample, size_t place) {
+  const Json& memory = sample.at("memories").at(place);
+  const std::string type = memory.at("type");
+  const bool is_declared = std::ranges::all_of(sample.at("arguments"), [&](const Json& argument) {
+    return argument.value("kind", "") != "memory" || argument.value("memory", size_t{0}) != place ||
+           argument.value("type", "") == type;
+  });
+  return is_declared || !memory.value("image", Json::array()).empty() ? type : "";
+}
+
 void UpgradeRecordingIndex(Json& index) {
   for (const char* key : {"flows", "second_flows"}) index.emplace(key, Json::array());
   index.emplace("is_flow_cut", false);
@@ -53,7 +65,8 @@ void UpgradeRecordingIndex(Json& index) {
   for (Json& use : index.at("uses")) {
     for (Json& sample : use.at("samples")) {
       sample.emplace("is_replay_wrong", TellsOfWrongOutput(sample, "obstacle"));
-      for (Json& memory : sample.at("memories")) memory.emplace("values", Json(memory.at("type")));
+      for (size_t place = 0; place < sample.at("memories").size(); ++place)
+        sample["memories"][place].emplace("values", DeclaredTypeOf(sample, place));
     }
   }
 }

@@ -95,6 +95,7 @@ add_executable(clgate_tests
   unit/tuning_outputs_test.cpp
   unit/turn_limit_test.cpp
   unit/turns_test.cpp
+  unit/upgrade_test.cpp
   unit/used_types_test.cpp
   unit/whole_time_test.cpp
   workload_files/answers_test.cpp
