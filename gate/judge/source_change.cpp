@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "clc/lexer.hpp"
+#include "clc/reach.hpp"
 #include "io/json_text.hpp"
 #include "io/pattern.hpp"
 #include "io/quantity.hpp"
@@ -20,6 +20,7 @@ constexpr size_t kLongestChangedLine = 160;
 std::vector<SourceLine> CodeLines(const std::string& source, const std::string& kernel) {
   static const Pattern kRecordedFolder("^programs/[0-9a-f]+/");
   const std::vector<clc::Token> all = clc::Lex(source);
+  const std::vector<bool> is_reached = clc::ReachedBy(kernel, all);
   std::vector<SourceLine> lines;
   std::string file = "line";
   uint64_t shift = 0;  // from a line of the source to the number that a #line gives it
@@ -36,8 +37,9 @@ std::vector<SourceLine> CodeLines(const std::string& source, const std::string& 
     const auto has = [&](std::string_view word) { return std::find(first, end, word) != end; };
     is_in_kernel =
         (has(kernel) && has("(")) || (is_in_kernel && !has("kernel") && !has("__kernel"));
-    lines.push_back(
-        {fmt::format("{}:{}", file, first->line + shift), clc::Spelling(line), is_in_kernel});
+    const auto marks = is_reached.begin() + (first - all.begin());
+    lines.push_back({fmt::format("{}:{}", file, first->line + shift), clc::Spelling(line),
+                     is_in_kernel, std::count(marks, marks + std::ssize(line), true) > 0});
   }
   return lines;
 }
@@ -75,7 +77,7 @@ std::vector<std::string> ChangedLines(const BothSides<SourceText>& sides,
     for (const auto& [side, verb] : {std::pair{1U, "is now"}, {0U, "was"}}) {
       for (const size_t i : own.at(side)) {
         SourceLine line = lines.at(side)[i];
-        if (line.is_in_kernel != is_in_kernel) continue;
+        if (!line.is_reached || line.is_in_kernel != is_in_kernel) continue;
         if (sides.at(side).find_origin && sentences.size() < kMostChangedLines)
           line = sides.at(side).find_origin(lines.at(side), i).value_or(line);
         const std::string sentence = fmt::format(

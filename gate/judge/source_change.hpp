@@ -10,6 +10,7 @@ struct SourceLine {
   std::string place;  // as "blur.cl:12"
   std::string text;   // without comments
   bool is_in_kernel = false;
+  bool is_reached = true;  // the kernel may depend on it
 };
 
 // Gives the line of the user's own files that one of a program's lines came from, if it can.
@@ -22,7 +23,7 @@ struct SourceText {
 };
 
 // A sentence for each line that only one of two sources has, up to a few, and then for the rest.
-// The lines of `kernel` come first.
+// The lines of `kernel` come first, and those that it cannot reach are left out.
 std::vector<std::string> ChangedLines(const BothSides<SourceText>& sides,
                                       const std::string& kernel);
 

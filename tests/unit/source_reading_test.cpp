@@ -32,6 +32,38 @@ TEST(StoredTypes, AreThoseOfGlobalMemory) {
               ElementsAre("", "float"));
 }
 
+TEST(ChangedLines, AreOnlyThoseThatTheKernelCanReach) {
+  const auto source = [](const std::string& n) {
+    std::string text = R"(#define OWN @
+#define OTHERS @
+#define CALL(f) f##_step()
+constant int table[2] = {@, 0};
+constant int unused[2] = {@, 0};
+typedef struct __attribute__((packed)) { int a[@]; } Item;
+int first_step() { return table[@]; }
+int helper() { return unused[@]; }
+kernel void other(global int* x) {
+#if @
+  *x = helper() + OTHERS + @;
+#endif
+}
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void slow(global Item* x) {
+  x->a[0] = CALL(first) + OWN + @;
+})";
+    for (size_t at = 0; (at = text.find('@')) != std::string::npos;) text.replace(at, 1, n);
+    return SourceText{text};
+  };
+  std::vector<std::string> places;
+  for (const std::string& line : ChangedLines({source("1"), source("2")}, "slow")) {
+    if (const size_t end = line.find(" is now"); end != std::string::npos)
+      places.push_back(line.substr(0, end));
+  }
+  EXPECT_THAT(places, ElementsAre("line:15", "line:1", "line:4", "line:6", "line:7"));
+  const std::string head = "#define KERNEL(name) kernel void name()\nKERNEL(slow) {\n";
+  EXPECT_THAT(ChangedLines({SourceText{head + "f(1);\n}"}, {head + "f(2);\n}"}}, "slow"),
+              ElementsAre("line:3 is now: f(2);", "line:3 was: f(1);"));
+}
+
 TEST(SourceFinder, NamesTheUsersLineOfASourceThatWasCutIntoWords) {
   const TemporaryFolder folder;
   WriteFile(folder.path() / "kernels.cpp",
