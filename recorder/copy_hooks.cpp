@@ -1,7 +1,7 @@
 // Logs the copies and fills that stay on the device.
 
 #include "recorder/boxes.hpp"
-#include "recorder/recorder.hpp"
+#include "recorder/write_hooks.hpp"
 
 namespace clgate::recorder {
 namespace {
@@ -13,23 +13,6 @@ size_t ColorBytes(cl_mem image) {
   return (ImageSizesOf(image).at(flow::kOrder) == CL_DEPTH ? 1 : 4) * sizeof(cl_float);
 }
 
-void LookAt(Recorder& recorder, cl_mem memory) {
-  recorder.flow().BeforeCommand(recorder.objects().PartOf(memory, {}).memory);
-}
-void LookAt(Recorder& /*recorder*/, auto /*other*/) {}
-
-// Like AfterCommand, for one that writes a buffer. What the host has put into watched memory must
-// be logged before the command can overwrite a part of it.
-template <auto kFunction, typename Observer>
-void AroundWrite(Table& table, Observer observer) {
-  AfterCommand<kFunction>(table, observer);
-  static const auto kLogging = table.*kFunction;
-  table.*kFunction = [](cl_command_queue queue, auto... rest) {
-    WithRecorder([&](Recorder& recorder) { (LookAt(recorder, rest), ...); });
-    return kLogging(queue, rest...);
-  };
-}
-
 void HookFills(Table& table) {
   AroundWrite<&Table::clEnqueueFillBuffer>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem buffer, const void* pattern,
@@ -37,13 +20,13 @@ void HookFills(Table& table) {
         recorder.flow().Fill(recorder.objects().PartOf(buffer, {0, offset, bytes}),
                              {static_cast<const char*>(pattern), length}, event);
       });
-  AfterCommand<&Table::clEnqueueFillImage>(
+  AroundWrite<&Table::clEnqueueFillImage>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem image, const void* color,
                 const size_t* origin, const size_t* region, auto...) {
         recorder.flow().Fill(recorder.objects().PartOf(image, ImageBoxOf(image, origin, region)),
                              {static_cast<const char*>(color), ColorBytes(image)}, event);
       });
-  AfterCommand<&Table::clEnqueueSVMMemFill>(
+  AroundWrite<&Table::clEnqueueSVMMemFill>(
       table, [](Recorder& recorder, cl_int, cl_event event, void* start, const void* pattern,
                 size_t length, size_t bytes, auto...) {
         recorder.flow().Fill(recorder.objects().SvmPartOf(start, bytes),
@@ -73,7 +56,7 @@ void HookCopies(Table& table) {
         NoteCopy(recorder, event, from, BoxOf(source, region, from_row, from_slice), to,
                  BoxOf(target, region, to_row, to_slice));
       });
-  AfterCommand<&Table::clEnqueueCopyImage>(
+  AroundWrite<&Table::clEnqueueCopyImage>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem from, cl_mem to,
                 const size_t* source, const size_t* target, const size_t* region, auto...) {
         NoteCopy(recorder, event, from, ImageBoxOf(from, source, region), to,
@@ -85,7 +68,7 @@ void HookCopies(Table& table) {
         const flow::Box pixels = ImageBoxOf(from, source, region);
         NoteCopy(recorder, event, from, pixels, to, {0, target, pixels.bytes()});
       });
-  AfterCommand<&Table::clEnqueueCopyBufferToImage>(
+  AroundWrite<&Table::clEnqueueCopyBufferToImage>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem from, cl_mem to, size_t source,
                 const size_t* target, const size_t* region, auto...) {
         const flow::Box pixels = ImageBoxOf(to, target, region);

@@ -1,7 +1,7 @@
 // Counts and logs the data that moves between the host and the device.
 
 #include "recorder/boxes.hpp"
-#include "recorder/recorder.hpp"
+#include "recorder/write_hooks.hpp"
 
 namespace clgate::recorder {
 namespace {
@@ -48,16 +48,25 @@ void NoteMap(Recorder& recorder, cl_map_flags flags, const Transfer& map) {
   if (map.is_blocking != CL_FALSE) recorder.NoteWait();
 }
 
+template <Count kDirection, auto kFunction, size_t kSize = 0, typename Observer>
+void HookTransfer(Table& table, Observer observer) {
+  if constexpr (kDirection == kBytesToDevice) {
+    AroundWrite<kFunction, kSize>(table, observer);
+  } else {
+    AfterCommand<kFunction>(table, observer);
+  }
+}
+
 template <Count kDirection, auto kBuffer, auto kBox, auto kImage>
 void HookDirection(Table& table) {
-  AfterCommand<kBuffer>(
+  HookTransfer<kDirection, kBuffer, 3>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem buffer, cl_bool is_blocking,
                 size_t offset, size_t bytes, const void* data, auto...) {
         NoteTransfer(recorder, kDirection,
                      {recorder.objects().PartOf(buffer, {0, offset, bytes}), HostBytes(data, bytes),
                       is_blocking, event});
       });
-  AfterCommand<kBox>(
+  HookTransfer<kDirection, kBox>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_mem buffer, cl_bool is_blocking,
                 const size_t* origin, const size_t* host_origin, const size_t* region, size_t row,
                 size_t slice, size_t host_row, size_t host_slice, const void* data, auto...) {
@@ -68,15 +77,16 @@ void HookDirection(Table& table) {
              is_blocking,
              event});
       });
-  AfterCommand<kImage>(table, [](Recorder& recorder, cl_int, cl_event event, cl_mem image,
-                                 cl_bool is_blocking, const size_t* origin, const size_t* region,
-                                 size_t row, size_t slice, const void* data, auto...) {
-    NoteTransfer(recorder, kDirection,
-                 {recorder.objects().PartOf(image, ImageBoxOf(image, origin, region)),
-                  {static_cast<const char*>(data), HostBoxOf(image, region, row, slice)},
-                  is_blocking,
-                  event});
-  });
+  HookTransfer<kDirection, kImage>(
+      table, [](Recorder& recorder, cl_int, cl_event event, cl_mem image, cl_bool is_blocking,
+                const size_t* origin, const size_t* region, size_t row, size_t slice,
+                const void* data, auto...) {
+        NoteTransfer(recorder, kDirection,
+                     {recorder.objects().PartOf(image, ImageBoxOf(image, origin, region)),
+                      {static_cast<const char*>(data), HostBoxOf(image, region, row, slice)},
+                      is_blocking,
+                      event});
+      });
 }
 
 void HookMaps(Table& table) {
@@ -121,7 +131,7 @@ void HookTransfers(Table& table) {
   HookDirection<kBytesFromDevice, &Table::clEnqueueReadBuffer, &Table::clEnqueueReadBufferRect,
                 &Table::clEnqueueReadImage>(table);
   HookMaps(table);
-  AfterCommand<&Table::clEnqueueSVMMemcpy>(
+  AroundWrite<&Table::clEnqueueSVMMemcpy>(
       table, [](Recorder& recorder, cl_int, cl_event event, cl_bool is_blocking, void* to,
                 const void* from, size_t bytes, auto...) {
         const Objects& objects = recorder.objects();

@@ -431,6 +431,33 @@ static void LateResult(void) {
   }
 }
 
+// Random numbers, which the host writes without a command unless OTHER is set.
+static void WriteInPlace(cl_int* host) {
+  for (int i = 0; getenv("OTHER") == NULL && i < kCount; ++i) host[i] = getpid() + i;
+}
+
+static void PartialWrite(void) {
+  cl_int* host = memset(aligned_alloc(4096, kBytes), 0, kBytes);
+  cl_mem in = clCreateBuffer(context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY, kBytes, host, NULL);
+  cl_mem out = Empty(0);
+  WriteInPlace(host);
+  Check(clEnqueueWriteBuffer(queue, in, CL_FALSE, 0, sizeof *host, numbers, 0, NULL, NULL));
+  Run(Triple("partial_write", in, out), kCount);
+  Print(out);
+}
+
+static void PartialFill(void) {
+  cl_int* in = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, kBytes, 0);
+  cl_mem out = Empty(0);
+  cl_kernel kernel = Triple("partial_fill", NULL, out);
+  Check(clSetKernelArgSVMPointer(kernel, 0, in));
+  WriteInPlace(in);
+  Check(clEnqueueSVMMemFill(queue, in, numbers, sizeof *in, sizeof *in, 0, NULL, NULL));
+  Check(clFinish(queue));
+  Run(kernel, kCount);
+  Print(out);
+}
+
 // It asked for no profiling, and must get none.
 static void Unprofiled(void) {
   cl_command_queue_properties properties = 0;
@@ -491,6 +518,8 @@ static const struct {
                  {"svm_pointers", SvmPointers},
                  {"usm", Usm},
                  {"late_result", LateResult},
+                 {"partial_write", PartialWrite},
+                 {"partial_fill", PartialFill},
                  {"unknown_buffer", UnknownBuffer},
                  {"image_over_buffer", ImageOverBuffer},
                  {"variables", Variables},

@@ -62,6 +62,15 @@ TEST_F(RecordedResult, InLargeZeroCopyMemoryIsSeenHoweverLateItComes) {
               Exits(3, "element 0 is 2, expected 1"));
 }
 
+TEST_F(RecordedResult, DependsOnWhatTheHostWroteInPlaceBeforeAPartialWrite) {
+  for (const char* feature : {"partial_write", "partial_fill"}) {
+    EXPECT_THAT(Shell("clgate gate features features --record --filter total/result --new-env "
+                      "OTHER=1 -- " +
+                      std::string(feature)),
+                Exits(4, "the base uploads 4096 bytes"));
+  }
+}
+
 TEST_F(RecordedResult, LettersInAStructAreNotTakenForFloats) {
   const std::string kernel =
       "typedef struct { char base[4]; } Word; kernel void spell(global Word* out) { Word w = "
