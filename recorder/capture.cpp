@@ -190,10 +190,11 @@ void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*n
         cl_event read = StartReading(queue_, piece, {}, part);
         if (read == nullptr) return MarkNotReplayable(kUnreadable);
         // The driver's thread may be in a destructor callback, which takes the mutex.
-        recorder.mutex().unlock();
-        DriverOf(read).clWaitForEvents(1, &read);
-        DriverOf(read).clReleaseEvent(read);
-        recorder.mutex().lock();
+        {
+          const Unlocked unlocked(recorder);
+          DriverOf(read).clWaitForEvents(1, &read);
+          DriverOf(read).clReleaseEvent(read);
+        }
         take(part);
       }
     });

@@ -95,6 +95,18 @@ void WithRecorder(Step step) noexcept {
   errno = cause;
 }
 
+// Lets other threads use the recorder for as long as it lives. Its mutex must be held just once.
+class Unlocked {
+ public:
+  explicit Unlocked(Recorder& recorder) : mutex_(recorder.mutex()) { mutex_.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { mutex_.lock(); }
+
+ private:
+  std::recursive_mutex& mutex_;
+};
+
 template <typename Result>
 bool Succeeded(Result result) {
   if constexpr (std::is_pointer_v<Result>) {
