@@ -16,16 +16,18 @@ using Table = cl_icd_dispatch;
 constexpr uint64_t kMostZeroed = 1024;
 constexpr std::array<cl_uint, 4> kZeros = {};
 
-// `fill` takes a queue of the recorder's own, which waits for nothing of the program's.
+// `fill` takes a queue of the recorder's own, which waits for nothing of the program's. That is on
+// the `owner`, for memory that the context's other devices may not reach.
 template <typename Fill>
-void Zero(cl_context context, Fill fill) {
+void Zero(cl_context context, Fill fill, cl_device_id owner = nullptr) {
   const Table& driver = DriverOf(context);
   std::vector<cl_device_id> devices(
       Info<cl_uint, &Table::clGetContextInfo>(context, CL_CONTEXT_NUM_DEVICES));
   if (devices.empty()) return;
   driver.clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
                           devices.data(), nullptr);
-  cl_command_queue queue = driver.clCreateCommandQueue(context, devices[0], 0, nullptr);
+  cl_command_queue queue =
+      driver.clCreateCommandQueue(context, owner != nullptr ? owner : devices[0], 0, nullptr);
   if (queue == nullptr) return;
   fill(queue);
   driver.clFinish(queue);
@@ -181,15 +183,14 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
         bytes, recorder.memory_use().Allocate(bytes, ThisThread()), memory, UsmCall::KindOfBlock()};
     is_zeroed = MayZero(recorder);
   });
-  // A block of USM may be out of reach for the context's other devices.
-  const bool is_in_reach =
-      UsmCall::KindOfBlock() != SvmBlock::Kind::kUsm ||
-      Info<cl_uint, &Table::clGetContextInfo>(context, CL_CONTEXT_NUM_DEVICES) == 1;
-  if (is_zeroed && is_in_reach)
-    Zero(context, [&](cl_command_queue queue) {
-      DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr,
-                                          nullptr);
-    });
+  if (is_zeroed)
+    Zero(
+        context,
+        [&](cl_command_queue queue) {
+          DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr,
+                                              nullptr);
+        },
+        UsmCall::OwnerOfBlock());
   if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 && memory)
     WithRecorder([&](Recorder& recorder) { recorder.flow().Watch(memory, block); });
   return block;

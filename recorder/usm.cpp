@@ -24,13 +24,19 @@ constexpr const char* kHostAlloc = "clHostMemAllocINTEL";
 constexpr std::array kAllocs = {"clDeviceMemAllocINTEL", "clSharedMemAllocINTEL"};
 constexpr std::array kFrees = {"clMemFreeINTEL", "clMemBlockingFreeINTEL"};
 
+// What a call needs to allocate a block or to free one.
+struct Management {
+  std::function<void*()> manage = {};
+  SvmBlock::Kind kind = SvmBlock::Kind::kUsm;
+  cl_device_id owner = nullptr;
+};
+
 // Goes through the hook of an SVM function, if this kind of run has one.
 template <auto kSvm, typename Object, typename... Argument>
-auto AsSvm(const char* name, std::function<void*()> manage, SvmBlock::Kind kind, Object object,
-           Argument... rest) {
+auto AsSvm(const char* name, Management block, Object object, Argument... rest) {
   const auto hook = HookedDriverOf(object).*kSvm;
   const bool is_hooked = hook != DriverOf(object).*kSvm;
-  const UsmCall call(object, name, std::move(manage), kind);
+  const UsmCall call(object, name, std::move(block.manage), block.kind, block.owner);
   return (is_hooked ? hook : DriverOf(object).*kSvm)(object, rest...);
 }
 
@@ -38,7 +44,7 @@ auto AsSvm(const char* name, std::function<void*()> manage, SvmBlock::Kind kind,
 template <auto kSvm, const char* const* kName>
 void HookTwin() {
   const std::remove_reference_t<decltype(Table().*kSvm)> hook = [](auto object, auto... rest) {
-    return AsSvm<kSvm>(*kName, {}, SvmBlock::Kind::kUsm, object, rest...);
+    return AsSvm<kSvm>(*kName, {}, object, rest...);
   };
   HookExtension(*kName, hook);
 }
@@ -46,8 +52,8 @@ void HookTwin() {
 cl_int Memset(cl_command_queue queue, void* start, cl_int value, size_t bytes, cl_uint count,
               const cl_event* waits, cl_event* event) {
   const auto pattern = static_cast<unsigned char>(value);
-  return AsSvm<&Table::clEnqueueSVMMemFill>(kMemset, {}, SvmBlock::Kind::kUsm, queue, start,
-                                            &pattern, sizeof pattern, bytes, count, waits, event);
+  return AsSvm<&Table::clEnqueueSVMMemFill>(kMemset, {}, queue, start, &pattern, sizeof pattern,
+                                            bytes, count, waits, event);
 }
 
 void* AllocateInHost(cl_context context, const cl_mem_properties_intel* properties, size_t bytes,
@@ -56,7 +62,7 @@ void* AllocateInHost(cl_context context, const cl_mem_properties_intel* properti
     return CallExtension(AllocateInHost, context, kHostAlloc, context, properties, bytes, alignment,
                          status);
   };
-  return AsSvm<&Table::clSVMAlloc>(kHostAlloc, allocate, SvmBlock::Kind::kHostUsm, context,
+  return AsSvm<&Table::clSVMAlloc>(kHostAlloc, {allocate, SvmBlock::Kind::kHostUsm}, context,
                                    cl_svm_mem_flags{CL_MEM_SVM_FINE_GRAIN_BUFFER}, bytes,
                                    alignment);
 }
@@ -69,9 +75,9 @@ void* AllocateOnDevice(cl_context context, cl_device_id device,
     return CallExtension(AllocateOnDevice<kIsShared>, context, kAllocs[kIsShared], context, device,
                          properties, bytes, alignment, status);
   };
-  return AsSvm<&Table::clSVMAlloc>(kAllocs[kIsShared], allocate, SvmBlock::Kind::kUsm, context,
-                                   cl_svm_mem_flags{kIsShared * CL_MEM_SVM_FINE_GRAIN_BUFFER},
-                                   bytes, alignment);
+  return AsSvm<&Table::clSVMAlloc>(
+      kAllocs[kIsShared], {allocate, SvmBlock::Kind::kUsm, device}, context,
+      cl_svm_mem_flags{kIsShared * CL_MEM_SVM_FINE_GRAIN_BUFFER}, bytes, alignment);
 }
 
 template <size_t kBlocks>
@@ -81,7 +87,7 @@ cl_int Free(cl_context context, void* block) {
     status = CallExtension(Free<kBlocks>, context, kFrees[kBlocks], context, block);
     return nullptr;
   };
-  AsSvm<&Table::clSVMFree>(kFrees[kBlocks], free, SvmBlock::Kind::kUsm, context, block);
+  AsSvm<&Table::clSVMFree>(kFrees[kBlocks], {free}, context, block);
   return status;
 }
 
@@ -93,10 +99,11 @@ void TakeExtension(const void* object, const char* name, Function*& entry) {
 }  // namespace
 
 UsmCall::UsmCall(const void* object, const char* name, std::function<void*()> manage,
-                 SvmBlock::Kind kind)
+                 SvmBlock::Kind kind, cl_device_id owner)
     : name_(name),
       manage_(std::move(manage)),
       kind_(kind),
+      owner_(owner),
       hooked_(&HookedDriverOf(object)),
       table_(DriverOf(object)),
       outer_(std::exchange(current_call, this)) {
@@ -116,6 +123,10 @@ UsmCall::~UsmCall() {
 
 SvmBlock::Kind UsmCall::KindOfBlock() {
   return current_call != nullptr ? current_call->kind_ : SvmBlock::Kind::kSvm;
+}
+
+cl_device_id UsmCall::OwnerOfBlock() {
+  return current_call != nullptr ? current_call->owner_ : nullptr;
 }
 
 const char* UsmCall::NameOr(const char* other) {
