@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <set>
 
 #include "protocol/messages.hpp"
 
@@ -12,8 +12,9 @@ namespace clgate {
 namespace {
 
 constexpr size_t kMagnitudeSamples = 4096;
-// Numbers whose last bits are 0 this many times in all are whole by design, and not by chance.
-constexpr int kLeastZeroBits = 32;
+// Rounding makes two numbers whole by chance once in 256 times, if that takes this many zeros in
+// the last bits of each.
+constexpr int kLeastZeroBits = 4;
 // A plain sum of a hundred thousand numbers can be this many steps from an exact one.
 constexpr double kMostStepsOfRounding = 40'000;
 
@@ -26,6 +27,11 @@ size_t FirstOtherByte(std::string_view a, std::string_view b, size_t from) {
   return from;
 }
 
+// The last bits that are 0 in a whole number of this magnitude.
+int ZeroBitsOf(double magnitude, const Scalar& scalar) {
+  return std::max(-std::ilogb(magnitude * scalar.epsilon()), 0);
+}
+
 }  // namespace
 
 double FloatTolerance::Of(const Scalar& scalar) const {
@@ -36,39 +42,52 @@ double FloatTolerance::Of(const Scalar& scalar) const {
 }
 
 ExpectedData::ExpectedData(std::string_view bytes, std::string_view type, FloatTolerance tolerance,
-                           const RoundingNoise& noise)
-    : bytes_(bytes), layout_(type) {
-  for (size_t member = 0; member < layout_.members().size(); ++member) {
-    Allowance& allowance = rules_.emplace_back(RuleOf(member, tolerance)).allowance;
-    if (member >= noise.size()) continue;
-    allowance = {std::max(allowance.relative, noise[member].relative),
-                 std::max(allowance.absolute, noise[member].absolute)};
-  }
+                           const RoundingNoise& noise, MayBeInteger may_be_integer)
+    : bytes_(bytes), layout_(type), may_be_integer_(std::move(may_be_integer)) {
+  for (size_t member = 0; member < layout_.members().size(); ++member)
+    rules_.push_back(
+        RuleOf(member, tolerance, member < noise.size() ? noise[member] : Allowance()));
 }
 
-// A value near 0 may be off by the tolerance's share of the lower quartile of the magnitudes. Each
-// counts once, since a huge sentinel would otherwise excuse everything.
-ExpectedData::Rule ExpectedData::RuleOf(size_t member, FloatTolerance tolerance) const {
+// A value near 0 may be off by the tolerance's share of the lower quartile of the magnitudes.
+ExpectedData::Rule ExpectedData::RuleOf(size_t member, FloatTolerance tolerance,
+                                        const Allowance& noise) const {
   const Scalar& scalar = layout_.ScalarOf(member);
   if (!scalar.is_floating()) return {};
-  std::set<double> magnitudes;
-  layout_.ForEachValue(member, bytes_.size(), kMagnitudeSamples, [&](size_t start) {
-    const double magnitude = std::abs(NumberAt(bytes_, start, scalar));
-    if (std::isfinite(magnitude) && magnitude >= scalar.least_normal())
-      magnitudes.insert(magnitude);
-  });
-  const double typical =
-      magnitudes.size() < 4 ? 0 : *std::next(magnitudes.begin(), std::ssize(magnitudes) / 4 - 1);
-  int zero_bits = 0;
-  bool is_whole = tolerance.stated == 0;
-  for (const double magnitude : magnitudes) {
-    is_whole &= magnitude == std::floor(magnitude);
-    zero_bits += std::max(-std::ilogb(magnitude * scalar.epsilon()), 0);
-  }
+  const std::vector<double> magnitudes =
+      layout_.DistinctMagnitudes(member, bytes_, kMagnitudeSamples);
+  const double typical = magnitudes.size() < 4 ? 0 : magnitudes[magnitudes.size() / 4 - 1];
   const double relative = tolerance.Of(scalar);
   // The smallest halves lie further apart than their size tells.
   const double absolute = std::max(relative * typical, scalar.least_normal() * scalar.epsilon());
-  return {{relative, absolute}, typical, is_whole && zero_bits >= kLeastZeroBits};
+  Rule rule{{std::max(relative, noise.relative), std::max(absolute, noise.absolute)}, typical};
+  if (tolerance.stated > 0 && !tolerance.keeps_counts_exact) return rule;
+
+  int zero_bits = 0;
+  bool are_whole = true;
+  for (const double magnitude : magnitudes) {
+    are_whole &= magnitude == std::floor(magnitude);
+    zero_bits += ZeroBitsOf(magnitude, scalar);
+  }
+  // Where chance may have made them whole, only measured rounding shows that they are no counts.
+  const bool has_noise = noise.relative > 0 || noise.absolute > 0;
+  rule.is_whole = are_whole && (zero_bits >= kLeastZeroBits || !has_noise);
+  // Among more values, chance makes more of them whole.
+  const size_t values = bytes_.size() / scalar.bytes;
+  rule.zero_bits_of_count = kLeastZeroBits + static_cast<int>(std::bit_width(values) / 2);
+  return rule;
+}
+
+bool ExpectedData::IsMiscounted(size_t member, double expected, double actual) const {
+  const Scalar& scalar = layout_.ScalarOf(member);
+  const Rule& rule = rules_[member];
+  const double size = std::max(std::abs(actual), std::abs(expected));
+  if (expected != std::floor(expected) || actual != std::floor(actual) ||
+      !(size * scalar.epsilon() < 1))
+    return false;
+  // A small difference of large numbers has no more fractions than they have.
+  return rule.is_whole ||
+         ZeroBitsOf(std::max(size, rule.typical), scalar) >= rule.zero_bits_of_count;
 }
 
 double ExpectedData::AllowedFor(const Value& value) const {
@@ -86,10 +105,12 @@ double ExpectedData::ExcessOf(const Value& value, double actual) const {
   if (actual == expected || (std::isnan(actual) && std::isnan(expected) && !may_hold_integers))
     return 0;
   const double size = std::max(std::abs(actual), std::abs(expected));
-  const bool is_miscounted =
-      rules_[value.member].is_whole && actual == std::floor(actual) && size * scalar.epsilon() < 1;
-  const bool may_be_integer = may_hold_integers && size < scalar.least_normal();
-  if (is_miscounted || may_be_integer || !std::isfinite(actual - expected)) return INFINITY;
+  const bool may_be_integer =
+      (may_hold_integers && size < scalar.least_normal()) ||
+      (may_be_integer_ && may_be_integer_(value.start, bytes_.substr(value.start, scalar.bytes)));
+  if (!std::isfinite(actual - expected) || may_be_integer ||
+      IsMiscounted(value.member, expected, actual))
+    return INFINITY;
   return std::abs(actual - expected) / AllowedFor(value);
 }
 
@@ -166,12 +187,17 @@ std::optional<Problem> ExpectedData::FaultIn(std::string_view actual,
                 MismatchText(describe(first), describe(worst), wrong,
                              bytes_.size() / layout_.stride() * layout_.values_per_element())};
   if (looks_like_rounding) fault.passing_relative = ToleranceText(needed);
-  if (layout_.is_bytes()) fault.passing_type = PassingTypeFor(actual);
+  fault.passing_type = PassingTypeFor(actual);
   if (!fault.passing_type.empty()) fault.untyped_buffer = buffer;
   return fault;
 }
 
 std::string ExpectedData::PassingTypeFor(std::string_view actual) const {
+  if (layout_.is_cast()) {
+    const std::string type(layout_.ScalarOf(0).name);
+    return ExpectedData(bytes_, type, {}).FirstDifference(actual) ? "" : type;
+  }
+  if (!layout_.is_bytes()) return "";
   for (const char* type : {"double", "float"}) {
     const ExpectedData typed(bytes_, std::string(worker::kCastPrefix) + type, {});
     if (!typed.FirstDifference(actual)) return type;

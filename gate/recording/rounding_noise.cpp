@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "io/quantile.hpp"
 #include "protocol/hash.hpp"
@@ -88,17 +87,10 @@ RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout) {
   for (size_t member = 0; member < most.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     if (!scalar.is_floating()) continue;
-    // Each counts once, and the top tenth not at all, since a huge sentinel would excuse
-    // everything.
-    std::set<double> magnitudes;
-    layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
-      const double value = NumberAt(plain, start, scalar);
-      if (std::isnormal(value)) magnitudes.insert(std::abs(value));
-    });
+    // The top tenth does not count, since a huge sentinel would excuse everything.
+    const std::vector<double> magnitudes = layout.DistinctMagnitudes(member, plain, kSampledValues);
     const double share = std::max(kMostNoise, 2 * kMargin * scalar.epsilon());
-    const double large =
-        magnitudes.empty() ? 0
-                           : *std::next(magnitudes.begin(), (std::ssize(magnitudes) - 1) * 9 / 10);
+    const double large = magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) * 9 / 10];
     most[member] = {share, share * large};
   }
   return most;

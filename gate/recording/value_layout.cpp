@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "protocol/messages.hpp"
 
@@ -44,6 +45,20 @@ void ValueLayout::ForEachValue(size_t member, size_t bytes, size_t most,
   const size_t step = (count / most) | 1U;  // odd, to meet every lane
   for (size_t i = 0; i < count; i += step)
     visit(i / starts.size() * by_byte_.size() + starts[i % starts.size()]);
+}
+
+std::vector<double> ValueLayout::DistinctMagnitudes(size_t member, std::string_view data,
+                                                    size_t most) const {
+  const Scalar& scalar = ScalarOf(member);
+  std::vector<double> magnitudes;
+  ForEachValue(member, data.size(), most, [&](size_t start) {
+    const double magnitude = std::abs(NumberAt(data, start, scalar));
+    if (std::isfinite(magnitude) && magnitude >= scalar.least_normal())
+      magnitudes.push_back(magnitude);
+  });
+  std::ranges::sort(magnitudes);
+  magnitudes.erase(std::unique(magnitudes.begin(), magnitudes.end()), magnitudes.end());
+  return magnitudes;
 }
 
 std::string ValueLayout::PlaceText(const Value& value) const {

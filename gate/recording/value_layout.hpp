@@ -32,6 +32,10 @@ class ValueLayout {
   void ForEachValue(size_t member, size_t bytes, size_t most,
                     const std::function<void(size_t start)>& visit) const;
 
+  // The magnitudes of about `most` of a member's floats, in rising order. Each counts once, so that
+  // a sentinel does not outweigh the rest. Only finite, normal numbers count.
+  std::vector<double> DistinctMagnitudes(size_t member, std::string_view data, size_t most) const;
+
   // As "[7]", "[7].s2" or "[7].weight".
   std::string PlaceText(const Value& value) const;
 

@@ -67,6 +67,38 @@ TEST(ExpectedValues, FailACountInFloatsThatIsOffByOne) {
   EXPECT_FALSE(Passes(counts, other, "float"));
 }
 
+TEST(ExpectedValues, FailASingleCountThatIsOffByOne) {
+  for (const float count : {200'000.0F, 1'000'000.0F, 8'000'000.0F})
+    EXPECT_FALSE(Passes<float>({count}, {count + 1}, "float")) << count;
+  EXPECT_FALSE(Passes<float>({5000}, {5001}, "float", {.is_of_program = true}));
+  EXPECT_FALSE(Passes<float>({0.3F, 200'000}, {0.3F, 200'001}, "float"));
+  EXPECT_FALSE(Passes<float>({200'000}, {200'001}, "float", {}, {{1e-4}}));
+}
+
+TEST(ExpectedValues, PassASumThatIsWholeByChance) {
+  EXPECT_TRUE(Passes<float>({200'000}, {200'000.5F}, "float"));
+  EXPECT_TRUE(Passes<float>({0.3F, 5'000'000}, {0.3F, 5'000'001}, "float"));
+  EXPECT_TRUE(Passes<float>({5'000'000}, {5'000'001}, "float", {}, {{1e-6}}));
+  EXPECT_TRUE(Passes<float>({2e7F}, {2e7F + 2}, "float"));
+}
+
+TEST(ExpectedValues, SuggestTheTypeThatPassesAnUnderflowInCastBytes) {
+  const std::string wanted = DataOf<float>({1, 2, 3, 4, 1e-40F});
+  const ExpectedData expected(wanted, "cast float", {});
+  EXPECT_EQ(expected.FaultIn(DataOf<float>({1, 2, 3, 4, 0}), "out").value().passing_type, "float");
+  EXPECT_EQ(expected.FaultIn(DataOf<float>({1, 2, 3, 5, 0}), "out").value().passing_type, "");
+}
+
+TEST(ExpectedValues, IgnoreEveryByteOfPaddingAndNoOther) {
+  // A char, 3 bytes of padding, an int, a short, and 2 more bytes of padding.
+  const std::string wanted(24, 'a');
+  const ExpectedData expected(wanted, R"({"c":"char","i":"int","s":"short"})", {});
+  std::string counts;
+  for (size_t at = 0; at < wanted.size(); ++at)
+    counts += expected.FirstDifference(std::string(wanted).replace(at, 1, "b")) ? 'x' : '.';
+  EXPECT_EQ(counts, "x...xxxxxx..x...xxxxxx..");
+}
+
 TEST(ExpectedValues, SuggestAToleranceOnlyForRounding) {
   const std::string wanted = DataOf<float>({1.5F});
   const ExpectedData expected(wanted, "float", {});
