@@ -8,15 +8,19 @@
 namespace clgate {
 namespace {
 
-// A replay checks declared integers by itself, and any output whose order may vary.
+// Integers of one declared type, which a replay compares just as the gate would.
+bool HoldsPlainIntegers(const MemoryRecord& memory) {
+  const ValueLayout layout(memory.values);
+  return memory.values == memory.type && !layout.has_floats() && !layout.is_bytes();
+}
+
+// A replay checks plain integers by itself, and any output whose order may vary.
 bool IsComparedHere(const LaunchRecord& launch) {
+  const auto is_left_to_replay = [](const MemoryRecord& memory) {
+    return !memory.is_checked || HoldsPlainIntegers(memory);
+  };
   return !launch.ignores_order && launch.check_fault.empty() &&
-         std::ranges::any_of(launch.memories, [](const MemoryRecord& memory) {
-           const ValueLayout layout(memory.values);
-           return memory.is_checked &&
-                  (layout.has_floats() || layout.is_bytes() || layout.members().size() > 1 ||
-                   memory.values != memory.type);
-         });
+         !std::ranges::all_of(launch.memories, is_left_to_replay);
 }
 
 LaunchRecord Unchecked(LaunchRecord launch) {
