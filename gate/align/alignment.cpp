@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "gate/align/counterpart.hpp"
-#include "gate/align/launch_trials.hpp"
+#include "gate/align/launch_pairs.hpp"
 #include "gate/align/sample_pairs.hpp"
 #include "gate/align/stated_types.hpp"
 #include "gate/align/use_pairs.hpp"
@@ -50,21 +50,6 @@ bool DifferInUnkeptLaunches(const UseRecord& base, const UseRecord& next) {
          std::ranges::equal(base.samples, next.samples, IsSameCall);
 }
 
-// A kept launch of the base, and the new side's that should do the same work.
-struct LaunchPair {
-  LaunchRecord base, own;
-  LaunchRecord timed;  // as the new side will replay it
-  // Only a replay of `timed` can tell whether the edited kernel is right.
-  bool needs_replay = false;
-  std::optional<Problem> failure = {};  // of that replay
-  bool has_other_call = false;          // the kernel is right, and the host asks it for other work
-};
-
-struct UsePair {
-  size_t base, next;
-  std::vector<LaunchPair> launches = {};
-};
-
 class Aligner {
  public:
   Aligner(const Recording& base, const Recording& next, const Policy& policy,
@@ -86,12 +71,13 @@ class Aligner {
     const std::vector<std::optional<size_t>> places = PairUses(base_, result_.next, data_);
     has_lone_uses_ =
         places.size() != base_.uses.size() || std::ranges::any_of(places, std::logical_not<>());
+    LaunchPairer pairer(result_.base, result_.next, policy_, run_alike_, has_lone_uses_);
     std::vector<UsePair> pairs;
     for (size_t use = 0; use < places.size(); ++use) {
       if (const std::optional<size_t> place = places[use])
-        pairs.push_back(PairLaunches(*place, use));
+        pairs.push_back(pairer.PairLaunches(*place, use));
     }
-    Replay(pairs);
+    pairer.Replay(pairs, start_replays_);
     std::erase_if(pairs, [&](const UsePair& pair) { return DoesOtherWork(pair); });
     for (const UsePair& pair : pairs) AlignUses(pair);
     ThinLoneUses(pairs);
@@ -100,81 +86,6 @@ class Aligner {
   }
 
  private:
-  UsePair PairLaunches(size_t base, size_t next) {
-    UsePair pair{base, next};
-    UseRecord& old = result_.base.uses[base];
-    const UseRecord& own = result_.next.uses[next];
-    if (old.samples.empty() || own.samples.empty()) return pair;
-    const std::vector<std::optional<size_t>> places = PairSamples(old, own, data_);
-    for (size_t i = 0; i < places.size(); ++i) {
-      if (const std::optional<size_t> place = places[i])
-        pair.launches.push_back(HoldToBase(old, old.samples[i], own.samples[*place]));
-    }
-    return pair;
-  }
-
-  LaunchPair HoldToBase(const UseRecord& use, LaunchRecord old, LaunchRecord own) const {
-    own.ordinal = old.ordinal;
-    // The totals must sum the same kernels.
-    if (!old.not_replayable_reason.empty()) own.not_replayable_reason = old.not_replayable_reason;
-    const DataComparer data(result_.next, ToleranceOf(use, policy_));
-    const Counterparts launches(old, own, data);
-    if (!own.not_replayable_reason.empty() || IsAccepted(use, old) ||
-        !launches.LostOutput().empty())
-      return {old, own, own};
-    const LaunchRecord on_base_data = launches.OnBaseData(/*takes_base_call=*/false);
-    const bool is_unedited = run_alike_ && old.program.id == own.program.id;
-    if (is_unedited && (old.uses_atomics || !old.check_fault.empty()) &&
-        ReplayKey(on_base_data) == ReplayKey(old)) {
-      // Its output may vary by chance, and the same launch needs no check.
-      old.check_fault.clear();
-      for (MemoryRecord& memory : old.memories) memory.is_checked = false;
-      LaunchRecord same = old;
-      same.replayed_ns = own.replayed_ns;
-      return {old, own, same};
-    }
-    // Beside kernels that have come or gone, the same output from other inputs is other work.
-    if (launches.HaveSameOutputs() && !HasChance(old) &&
-        (is_unedited || !has_lone_uses_ || launches.HaveSameInputs()))
-      return {old, own, own};
-    const bool is_same_call = IsSameCall(on_base_data, old);
-    if (is_unedited && !is_same_call && !HasChance(old))
-      return {.base = old, .own = own, .timed = own, .has_other_call = true};
-    return {old, own, on_base_data, /*needs_replay=*/!is_unedited || !is_same_call};
-  }
-
-  // Replays each launch that needs it. One that fails with other values or sizes than the base's is
-  // tried with those too, which tells the kernel's fault from the host's.
-  void Replay(std::vector<UsePair>& pairs) {
-    std::vector<LaunchTrial> trials, retrials;
-    std::vector<LaunchPair*> tried, retried;
-    for (UsePair& pair : pairs) {
-      const UseRecord& use = base_.uses[pair.base];
-      for (LaunchPair& launch : pair.launches) {
-        if (!launch.needs_replay) continue;
-        trials.push_back({use.kernel, launch.base, launch.timed, {ToleranceOf(use, policy_)}});
-        tried.push_back(&launch);
-      }
-    }
-    RunTrials(trials, result_.next.blobs, start_replays_);
-    for (size_t i = 0; i < trials.size(); ++i) {
-      LaunchPair& launch = *tried[i];
-      launch.failure = trials[i].failure;
-      launch.timed = launch.failure ? launch.own : trials[i].own;
-      if (!launch.failure) continue;
-      const LaunchRecord with_base_call =
-          Counterparts(launch.base, launch.own, data_).OnBaseData(/*takes_base_call=*/true);
-      if (ReplayKey(with_base_call) == ReplayKey(trials[i].own)) continue;
-      retrials.push_back({trials[i].kernel, launch.base, with_base_call, trials[i].tolerance});
-      retried.push_back(&launch);
-    }
-    RunTrials(retrials, result_.next.blobs, start_replays_);
-    for (size_t i = 0; i < retrials.size(); ++i) {
-      retried[i]->has_other_call = !retrials[i].failure;
-      if (!retrials[i].failure) retried[i]->failure.reset();
-    }
-  }
-
   // A kernel may keep its name when it is fused or split, or when its range is cut into parts.
   bool DoesOtherWork(const UsePair& pair) const {
     if (pair.launches.empty() || !result_.result.is_confirmed[pair.base]) return false;
@@ -211,7 +122,7 @@ class Aligner {
       PutIn(old, launch.base);
       PutIn(own, launch.timed);
     }
-    if (has_failed || IsAccepted(old, old.samples[0])) return;
+    if (has_failed || IsAcceptedAsChanged(old, old.samples[0], policy_)) return;
     if (old.device != own.device &&
         !(old.device == base_.Device() && own.device == next_.Device())) {
       Note(old, old.samples[0],
@@ -232,7 +143,7 @@ class Aligner {
       return {{own.not_replayable_reason, Status::kBroken, false, {{Problem::Kind::kWrongOutput}}}};
     if (!own.not_replayable_reason.empty())
       return {{"it cannot be replayed now: " + own.not_replayable_reason, Status::kMissing}};
-    if (IsAccepted(base_.uses[pair.base], old))
+    if (IsAcceptedAsChanged(base_.uses[pair.base], old, policy_))
       return {{"its output is not held to the base's, since it is accepted as changed",
                Status::kAccepted}};
     const Counterparts launches(old, own, data_);
@@ -292,11 +203,6 @@ class Aligner {
     });
   }
 
-  bool IsAccepted(const UseRecord& use, const LaunchRecord& sample) const {
-    return policy_.For(CaseNameOf(use, sample)).may_be_changed ||
-           policy_.For(CaseNameOf(use, use.samples[0])).may_be_changed;
-  }
-
   void Note(const UseRecord& use, const LaunchRecord& sample, LaunchFinding finding) {
     result_.findings[CaseNameOf(use, sample)] = std::move(finding);
   }
@@ -309,7 +215,8 @@ class Aligner {
       last_numbers[use.kernel] = std::max(last_numbers[use.kernel], use.number);
       if (std::ranges::count(pairs, place, &UsePair::base) > 0) continue;
       Thin(use);
-      if (result_.result.bytes > 0 || use.samples.empty() || IsAccepted(use, use.samples[0]) ||
+      if (result_.result.bytes > 0 || use.samples.empty() ||
+          IsAcceptedAsChanged(use, use.samples[0], policy_) ||
           policy_.For(CaseNameOf(use, use.samples[0])).may_be_removed)
         continue;
       Note(use, use.samples[0],
