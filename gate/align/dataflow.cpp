@@ -3,17 +3,14 @@
 #include <algorithm>
 
 #include "gate/align/byte_ranges.hpp"
+#include "gate/align/memory_types.hpp"
 #include "protocol/hash.hpp"
-#include "protocol/messages.hpp"
 
 namespace clgate {
 namespace {
 
 using flow::Box;
 using flow::Operand;
-
-// A memory with more counts as one part, which keeps a loop over its slots from taking long.
-constexpr size_t kMostTypedParts = 64;
 
 // Stands for all program-scope variables, which any kernel of such a program may read and write.
 constexpr uint64_t kVariables = UINT64_MAX;
@@ -35,20 +32,6 @@ uint64_t HashOfPlace(const Box& box) {
 
 bool IsMemory(const Operand& operand) {
   return operand.kind == Operand::Kind::kMemory || operand.kind == Operand::Kind::kIndirect;
-}
-
-// Whether a box starts at one of the structs that lie from `first` on, and has no gaps.
-bool HoldsWholeStructs(const Box& box, uint64_t first, const std::string& type) {
-  const size_t stride = ValueLayout(type).stride();
-  return box.is_contiguous() && box.offset >= first && (box.offset - first) % stride == 0;
-}
-
-// Null for a sample that could not be replayed.
-const MemoryRecord* MemoryOf(const LaunchRecord& sample, size_t operand) {
-  if (operand >= sample.arguments.size() ||
-      sample.arguments[operand].memory >= sample.memories.size())
-    return nullptr;
-  return &sample.memories[sample.arguments[operand].memory];
 }
 
 }  // namespace
@@ -89,28 +72,7 @@ class Dataflow::Tracer {
     Influences influences = {};
     std::string_view uploaded = {};  // the digest of the last upload
     ByteRanges written = {};
-    std::map<std::pair<uint64_t, uint64_t>, std::string> types = {};  // by start and end
-
-    // None where its parts have several types.
-    std::string TypeOf(const Box& box) const {
-      std::set<std::string> found;
-      for (const auto& [range, type] : types) {
-        if (range.first >= box.end() || box.offset >= range.second) continue;
-        found.insert(type.starts_with('{') && !HoldsWholeStructs(box, range.first, type) ? ""
-                                                                                         : type);
-      }
-      return found.size() == 1 ? *found.begin() : "";
-    }
-
-    void SetType(const Box& box, const std::string& type) {
-      std::erase_if(types, [&](const auto& entry) {
-        return entry.first.first >= box.offset && entry.first.second <= box.end();
-      });
-      const std::string scalar =
-          type.starts_with('{') ? type : type.substr(0, type.find_first_of("123468"));
-      if (scalar.empty() || TypeOf(box) != scalar) types[{box.offset, box.end()}] = scalar;
-      if (types.size() > kMostTypedParts) types = {{{0, bytes}, TypeOf({.row_bytes = bytes})}};
-    }
+    MemoryTypes types = {};
   };
 
   // `source` is a hash of the data, and `link` one of its kind.
@@ -125,6 +87,7 @@ class Dataflow::Tracer {
     memory.writer = Combined(step.kind, link);
     memory.influences |= influences;
     memory.written.Add(step.box());
+    if (step.kind == flow::Step::Kind::kUpload) memory.types.NoteUpload(step.box(), step.content);
   }
 
   void Upload(const flow::Step& step) {
@@ -144,19 +107,19 @@ class Dataflow::Tracer {
               ? Hash(step.digest)
               : Combined(download.lineage, HashOfPlace(download.box)),
           0, download.influences);
-    memories_[step.box().memory].SetType(step.box(), download.type);
+    memories_[step.box().memory].types.NoteCopy(step.box(), download.type);
   }
 
   void Copy(const flow::Step& step) {
     const Box& from = step.operands[1].box;
     const MemoryState& source = memories_[from.memory];
     NoteUnwritten(Combined(step.kind), from);
-    const std::string type = source.TypeOf(from);
+    const std::string type = source.types.Of(from);
     Influences influences = source.influences;
     influences.is_computed = true;
     result_.links_.insert(Combined(step.kind, source.writer));
     Write(step, Combined(source.lineage, HashOfPlace(from)), 0, influences);
-    memories_[step.box().memory].SetType(step.box(), type);
+    memories_[step.box().memory].types.NoteCopy(step.box(), type);
   }
 
   void Arrive(const flow::Step& step, const MemoryState& memory) {
@@ -168,10 +131,12 @@ class Dataflow::Tracer {
     result_.links_.insert(Combined(flow::Step::Kind::kDownload, memory.writer));
     downloaded_[step.digest] = result_.downloads_.size();
     result_.downloads_.push_back({index_, step.box(), step.host, std::string(step.digest),
-                                  step.content, memory.TypeOf(step.box()), memory.lineage,
+                                  step.content, memory.types.Of(step.box()), memory.lineage,
                                   memory.influences, step.kind == flow::Step::Kind::kView,
                                   step.kind == flow::Step::Kind::kView &&
                                       !threads_[step.box().memory].contains(step.thread)});
+    result_.downloads_.back().may_be_integer =
+        memory.types.IntegersIn(step.box(), result_.recording());
   }
 
   void Launch(const flow::Step& step) {
@@ -220,23 +185,8 @@ class Dataflow::Tracer {
       memory.writer = Combined(kernel, i);
       memory.influences |= influences;
       memory.written.Add(box);
-      // A guess from a kernel that may only read the memory must not replace its writer's type.
-      const std::string type = TypeOf(use, i);
-      const bool is_doubtful = type.starts_with(worker::kCastPrefix) && !IsSeenToWrite(*use, i);
-      memory.SetType(box, is_doubtful && memory.TypeOf(box) != type ? "" : type);
+      memory.types.NoteLaunch(box, use, i);
     }
-  }
-
-  static bool IsSeenToWrite(const UseRecord& use, size_t operand) {
-    return std::ranges::any_of(use.samples, [&](const LaunchRecord& sample) {
-      const MemoryRecord* const memory = MemoryOf(sample, operand);
-      return memory != nullptr && memory->is_written();
-    });
-  }
-
-  static std::string TypeOf(const UseRecord* use, size_t operand) {
-    const MemoryRecord* const memory = use != nullptr ? MemoryOf(FirstOf(*use), operand) : nullptr;
-    return memory != nullptr ? memory->values : "";
   }
 
   const Influences& InfluencesOf(const UseRecord& use) {
@@ -308,11 +258,10 @@ bool Dataflow::Writes(const flow::Step& step, size_t operand) const {
     return operand == 0 && step.kind > flow::Step::Kind::kImport && !step.is_download();
   const UseRecord* const use = UseOf(step);
   if (!IsMemory(step.operands[operand])) return false;
-  if (use == nullptr || use->samples.empty()) return true;
+  if (use == nullptr || use->samples.empty() || IsSeenToWrite(*use, operand)) return true;
   return std::ranges::any_of(use->samples, [&](const LaunchRecord& sample) {
     const MemoryRecord* const memory = MemoryOf(sample, operand);
-    return memory == nullptr || memory->is_written() ||
-           (!memory->is_read_only && use->samples.size() < use->launches);
+    return memory == nullptr || (!memory->is_read_only && use->samples.size() < use->launches);
   });
 }
 

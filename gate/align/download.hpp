@@ -34,6 +34,11 @@ struct Download {
   bool is_by_chance = false;  // a view at the wait of a thread that does not use the memory
   size_t position = 0;        // among the downloads of its run
   RoundingNoise noise = {};   // where that has been measured
+  MayBeInteger may_be_integer = {};
+
+  ExpectedData Expected(FloatTolerance tolerance) const {
+    return {content, type, tolerance, noise, may_be_integer};
+  }
 };
 
 }  // namespace clgate

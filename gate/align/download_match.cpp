@@ -33,7 +33,7 @@ class Matcher {
     for (const Download& wanted : base_) {
       const Download& given = next_.at(wanted.position);
       if (wanted.digest != given.digest) {
-        const ExpectedData expected = Expected(wanted);
+        const ExpectedData expected = wanted.Expected(tolerance_);
         if (wanted.content.empty() || given.content.empty() ||
             expected.FirstDifference(given.content)) {
           result_.mismatch = MismatchOf(wanted, given);
@@ -69,10 +69,6 @@ class Matcher {
   }
 
  private:
-  ExpectedData Expected(const Download& wanted) const {
-    return {wanted.content, wanted.type, tolerance_, wanted.noise};
-  }
-
   void NoteInexact(const ExpectedData& expected) {
     result_.widest_tolerance = std::max(result_.widest_tolerance, expected.widest_relative());
   }
@@ -109,7 +105,7 @@ class Matcher {
   // Takes pieces that give the download's data. Those of one memory must keep their distances.
   bool MatchByData(const Download& wanted) {
     if (wanted.content.empty()) return false;
-    const ExpectedData expected = Expected(wanted);
+    const ExpectedData expected = wanted.Expected(tolerance_);
     std::map<uint64_t, uint64_t> shifts;  // by memory, from an offset of the base to its own
     std::set<size_t> steps;
     size_t done = 0;
@@ -187,7 +183,7 @@ class Matcher {
       return {ValueLayout(wanted.type).has_floats() ? Mismatch::Kind::kNotKept
                                                     : Mismatch::Kind::kOtherData,
               wanted.step, given.step};
-    const ExpectedData expected = Expected(wanted);
+    const ExpectedData expected = wanted.Expected(tolerance_);
     const std::optional<size_t> place = expected.FirstDifference(given.content);
     return {Mismatch::Kind::kOtherData, wanted.step, given.step,
             place ? expected.DifferenceText(given.content, *place) : ""};
