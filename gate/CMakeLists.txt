@@ -31,7 +31,7 @@ clgate_add_layer(clgate_gate align
   USES model recording
   SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
     download_match.cpp download_order.cpp launch_pairs.cpp launch_trials.cpp memory_types.cpp
-    randomness.cpp result.cpp sample_pairs.cpp stated_types.cpp
+    randomness.cpp result.cpp result_matcher.cpp sample_pairs.cpp stated_types.cpp
     unchecked_kernels.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording

@@ -83,6 +83,7 @@ add_executable(clgate_tests
   unit/launch_sampling_test.cpp
   unit/ranking_test.cpp
   unit/recorded_noise_test.cpp
+  unit/result_types_test.cpp
   unit/same_code_test.cpp
   unit/sampling_test.cpp
   unit/setup_test.cpp

@@ -76,6 +76,24 @@ std::string DetailText(const flow::Step& base, const flow::Step& next) {
                                   : "on other buffers, or in another order";
 }
 
+// For two steps that read alike: whether their data or values differ, and none that is known to be
+// an integer.
+bool MayDifferInFloats(const Dataflow& side, const flow::Step& base, const flow::Step& next) {
+  if (base.kind != flow::Step::Kind::kLaunch)
+    return base.digest != next.digest || base.operands[0].value != next.operands[0].value;
+  const UseRecord* const use = side.UseOf(base);
+  if (use == nullptr || base.sizes != next.sizes || base.operands.size() != next.operands.size())
+    return false;
+  const std::vector<ArgumentRecord>& arguments = FirstOf(*use).arguments;
+  bool differs = false;
+  for (size_t i = 0; i < std::min(base.operands.size(), arguments.size()); ++i) {
+    if (base.operands[i].value == next.operands[i].value) continue;
+    if (!arguments[i].type.empty() && !ValueLayout(arguments[i].type).has_floats()) return false;
+    differs = true;
+  }
+  return differs;
+}
+
 bool HaveSameSizesAndValues(const flow::Step& first, const flow::Step& second) {
   const auto are_alike = [](const Operand& a, const Operand& b) {
     return a.value == b.value && a.box.bytes() == b.box.bytes();
@@ -153,6 +171,8 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
   if (own == added.end() || (own != added.begin() && IsLoneKernel(next, added.front(), base)))
     own = added.begin();
   std::string now = own == added.end() ? "does not" : ActionText(next, *own);
+  const bool has_other_floats =
+      now == before && MayDifferInFloats(base, base.flow()[lost.front()], next.flow()[*own]);
   if (now == before) now = "does so " + DetailText(base.flow()[lost.front()], next.flow()[*own]);
   const std::string place = lost.empty()
                                 ? "the new side also " + now
@@ -164,7 +184,7 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
       KernelOf(base, lost.front()) == KernelOf(next, *own))
     return {Culprit::kEditedLaunch,
             "The sides first part at a launch from an edited program: " + place};
-  return {Culprit::kHost, "The host differs first: " + place};
+  return {Culprit::kHost, "The host differs first: " + place, has_other_floats};
 }
 
 std::string Worded(const Dataflow& base, const Mismatch& mismatch) {

@@ -16,6 +16,7 @@ struct Divergence {
 
   Culprit culprit;
   std::string text;  // a sentence, which quotes no value of the program's
+  bool may_be_rounding = culprit != Culprit::kHost;  // or the host gives only other floats
 };
 
 // Among the steps behind the mismatched download.

@@ -8,6 +8,7 @@
 #include "gate/align/commands_replay.hpp"
 #include "gate/align/divergence.hpp"
 #include "gate/align/download_order.hpp"
+#include "gate/align/result_matcher.hpp"
 #include "gate/align/unchecked_kernels.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
@@ -68,11 +69,13 @@ class ResultComparer {
         base_(base, first_, rules_),
         next_(next, own_, rules_),
         reaches_host_(base_.UsesBehind(base_.downloads())),
-        tolerance_{ToleranceOfResult(policy)},
-        may_round_otherwise_(
-            !run_alike || !std::ranges::includes(base_.configurations(), next_.configurations())),
-        is_by_position_(HasOneThread(first_) && HasOneThread(own_) &&
-                        AreFetchedAlike(base_.downloads(), next_.downloads())) {}
+        matcher_(
+            base_, next_, randomness_, start_replays,
+            {.tolerance = {ToleranceOfResult(policy)},
+             .may_round_otherwise = !run_alike || !std::ranges::includes(base_.configurations(),
+                                                                         next_.configurations()),
+             .is_by_position = HasOneThread(first_) && HasOneThread(own_) &&
+                               AreFetchedAlike(base_.downloads(), next_.downloads())}) {}
 
   // Whether another order of the random uploads could give another answer.
   bool has_doubtful_order() const { return randomness_.has_doubtful_order(); }
@@ -89,7 +92,7 @@ class ResultComparer {
     const std::vector<bool> is_doubtful = base_.UsesBehind(by_flow_);
     for (size_t use = 0; use < is_doubtful.size(); ++use)
       result_.is_confirmed[use] = result_.is_confirmed[use] && !is_doubtful[use];
-    result_.is_within_launch_tolerance = !is_tolerance_widened_;
+    result_.is_within_launch_tolerance = !matcher_.is_tolerance_widened();
     result_.finding = failure.value_or(Success());
     return std::move(result_);
   }
@@ -165,8 +168,9 @@ class ResultComparer {
             wanted, [&](const Download& download) { return download.box.memory == memory; });
         continue;
       }
-      if (const auto mismatch = MatchData(Only(wanted, is_steady), next_.downloads()))
-        return Differs(*mismatch);
+      const Downloads steady = Only(wanted, is_steady);
+      if (const auto mismatch = MatchData(steady, next_.downloads()))
+        return DiffersInData(*mismatch, steady, next_.downloads());
       if (std::optional<LaunchFinding> failure =
               CompareVarying(Only(wanted, std::not_fn(is_steady))))
         return failure;
@@ -198,7 +202,7 @@ class ResultComparer {
       return download.influences.is_random && !download.influences.is_unstable;
     };
     const Downloads random = Only(open, can_be_replayed);
-    if (!random.empty() && (may_round_otherwise_ || MatchFlow(open).mismatch)) {
+    if (!random.empty() && (matcher_.rules().may_round_otherwise || MatchFlow(open).mismatch)) {
       const CommandsReplay replay(next_, base_, randomness_, start_replays_);
       const std::optional<Mismatch> mismatch =
           replay.fault().empty() ? MatchData(random, replay.downloads()) : std::nullopt;
@@ -208,7 +212,8 @@ class ResultComparer {
         has_replayed_ = true;
         open = Only(open, std::not_fn(can_be_replayed));
       } else if (randomness_.has_steady_launches() && ReplayGives(base_, random)) {
-        return Differs(*mismatch, "on the base's random inputs, ");
+        return DiffersInData(*mismatch, random, replay.downloads(),
+                             "on the base's random inputs, ");
       }
     }
     by_flow_ = open;
@@ -227,13 +232,8 @@ class ResultComparer {
                                    : "Its log of commands is cut short"));
   }
 
-  DownloadMatch Match(const Downloads& wanted, const Downloads& given,
-                      FloatTolerance tolerance) const {
-    return (is_by_position_ ? MatchByPosition : MatchDownloads)(wanted, given, tolerance);
-  }
-
   DownloadMatch MatchFlow(const Downloads& wanted) const {
-    return Match(ByLineage(wanted), ByLineage(next_.downloads()), {});
+    return matcher_.Match(ByLineage(wanted), ByLineage(next_.downloads()), {});
   }
 
   // Whether the same commands have led to these downloads in the base's second run.
@@ -260,33 +260,12 @@ class ResultComparer {
     const CommandsReplay replay(side, base_, randomness_, start_replays_);
     return replay.fault().empty() &&
            !MatchDownloads(wanted, replay.downloads(),
-                           {std::max(tolerance_.stated, widest_tolerance_)})
+                           {std::max(matcher_.rules().tolerance.stated, widest_tolerance_)})
                 .mismatch;
   }
 
-  // A result gets the tolerance of a whole program only if a kernel may round in another way, and
-  // no command of the host differs before that. Then the base's own rounding noise counts too.
-  DownloadMatch MatchWithinTolerance(Downloads wanted, const Downloads& given) {
-    DownloadMatch match = Match(wanted, given, tolerance_);
-    if (!match.mismatch || !may_round_otherwise_ ||
-        FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
-      return match;
-    const FloatTolerance wider{tolerance_.stated, /*is_of_program=*/true};
-    match = Match(wanted, given, wider);
-    if (match.mismatch && tolerance_.stated == 0) {
-      for (Download& download : wanted)
-        download.noise = MostNoiseIn(download.content, ValueLayout(download.type));
-      if (Match(wanted, given, wider).mismatch) return match;
-      if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
-      for (Download& download : wanted) download.noise = (*noise_)[download.step];
-      match = Match(wanted, given, wider);
-    }
-    is_tolerance_widened_ |= !match.mismatch;
-    return match;
-  }
-
   std::optional<Mismatch> MatchData(const Downloads& wanted, const Downloads& given) {
-    DownloadMatch match = MatchWithinTolerance(wanted, given);
+    DownloadMatch match = matcher_.MatchWithinTolerance(wanted, given);
     if (match.mismatch) return match.mismatch;
     widest_tolerance_ = std::max(widest_tolerance_, match.widest_tolerance);
     used_steps_.merge(match.used_steps);
@@ -315,7 +294,7 @@ class ResultComparer {
     const CommandsReplay own(next_, base_, randomness_, start_replays_, {kUnwrittenByte});
     std::string fault = own.fault();
     if (fault.empty()) {
-      if (!MatchWithinTolerance(wanted, own.downloads()).mismatch) return std::nullopt;
+      if (!matcher_.MatchWithinTolerance(wanted, own.downloads()).mismatch) return std::nullopt;
       // The base may depend on such memory too, as when it downloads padding.
       const CommandsReplay old(base_, base_, randomness_, start_replays_, {kUnwrittenByte});
       std::set<size_t> steps;
@@ -324,7 +303,7 @@ class ResultComparer {
         return steps.contains(download.step);
       };
       const std::optional<Mismatch> mismatch =
-          MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads()).mismatch;
+          matcher_.MatchWithinTolerance(Only(old.downloads(), is_wanted), own.downloads()).mismatch;
       if (mismatch && ReplayGives(next_, wanted))
         return Differs(*mismatch,
                        "the result now depends on memory that the program has not written. With "
@@ -372,6 +351,19 @@ class ResultComparer {
                                                      : LaunchFinding{text, Status::kChanged};
   }
 
+  // The same, with what would let the downloads pass if that is only rounding.
+  LaunchFinding DiffersInData(const Mismatch& mismatch, const Downloads& wanted,
+                              const Downloads& given, const std::string& lead = "") {
+    LaunchFinding finding = Differs(mismatch, lead);
+    if (!FindDivergence(base_, next_, mismatch).may_be_rounding) return finding;
+    const std::optional<Problem> rounding = matcher_.FindRounding(wanted, given);
+    if (!rounding) return finding;
+    finding.reason += '.' + AdviceOnOutput(*rounding, Audience::kUserOfRecording);
+    // A type is stated for a kernel, so only a tolerance gives the result an entry.
+    if (rounding->passing_type.empty()) finding.problem = rounding;
+    return finding;
+  }
+
   static LaunchFinding NotCompared(const std::string& cause) {
     return {"not compared: " + cause, Status::kUndecided};
   }
@@ -413,15 +405,13 @@ class ResultComparer {
   TraceRules rules_;
   Dataflow base_, next_;
   std::vector<bool> reaches_host_;  // by use of the base
-  FloatTolerance tolerance_;
-  bool may_round_otherwise_, is_by_position_;
+  ResultMatcher matcher_;
 
   Downloads by_data_, by_flow_;  // of the base, by how they were matched
   std::set<size_t> used_steps_;  // of the new side's downloads
   size_t accepted_ = 0;          // of the base's downloads, for a new kernel's sake
   double widest_tolerance_ = 0;  // that a match has needed
-  std::optional<std::map<size_t, RoundingNoise>> noise_;  // by step, once it is needed
-  bool is_tolerance_widened_ = false, has_replayed_ = false, has_compared_links_ = false;
+  bool has_replayed_ = false, has_compared_links_ = false;
   ResultComparison result_;
 };
 

@@ -95,7 +95,7 @@ double SlowdownToAccept(CaseVerdict row) {
 
 // What lets an output pass that is only rounded in another way, and keeps it checked.
 std::optional<std::string> KeysOfRounding(const CaseVerdict& row) {
-  if (!row.problem || !row.share) return std::nullopt;
+  if (!row.problem || (!row.share && row.name != kProgramResult)) return std::nullopt;
   if (!row.problem->passing_type.empty())
     return fmt::format(R"(, "types": {{{}: "{}"}})", JsonLine(row.problem->untyped_buffer),
                        row.problem->passing_type);

@@ -57,5 +57,18 @@ TEST_F(RecordedRounding, OfAnUnknownTypePassesOnlyOnceThatIsStated) {
   EXPECT_THAT(Gate(), Exits(0));
 }
 
+// The value is the bits of 1.5, and then of a float that is 1000 steps larger.
+TEST_F(RecordedRounding, OfTheHostPassesWithTheToleranceThatIsSuggested) {
+  const std::string kernel =
+      "kernel void scale(global float* out, float by) { out[get_global_id(0)] = by; }";
+  const std::string plan =
+      "build; buffer out 64 empty; launch scale 64 0 1 out 1069547520; fetch out";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", Edited(plan, {"47520", "48520"}), kernel);
+  ASSERT_THAT(Gate("--filter total/result"), Exits(3, "That looks like rounding"));
+  EXPECT_THAT(Shell("clgate accept v.json --case total/result"), Exits(0, R"("tolerance": )"));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "matches the base's within"));
+}
+
 }  // namespace
 }  // namespace clgate::test

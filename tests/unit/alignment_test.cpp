@@ -204,6 +204,19 @@ TEST_F(Aligning, AnAcceptedKernelExcusesTheDownloadsThatDependOnIt) {
   EXPECT_EQ(aligned.result.finding.status, Status::kAccepted);
 }
 
+// As floats, 'cccc' is about 4 times 'bbbb'.
+TEST_F(Aligning, HoldsAStatedIntegerTypeToTheLastBit) {
+  const auto status = [&](const Policy& policy) {
+    std::array sides = {RecordingOf(base_), RecordingOf({{{"first", 'a'}, {"second", 'c'}}})};
+    for (Recording& side : sides) side.uses[1].samples[0].memories[1].values = "float";
+    return Of(sides[0], sides[1], policy).result.finding.status;
+  };
+  Policy policy{.tolerance = 10};
+  EXPECT_EQ(status(policy), Status::kSame);
+  policy.rules = {{.cases = Pattern("second"), .types = {{"out", "int"}}}};
+  EXPECT_EQ(status(policy), Status::kChanged);
+}
+
 TEST_F(Aligning, FindsAResultThatIsLost) {
   EXPECT_THAT(
       Of(base_, {{{"first", 'a'}}}).result.finding,
