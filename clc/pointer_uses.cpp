@@ -209,7 +209,7 @@ class PointerTracer {
       return address;
     }
     if (!IsOneOf(words[0], {"++", "--", "-", "+", "!", "~"})) return Postfix(words, is_accessed);
-    const Value operand = Evaluate(rest);
+    Value operand = Evaluate(rest);
     if (words[0].size() == 1) return {kNumber};
     Store(operand, kNumber);
     return operand;

@@ -54,20 +54,22 @@ bool IsSeenToWrite(const UseRecord& use, size_t operand) {
 // Tells which writer a value is from, by what the kept launches have changed.
 class MemoryTypes::History {
  public:
-  History(std::vector<Writer> writers, std::string floats, const Recording& recording)
-      : writers_(std::move(writers)), floats_(std::move(floats)), recording_(&recording) {}
+  History(const std::vector<Writer>& writers, std::string floats, const Recording& recording)
+      : writers_(writers.rbegin(), writers.rend()),
+        floats_(std::move(floats)),
+        recording_(&recording) {}
 
   bool MayBeInteger(uint64_t place, std::string_view value) {
     // An integer near 0 reads as a denormal float, and those are held to the last bit anyway.
     if (value.find_first_not_of('\0') == std::string_view::npos) return false;
-    for (auto writer = writers_.rbegin(); writer != writers_.rend(); ++writer) {
-      if (place < writer->box.offset || place >= writer->box.end()) continue;
-      const uint64_t offset = place - writer->box.offset;
-      if (!writer->uploaded.empty()) return writer->uploaded.substr(offset, value.size()) == value;
-      const bool is_of_floats = writer->type == floats_;
-      if (writer->use == nullptr || IsSeenToChange(*writer, offset, value.size()))
+    for (const Writer& writer : writers_) {
+      if (place < writer.box.offset || place >= writer.box.end()) continue;
+      const uint64_t offset = place - writer.box.offset;
+      if (!writer.uploaded.empty()) return writer.uploaded.substr(offset, value.size()) == value;
+      const bool is_of_floats = writer.type == floats_;
+      if (writer.use == nullptr || IsSeenToChange(writer, offset, value.size()))
         return !is_of_floats;
-      if (!is_of_floats && !AreAllKept(*writer->use)) return true;
+      if (!is_of_floats && !AreAllKept(*writer.use)) return true;
     }
     return false;
   }
@@ -93,8 +95,8 @@ class MemoryTypes::History {
         .first->second.bytes();
   }
 
-  std::vector<Writer> writers_;
-  std::string floats_;  // their type
+  std::vector<Writer> writers_;  // the latest first
+  std::string floats_;           // their type
   const Recording* recording_;
   std::map<std::pair<std::string_view, uint64_t>, Blob> blobs_;
 };

@@ -106,13 +106,18 @@ TEST(UsedTypes, OfFloatsStayWhereOnlyFloatsAreStored) {
         "dst[n] = as_float(0xFFFFFFFFu);",
         "int bits = as_int(x); bits += 0x00800000; dst[n] = as_float(bits);",
         "local int* words = (local int*)tile; words[n] = as_int(x); dst[n] = as_float(words[0]);",
-        "global uint* p = WORDS(dst); uint old = *p, seen;"
-        "do { seen = old; old = atomic_cmpxchg(p, seen, as_uint(as_float(seen) + x)); }"
-        "while (old != seen);",
         "atomic_max((global int*)dst, as_int(x));", "ids[0] = WORDS(dst)[0];",
         "*(global float4*)((global char*)dst + n) = (float4)(x);", "put(dst, x);",
         "union { float4 v; float s[4]; } u; u.v = x; dst[0] = u.s[1];"})
     EXPECT_EQ(TypeOfDst("float", body), "float") << body;
+  EXPECT_EQ(TypeOfDst("float", R"(
+    global uint* p = WORDS(dst);
+    uint old = *p, seen;
+    do {
+      seen = old;
+      old = atomic_cmpxchg(p, seen, as_uint(as_float(seen) + x));
+    } while (old != seen);)"),
+            "float");
 }
 
 TEST(UsedTypes, OfAVectorMayHaveAnIntegerInTheLastLane) {
