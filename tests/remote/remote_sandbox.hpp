@@ -11,7 +11,10 @@ class RemoteSandbox : public PipelineSandbox {
  protected:
   static constexpr const char* kTwice =
       "kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }\n";
-  static std::string Slow() { return kTwice + std::string("// SLOW\nconstant int unused = 1;\n"); }
+  static std::string Slow() {
+    return kTwice +
+           std::string("// SLOW\n#pragma OPENCL FP_CONTRACT OFF\nconstant int unused = 1;\n");
+  }
 
   RemoteSandbox() {
     Write("far.env", "");

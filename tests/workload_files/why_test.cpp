@@ -33,7 +33,7 @@ TEST_F(Why, NamesTheKernelThatTookTheTimeAndItsLines) {
   EXPECT_THAT(Causes().at(1),
               AllOf(HasSubstr("source: k.cl:2 is now: "), HasSubstr("in[i] + in[i]")));
   EXPECT_THAT(Read("v.md"), HasSubstr("+100.0%`<br>`k.cl:2 is now"));
-  EXPECT_THAT(Read("v.html"), HasSubstr("k.cl:1 is now"));
+  EXPECT_THAT(Read("v.html"), AllOf(HasSubstr("k.cl:2 is now"), Not(HasSubstr("k.cl:1 is now"))));
   EXPECT_THAT(Shell("clgate merge v.json"), Says("- k.cl:2 is now"));
   EXPECT_THAT(Shell("ls kept/*/new/twice-*.so && diff kept/*/base/twice.cl kept/*/new/twice.cl"),
               Exits(1, "in[i] + in[i]"));
