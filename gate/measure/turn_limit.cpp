@@ -12,7 +12,9 @@ namespace {
 constexpr size_t kFewestTurns = 3;
 // A few turns can agree by luck, and one stray round costs five more.
 constexpr size_t kUsualTurns = 6;
-constexpr size_t kMostTurns = 4096;
+// A kernel of microseconds differs more between processes than this many turns leave in doubt. A
+// threshold that is half the default gets four times as many.
+constexpr double kMostTurns = 128, kMostTurnsForFineness = 4096;
 constexpr Seconds kLeastTime{0.008};
 // After this long on one case, a fresh round tells more than further turns. A finer threshold than
 // the default gets up to this many times as long.
@@ -27,13 +29,16 @@ constexpr double kMostSamplesForTicks = 10'000;
 
 TurnLimit::TurnLimit(double threshold, Seconds overhead)
     : wanted_error_(threshold / 3),
+      most_turns_(
+          static_cast<size_t>(std::clamp(kMostTurns * std::pow(kDefaultThreshold / threshold, 2),
+                                         kMostTurns, kMostTurnsForFineness))),
       least_time_(std::max(kLeastTime, kLeastShareOfOverhead * overhead)),
       most_time_(
           std::max(kMostTime * std::clamp(kDefaultThreshold / threshold, 1.0, kMostForFineness),
                    kMostShareOfOverhead * overhead)) {}
 
 bool TurnLimit::IsReached(std::span<const double> turns, Seconds spent) const {
-  if (turns.size() >= kMostTurns) return true;
+  if (turns.size() >= most_turns_) return true;
   if (turns.size() >= kFewestTurns && spent > most_time_) return true;
   return turns.size() >= kUsualTurns && spent > least_time_ &&
          StandardErrorOfMedian(turns) < wanted_error_;

@@ -22,6 +22,7 @@ class TurnLimit {
 
  private:
   double wanted_error_;
+  size_t most_turns_;
   Seconds least_time_, most_time_;
 };
 

@@ -165,10 +165,7 @@ void TurnRounds::NoteChecks(CaseRound& round, CaseNotes& notes) {
       *round.base = {*notes.checked_base, round.base->figures};
     return;
   }
-  // A side that still checks would start its turns with other data in the caches.
-  const bool may_repeat = workers_->are_both_running() &&
-                          workers_->base().prepared().exchanges_buffers &&
-                          workers_->next().prepared().exchanges_buffers;
+  const bool may_repeat = workers_->are_both_running();
   if (may_repeat && notes.exported) {
     const std::vector<uint64_t>& outputs = round.base->work.outputs;
     // An output that was changed in place is among the inputs.

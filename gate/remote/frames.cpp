@@ -20,6 +20,13 @@ constexpr uint8_t kMark = 0xC1;  // no text in UTF-8 has this byte
 constexpr uint32_t kMostBytes = uint32_t{1} << 30U;
 constexpr int kGzipWindow = MAX_WBITS + 16;
 
+// The command of --on may have left a descriptor non-blocking.
+void AwaitBriefly(int descriptor, short event) {
+  constexpr int kMilliseconds = 100;
+  pollfd watched{descriptor, event, 0};
+  poll(&watched, 1, kMilliseconds);
+}
+
 z_stream StreamFrom(std::string_view bytes) {
   z_stream stream{};
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
@@ -83,7 +90,10 @@ std::optional<std::string> ReadSome(int descriptor) {
   ThrowIfInterrupted();
   std::string bytes(size_t{1} << 16U, '\0');
   const ssize_t count = read(descriptor, bytes.data(), bytes.size());
-  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return std::nullopt;
+  if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
+    AwaitBriefly(descriptor, POLLIN);
+    return std::nullopt;
+  }
   bytes.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
   return bytes;
 }
@@ -97,8 +107,7 @@ void WriteAll(int descriptor, std::string_view bytes) {
     }
     if (errno != EINTR && errno != EAGAIN) RequireSuccess(-1, "write");
     ThrowIfInterrupted();
-    pollfd watched{descriptor, POLLOUT, 0};
-    poll(&watched, 1, 100);
+    AwaitBriefly(descriptor, POLLOUT);
   }
 }
 

@@ -45,7 +45,7 @@ Link::Link(Route route)
 
 // The end of its input makes the agent clean up. SIGTERM makes srun give up a job that still waits.
 Link::~Link() {
-  shutdown(command_.socket(), SHUT_WR);
+  shutdown(command_.input_socket(), SHUT_WR);
   if (has_answered_ && fault_.empty() && EndsWithin(command_, std::chrono::seconds(10))) return;
   if (EndsWithin(command_, kPollStep)) return;
   for (const pid_t process : WithDescendants({command_.id()})) kill(process, SIGTERM);
@@ -99,16 +99,16 @@ void Link::Exchange(std::string_view& unsent) {
     ThrowIfInterrupted();
     if (!has_answered_ && waited == kTimeToSayWaiting)
       std::cerr << "Waiting for " + Printable(route_.command) + '\n';
-    pollfd watched{command_.socket(),
-                   static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
-    if (poll(&watched, 1, kPollStep.count()) <= 0) continue;
-    if (watched.revents != POLLOUT) {
-      const std::optional<std::string> bytes = ReadSome(watched.fd);
+    std::array<pollfd, 2> watched = {
+        {{command_.socket(), POLLIN, 0}, {command_.input_socket(), POLLOUT, 0}}};
+    if (poll(watched.data(), unsent.empty() ? 1 : 2, kPollStep.count()) <= 0) continue;
+    if (watched[0].revents != 0) {
+      const std::optional<std::string> bytes = ReadSome(command_.socket());
       if (bytes == "") FailForEnd();
       return Take(bytes.value_or(""));
     }
     const ssize_t sent =
-        send(watched.fd, unsent.data(), unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        send(command_.input_socket(), unsent.data(), unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent > 0) return unsent.remove_prefix(static_cast<size_t>(sent));
     // It no longer reads, and may yet say why.
     if (errno != EAGAIN && errno != EINTR) std::this_thread::sleep_for(kPollStep);

@@ -86,6 +86,15 @@ class ChildSignal {
   sigset_t signals_{}, before_{};
 };
 
+void Connect(Descriptor& near, Descriptor& far) {
+  std::array<int, 2> ends{};
+  RequireSuccess(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  near = {ends[0], "socketpair"};
+  far = {ends[1], "socketpair"};
+  const int on = 1;
+  RequireSuccess(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)), "setsockopt");
+}
+
 void KillAll(const std::vector<pid_t>& roots) {
   for (const pid_t process : WithDescendants(roots)) kill(process, SIGKILL);
 }
@@ -110,15 +119,10 @@ Child::Child(const ChildCommand& command, Role role, Reach reach)
   ThrowIfInterrupted();
   InheritedChildren();
   if (command.takes_input && role != Role::kShared) input_.emplace();
-  Descriptor far_socket;
-  if (role == Role::kWorker || role == Role::kPiped) {
-    std::array<int, 2> ends{};
-    RequireSuccess(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-    socket_ = {ends[0], "socketpair"};
-    far_socket = {ends[1], "socketpair"};
-    const int on = 1;
-    RequireSuccess(setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)), "setsockopt");
-  }
+  Descriptor far_socket, far_input;
+  if (role == Role::kWorker || role == Role::kPiped) Connect(socket_, far_socket);
+  // One of its own, since ssh makes its output non-blocking, which would change a shared input too.
+  if (role == Role::kPiped) Connect(input_socket_, far_input);
   // A process whose parent ends then becomes clgate's own child, and not that of init.
   if (reach == Reach::kDescendants) prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t parent = getpid();
@@ -126,7 +130,7 @@ Child::Child(const ChildCommand& command, Role role, Reach reach)
   if (id_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(kCannotStart);
-    Become(command, far_socket.number());
+    Become(command, far_socket.number(), far_input.number());
   }
   if (has_group_) setpgid(id_, id_);  // on both sides, since either may run first
   if (reach == Reach::kDescendants) watch_.emplace(id_);
@@ -134,7 +138,7 @@ Child::Child(const ChildCommand& command, Role role, Reach reach)
 }
 
 // clgate has one thread, so the child may allocate before exec.
-void Child::Become(ChildCommand command, int far_socket) const {
+void Child::Become(ChildCommand command, int far_socket, int far_input) const {
   if (has_group_) setpgid(0, 0);
   // Outside the terminal's own group, a write to it could stop the process.
   if (has_group_ && (role_ == Role::kShown || role_ == Role::kShared))
@@ -143,7 +147,7 @@ void Child::Become(ChildCommand command, int far_socket) const {
     command.environment[worker::kChannelVariable] = std::to_string(dup(far_socket));
   }
   if (role_ == Role::kPiped) {
-    dup2(far_socket, STDIN_FILENO);
+    dup2(far_input, STDIN_FILENO);
     dup2(far_socket, STDOUT_FILENO);
   } else if (role_ != Role::kShared) {
     dup2(input_ ? input_->descriptor() : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -48,7 +48,7 @@ class Child {
     kShown,     // its standard error is ours
     kShared,    // its standard input, output and error are ours
     kWorker,    // captured, with a socket
-    kPiped,     // its standard input and output are the socket, and its standard error is ours
+    kPiped,     // its standard input and output are sockets, and its standard error is ours
   };
 
   // With kDescendants, all that the process starts is stopped with it, and ends with it. That needs
@@ -62,6 +62,8 @@ class Child {
 
   pid_t id() const { return id_; }
   int socket() const { return socket_.number(); }
+  // With Role::kPiped, this is for writing, and the other is for reading.
+  int input_socket() const { return input_socket_.number(); }
 
   // Returns once the process has stopped, or ended.
   void Stop();
@@ -84,7 +86,7 @@ class Child {
   void DropOldestOutput();
 
  private:
-  [[noreturn]] void Become(ChildCommand command, int far_socket) const;
+  [[noreturn]] void Become(ChildCommand command, int far_socket, int far_input) const;
   void Signal(int number) const;
   void Reap(int options);
   std::vector<pid_t> LivingOrphans();
@@ -95,7 +97,7 @@ class Child {
   std::optional<Ending> ending_;
   std::map<pid_t, Ending> failed_orphans_;
   CapturedOutput output_, errors_;
-  Descriptor socket_;
+  Descriptor socket_, input_socket_;
   std::optional<RepeatedInput> input_;
   std::optional<DeathWatch> watch_;  // with Reach::kDescendants
 };

@@ -19,7 +19,7 @@ TEST_F(OnAnotherMachine, OverSshASlowdownFailsWithItsCauseAndOnlyAnEditIsSentAga
     clgate gate old new --on "tee sent | $on" --send data.bin
     echo "exit $?")");
   EXPECT_THAT(Shell("\"$SCRIPTS/dev/with-sshd\" sh gates"),
-              AllOf(Says("exit 1 mode 700"), Says("k.cl:3"), Says("exit 3")));
+              AllOf(Says("exit 1 mode 700"), Says("k.cl:3"), Says("broken: 1 broken exit 3")));
   EXPECT_EQ(Judged("w/n:64")["change"], 1);
   EXPECT_THAT(Read("v.json"),
               AllOf(HasSubstr("--on '<fill in the command>'"), Not(HasSubstr("ssh"))));

@@ -31,6 +31,11 @@ TEST(TurnLimit, EndsNoisyTurnsByTime) {
   EXPECT_FALSE(limit.IsReached(Alternating(2, 0, 0.5), 9000ms));
 }
 
+TEST(TurnLimit, EndsTheManyTurnsOfAShortKernelByTheirNumber) {
+  EXPECT_TRUE(TurnLimit(0.05, 0ms).IsReached(Alternating(128, 0, 0.5), 20ms));
+  EXPECT_FALSE(TurnLimit(0.025, 0ms).IsReached(Alternating(500, 0, 0.5), 80ms));
+}
+
 TEST(TurnLimit, GivesMoreTimeWhereRoundsAreDear) {
   const TurnLimit limit(0.05, 300ms);
   EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 110ms));
