@@ -58,7 +58,8 @@ class GateCommand {
     if (!is_complete)
       throw UsageError(
           "gate takes BASE_SUITE and NEW_SUITE, or --suite with one of --base-rev and "
-          "--merge-base" + std::string(machines_.routes.empty() ? "" : ". A command of --on needs quotes"));
+          "--merge-base" +
+          std::string(machines_.routes.empty() ? "" : ". A command of --on needs quotes"));
     if (options_.shard.count > 1 && !record_.is_asked && HasFlag(typed_.suite_arguments, "--shard"))
       throw UsageError("give --shard before -- or after it, and not in both places");
     if (machines_.share_cases &&

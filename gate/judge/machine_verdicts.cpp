@@ -22,8 +22,9 @@ Findings HeadingOf(const std::vector<MachineVerdict>& parts, std::string_view ar
     return most;
   };
   const MachineVerdict& longest = *std::ranges::max_element(parts, {}, rounds);
-  whole.method = fmt::format("{} {}, of which {} took the most rounds. {}", arrangement,
-                             Counted(parts.size(), "machine"), longest.machine, longest.verdict->method);
+  whole.method =
+      fmt::format("{} {}, of which {} took the most rounds. {}", arrangement,
+                  Counted(parts.size(), "machine"), longest.machine, longest.verdict->method);
   whole.cases.clear();
   whole.notes.clear();
   whole.faults.clear();

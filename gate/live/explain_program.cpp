@@ -25,7 +25,8 @@ struct Traced {
   Breakdown parts;
 };
 
-// The quickest run of each side, since noise only adds time, with the typical parts of all its runs.
+// The quickest run of each side, since noise only adds time, with the typical parts of all its
+// runs.
 BothSides<Traced> TraceBoth(const TraceRequest& request, size_t rounds) {
   const auto cost = [&](const Breakdown& parts) {
     const double work_ns = parts.total_ns() - parts[Part::kStart] - parts[Part::kEnd];
@@ -37,7 +38,8 @@ BothSides<Traced> TraceBoth(const TraceRequest& request, size_t rounds) {
   const size_t least = std::min(rounds / kRoundsForOneTrace, kMostTracedRuns);
   const auto start = std::chrono::steady_clock::now();
   for (size_t run = 0; run < least || (run < kUsualTracedRuns &&
-                                       std::chrono::steady_clock::now() - start < kEnoughTracing); ++run) {
+                                       std::chrono::steady_clock::now() - start < kEnoughTracing);
+       ++run) {
     for (const size_t side : {0U, 1U}) {
       progress.Say(side == 0 ? "Tracing the base" : "Tracing the new side");
       Timeline timeline = RunTraced(*request.programs.at(side));

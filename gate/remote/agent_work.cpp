@@ -66,8 +66,7 @@ Suite FoundHere(Suite suite) {
   }
   if (!IsScript(suite.program) &&
       NeedsOf(suite.program).processor != NeedsOf("/proc/self/exe").processor)
-    throw UsageError(suite.program.string() +
-                     " is built for another processor");
+    throw UsageError(suite.program.string() + " is built for another processor");
   return suite;
 }
 
