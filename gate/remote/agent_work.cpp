@@ -190,11 +190,11 @@ class Agent {
   Tuning Do(const RaceSuite& request) { return Race(Prepared(request.suite), request.options); }
 
   GatePlan Do(const OpenGate& request) {
-    gate_.reset();
-    const Suite base = Prepared(request.suites[0]);
-    gate_.reset(new OpenedGate{{base, Prepared(request.suites[1])}, request.options});
-    recorded_.clear();
+    gate_ = std::make_unique<OpenedGate>();
     auto& [suites, options, kept, traces, rounds] = *gate_;
+    suites = {Prepared(request.suites[0]), Prepared(request.suites[1])};
+    recorded_.clear();
+    options = request.options;
     if (!options.keep.empty()) options.keep = kept.path();
     if (!options.trace.empty()) options.trace = traces.path();
     rounds = OpenLocalGate(suites[0], suites[1], request.policy, options);

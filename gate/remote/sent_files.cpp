@@ -68,10 +68,8 @@ Suite AsItRunsThere(Suite suite, const SuiteFiles& sent, const fs::path& root) {
   std::set<fs::path> folders;
   for (const auto& [name, path] : libraries) folders.insert(there(path.parent_path()));
   // A last colon stands for the variable as it is there.
-  for (const fs::path& folder : folders) {
-    std::string& list = suite.environment["LD_LIBRARY_PATH"];
-    list = folder.string() + ':' + list;
-  }
+  for (const fs::path& folder : folders)
+    suite.environment["LD_LIBRARY_PATH"].insert(0, folder.string() + ':');
   return suite;
 }
 

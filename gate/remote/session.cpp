@@ -30,9 +30,9 @@ Environment OwnVariables() {
 void RequireAbsentHereToo(const std::vector<std::filesystem::path>& absent) {
   std::vector<std::string> missed;
   for (const std::filesystem::path& path : absent) {
-    // Python makes those again.
-    if (std::error_code none;
-        std::filesystem::is_regular_file(path, none) && SourceOf(path) == path)
+    // Python makes its compiled modules again, and the .git of a checkout means nothing there.
+    if (SourceOf(path) != path || path.filename() == ".git") continue;
+    if (std::error_code none; std::filesystem::is_regular_file(path, none))
       missed.push_back(std::filesystem::proximate(path));
   }
   if (missed.empty()) return;

@@ -129,10 +129,10 @@ class FileSearch {
   void AddWorkloads(const fs::path& named) {
     if (!fs::is_directory(named)) return AddWithWhatItNames(named);
     if (fs::exists(named / kRecordingIndex)) return AddFolder(named);
-    const fs::path folder = Reach(named);
+    const fs::path top = Reach(named);
     const auto follows = [&](const fs::path& link) {
       const fs::path target = fs::canonical(link);
-      if (IsInside(folder, target) || !(fs::is_directory(link) || IsJson(link))) return false;
+      if (IsInside(top, target) || !(fs::is_directory(link) || IsJson(link))) return false;
       if (IsOfProject(link) || result_.folders.contains(target) || result_.files.contains(target))
         return true;
       // Otherwise its cases would be missing on both sides, and nothing would fail.
@@ -141,7 +141,7 @@ class FileSearch {
           link.string()));
     };
     std::set<fs::path> entered;
-    Walk(folder, entered, follows, [&](const fs::path& file) {
+    Walk(top, entered, follows, [&](const fs::path& file) {
       if (MayBeWorkload(file)) AddWithWhatItNames(file);
     });
   }

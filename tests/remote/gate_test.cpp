@@ -138,9 +138,10 @@ TEST_F(OnAnotherMachine, TheInputGoesOnlyToAProgramThatReadsIt) {
 TEST_F(OnAnotherMachine, AProgramThatDoesWithoutAFileOfTheProjectIsRefused) {
   Write("times", "a 100");
   Write("tuning", "");
+  Write("library/.git", "gitdir: elsewhere");
   Shell("cp \"$DOUBLES/plain-benchmark\" plain.bin");
   for (const std::string probe : {"[ -e tuning ]", "[ -r tuning ]", "cat tuning"}) {
-    Write("suite", "#!/bin/sh\n" + probe + " 2>&-; exec ./plain.bin \"$@\"\n");
+    Write("suite", "#!/bin/sh\n" + probe + " 2>&-; [ -e library/.git ]; exec ./plain.bin \"$@\"\n");
     const std::string gate = "chmod +x suite; clgate gate ./suite ./suite --on ./far --send times";
     EXPECT_THAT(Shell(gate), Exits(2, "looks for tuning")) << probe;
     EXPECT_THAT(Shell(gate + " --send tuning"), Exits(0)) << probe;
