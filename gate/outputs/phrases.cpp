@@ -156,8 +156,9 @@ std::vector<std::string> Remarks(const Verdict& verdict) {
     remarks.push_back(fmt::format("The output of {} of the cases is unchecked.", unchecked.size()));
   }
   if (!metrics.empty()) {
-    remarks.push_back(fmt::format("{} Threshold {:.3g}% on {}.", verdict->method,
-                                  100 * verdict->threshold, fmt::join(metrics, ", ")));
+    remarks.push_back(fmt::format("{} Threshold {:g}% on {}.", verdict->method,
+                                  std::round(1e5 * verdict->threshold) / 1e3,
+                                  fmt::join(metrics, ", ")));
   }
   return remarks;
 }
