@@ -55,8 +55,8 @@ clgate_add_layer(clgate_gate tune
     standings.cpp tuning.cpp)
 clgate_add_layer(clgate_gate remote
   USES preload judge suites recording git measure live tune
-  SOURCES agent.cpp agent_home.cpp agent_work.cpp chunk_cache.cpp chunks.cpp frames.cpp link.cpp
-    machines.cpp messages.cpp mirror.cpp named_paths.cpp remote_gate.cpp remote_machine.cpp
+  SOURCES agent.cpp agent_home.cpp agent_work.cpp arrived_suites.cpp chunk_cache.cpp chunks.cpp
+    frames.cpp link.cpp machines.cpp messages.cpp mirror.cpp named_paths.cpp remote_gate.cpp remote_machine.cpp
     sent_files.cpp session.cpp start_agent.cpp suite_files.cpp used_files.cpp)
 clgate_add_layer(clgate_gate history
   USES results statistics model judge

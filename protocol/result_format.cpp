@@ -57,4 +57,10 @@ std::string HostCpuModel() {
   return "unknown CPU";
 }
 
+bool HasWordsOfWorkload(std::string text) {
+  std::erase(text, '\0');
+  return text.find(R"("kernel")") != std::string::npos ||
+         text.find(R"("buffers")") != std::string::npos;
+}
+
 }  // namespace clgate

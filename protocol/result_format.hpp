@@ -35,4 +35,8 @@ std::string RunNameOf(const Json& row);
 // The `cpu_model` of a context measured here.
 std::string HostCpuModel();
 
+// Whether a JSON file in a folder counts as a workload file. It goes by the file's words, since one
+// with a mistake, or in UTF-16, must be reported and not passed over.
+bool HasWordsOfWorkload(std::string text);
+
 }  // namespace clgate

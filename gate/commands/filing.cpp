@@ -72,7 +72,7 @@ void MeasureCeilings(Suite suite, const std::filesystem::path& file) {
       {"--preset=full", "--shard=1/1",
        "--benchmark_filter=^peak/variant:(copy|stream|upload_pinned|both_pinned|float)/"});
   try {
-    WriteResults(file, MeasureOnItsMachine(suite, 1).document);
+    WriteResults(file, ResultsOnItsMachine(suite, 1));
   } catch (const std::exception&) {
     std::cerr
         << "warning: the report will lack this device's ceilings, which only clgate-bench has\n";

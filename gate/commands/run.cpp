@@ -21,8 +21,7 @@ ExitCode Run(CommandLine& line) {
 
   RequireWritable(out);
   const Suite suite = named.Find(Purpose::kBase, policy);
-  const Json document = suite.machine ? MeasureOnItsMachine(suite, processes).document
-                                      : Measure(suite, processes, {}, out);
+  const Json document = ResultsOnItsMachine(suite, processes, out);
   const Results results = Results::FromJson(document, out);
   (IsStream(out) ? std::cerr : std::cout) << SummaryText(results) << std::flush;
   WriteResults(out, document);

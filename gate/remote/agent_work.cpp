@@ -8,14 +8,11 @@
 #include "gate/live/local_gate.hpp"
 #include "gate/measure/measurement.hpp"
 #include "gate/preload/file_log.hpp"
-#include "gate/recording/record.hpp"
+#include "gate/remote/arrived_suites.hpp"
 #include "gate/remote/messages.hpp"
 #include "gate/remote/mirror.hpp"
 #include "gate/remote/used_files.hpp"
-#include "gate/suites/libraries.hpp"
 #include "gate/suites/preload.hpp"
-#include "io/error.hpp"
-#include "io/text.hpp"
 #include "protocol/variables.hpp"
 
 namespace clgate::remote {
@@ -49,25 +46,6 @@ FileBytes FilesIn(const fs::path& folder) {
     if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = ReadFile(entry);
   }
   return files;
-}
-
-// With this machine's clgate-bench, interpreter and library path. Throws if it cannot start here.
-Suite FoundHere(Suite suite) {
-  if (!suite.workloads.empty()) {
-    suite.program = Suite::Find(suite.workloads.front(), {}).program;
-    return suite;
-  }
-  suite.program = Suite::Find(suite.program, {}).program;
-  if (const auto list = suite.environment.find("LD_LIBRARY_PATH");
-      list != suite.environment.end()) {
-    if (!list->second.ends_with(':')) list->second += ':';
-    list->second += Suite().Variable("LD_LIBRARY_PATH");
-    if (list->second.ends_with(':')) list->second.pop_back();
-  }
-  if (!IsScript(suite.program) &&
-      NeedsOf(suite.program).processor != NeedsOf("/proc/self/exe").processor)
-    throw UsageError(suite.program.string() + " is built for another processor");
-  return suite;
 }
 
 class Agent {
@@ -151,7 +129,7 @@ class Agent {
 
   void Do(const Input& input) {
     gate_.reset();
-    recorded_.clear();
+    suites_.ForgetRecordings();
     SetStandardInput(input.bytes);
     is_input_a_stand_in_ = false;
   }
@@ -176,24 +154,26 @@ class Agent {
   }
 
   Listed Do(const ListSuite& request) {
-    const Listing listing = Listing::Of(Prepared(request.suite));
+    const Listing listing = Listing::Of(suites_.Prepared(request.suite));
     return {listing.protocol, listing.is_worker, JsonLine(*listing.document), listing.workloads,
             listing.inputs};
   }
 
   MeasureSuite::Reply Do(const MeasureSuite& request) {
-    const Suite suite = Prepared(request.suite);
+    const Suite suite = suites_.Prepared(request.suite);
     const auto [document, loaded] = MeasureAndLog(suite, request.processes, request.filter);
     return {JsonLine(document), FilesUsedBy(suite, loaded, home_.root())};
   }
 
-  Tuning Do(const RaceSuite& request) { return Race(Prepared(request.suite), request.options); }
+  Tuning Do(const RaceSuite& request) {
+    return Race(suites_.Prepared(request.suite), request.options);
+  }
 
   GatePlan Do(const OpenGate& request) {
     gate_ = std::make_unique<OpenedGate>();
     auto& [suites, options, kept, traces, rounds] = *gate_;
-    suites = {Prepared(request.suites[0]), Prepared(request.suites[1])};
-    recorded_.clear();
+    suites = {suites_.Prepared(request.suites[0]), suites_.Prepared(request.suites[1])};
+    suites_.ForgetRecordings();
     options = request.options;
     if (!options.keep.empty()) options.keep = kept.path();
     if (!options.trace.empty()) options.trace = traces.path();
@@ -246,26 +226,6 @@ class Agent {
     return said;
   }
 
-  // A baseline's check lists a program before it gates it, and one recording serves both. What the
-  // check then sets is for the replays.
-  Suite Prepared(Suite sent) {
-    if (!sent.record) {
-      Suite suite = FoundHere(sent);
-      if (suite.workloads.empty()) return suite;
-      // Listing it may be all that a gate does, and no log is kept of that.
-      for (const fs::path& path : Listing::Of(suite).absent_inputs) home_.NoteAbsent(path);
-      return suite;
-    }
-    const auto no_spacer = sent.environment.extract(worker::kNoSpacerVariable);
-    const bool samples_briefly = std::exchange(sent.samples_briefly, true);
-    const std::string key = wire::Encode(sent);
-    if (!recorded_.contains(key)) recorded_.emplace(key, Recorded(FoundHere(sent)));
-    Suite suite = recorded_.at(key);
-    if (no_spacer) suite.environment[no_spacer.key()] = no_spacer.mapped();
-    suite.samples_briefly = samples_briefly;
-    return suite;
-  }
-
   MeasuredGate& rounds() {
     if (!gate_) throw wire::Garbled();
     return *gate_->rounds;
@@ -274,7 +234,7 @@ class Agent {
   const AgentHome& home_;
   std::optional<Mirror> mirror_;
   bool is_input_a_stand_in_ = false;
-  std::map<std::string, Suite> recorded_;
+  ArrivedSuites suites_{home_};
   std::unique_ptr<OpenedGate> gate_;
 };
 

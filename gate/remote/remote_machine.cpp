@@ -99,6 +99,12 @@ LoggedMeasurement MeasureOnItsMachine(const Suite& suite, std::optional<int> pro
                        : MeasureAndLog(suite, processes, filter, destination);
 }
 
+Json ResultsOnItsMachine(const Suite& suite, std::optional<int> processes,
+                         const std::filesystem::path& destination) {
+  return suite.machine ? MeasureOnItsMachine(suite, processes).document
+                       : Measure(suite, processes, {}, destination);
+}
+
 Tuning RaceOnItsMachine(const Suite& suite, const RaceOptions& options) {
   return suite.machine ? remote::MachineOf(suite).Race(suite, options) : Race(suite, options);
 }

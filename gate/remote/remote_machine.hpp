@@ -23,6 +23,10 @@ LoggedMeasurement MeasureOnItsMachine(const Suite& suite, std::optional<int> pro
                                       const Filter& filter = {},
                                       const std::filesystem::path& destination = {});
 
+// As Measure, for a caller that needs no loaded files.
+Json ResultsOnItsMachine(const Suite& suite, std::optional<int> processes,
+                         const std::filesystem::path& destination = {});
+
 Tuning RaceOnItsMachine(const Suite& suite, const RaceOptions& options);
 
 }  // namespace clgate

@@ -124,9 +124,7 @@ bool SentFiles::Has(const fs::path& path) const {
 LoadedFiles SentFiles::Here(const UsedFiles& used) const {
   LoadedFiles loaded = used.loaded;
   const auto is_unknown = [&](const fs::path& path) { return !files_.contains(path); };
-  for (auto* paths : {&loaded.data, &loaded.programs, &loaded.written, &loaded.rewritten})
-    std::erase_if(*paths, is_unknown);
-  std::erase_if(loaded.libraries, [&](const auto& library) { return is_unknown(library.second); });
+  loaded.EraseIf(is_unknown);
   for (const auto& [path, hash] : used.outside) {
     if (is_unknown(path)) continue;
     if (HashOfFile(path) != hash)

@@ -33,15 +33,6 @@ bool IsKernelFile(const fs::path& file) {
   return ending == ".cl" || ending == ".clh" || ending == ".spv";
 }
 
-// By its words, as a suite tells it in a folder.
-bool MayBeWorkload(const fs::path& file) {
-  if (!IsJson(file)) return false;
-  std::string text = ReadText(file);
-  std::erase(text, '\0');
-  return text.find("\"kernel\"") != std::string::npos ||
-         text.find("\"buffers\"") != std::string::npos;
-}
-
 class FileSearch {
  public:
   explicit FileSearch(const Suite& suite) : suite_(suite), project_(suite) {
@@ -142,7 +133,7 @@ class FileSearch {
     };
     std::set<fs::path> entered;
     Walk(top, entered, follows, [&](const fs::path& file) {
-      if (MayBeWorkload(file)) AddWithWhatItNames(file);
+      if (IsJson(file) && HasWordsOfWorkload(ReadText(file))) AddWithWhatItNames(file);
     });
   }
 

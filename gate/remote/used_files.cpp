@@ -26,9 +26,7 @@ UsedFiles FilesUsedBy(const Suite& suite, LoadedFiles loaded, const std::filesys
   for (const fs::path& file : loaded.data) {
     if (is_outside(file)) loaded.far_data.insert(file);
   }
-  for (auto* files : {&loaded.data, &loaded.programs, &loaded.written, &loaded.rewritten})
-    std::erase_if(*files, is_outside);
-  std::erase_if(loaded.libraries, [&](const auto& library) { return is_outside(library.second); });
+  loaded.EraseIf(is_outside);
   used.loaded = std::move(loaded);
   return used;
 }

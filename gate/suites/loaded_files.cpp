@@ -86,6 +86,11 @@ std::map<std::string, std::string> LoadedFiles::LibraryHashes() const {
   return hashes;
 }
 
+void LoadedFiles::EraseIf(const std::function<bool(const fs::path&)>& is_unwanted) {
+  for (auto* files : {&data, &programs, &written, &rewritten}) std::erase_if(*files, is_unwanted);
+  std::erase_if(libraries, [&](const auto& library) { return is_unwanted(library.second); });
+}
+
 // A compiler is loaded only by the side that finds the driver's cache cold.
 bool HaveSameLibraries(const LoadedFiles& first, const LoadedFiles& second) {
   return std::ranges::all_of(first.libraries, [&](const auto& library) {

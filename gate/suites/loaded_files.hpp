@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -38,6 +39,8 @@ struct LoadedFiles {
   std::optional<std::map<std::string, std::string>> far_library_hashes = {};
 
   std::map<std::string, std::string> LibraryHashes() const;
+  // Drops these files, but not from the lists of another machine's own.
+  void EraseIf(const std::function<bool(const std::filesystem::path&)>& is_unwanted);
 };
 
 // Whether two suites loaded the same, as far as both have loaded anything of one name.
