@@ -65,6 +65,8 @@ class RunReader {
 
 // The cases of clgate-bench that the report draws as a device's ceilings.
 void MeasureCeilings(Suite suite, const std::filesystem::path& file) {
+  // On another machine the suite is still the program, and not yet the bench that replays it.
+  if (suite.record) suite = {.program = Suite::Find(".", {}).program, .machine = suite.machine};
   suite.workloads.clear();
   suite.arguments = WithoutFlags(suite.arguments, {"--workload"});
   suite.arguments.insert(
