@@ -88,12 +88,17 @@ class Aligner {
  private:
   // A kernel may keep its name when it is fused or split, or when its range is cut into parts.
   bool DoesOtherWork(const UsePair& pair) const {
-    if (pair.launches.empty() || !result_.result.is_confirmed[pair.base]) return false;
+    if (pair.launches.empty()) return false;
+    const ResultComparison& result = result_.result;
     const UseRecord& old = base_.uses[pair.base];
     const LaunchPair& first = pair.launches.front();
     const bool is_cut_anew = old.launches != next_.uses[pair.next].launches &&
                              old.second_launches == old.launches &&
                              first.base.global != first.own.global;
+    // A right kernel that has no part in the result could as well have been dropped.
+    if (!result.is_confirmed[pair.base])
+      return is_cut_anew && first.has_other_call && result.bytes > 0 &&
+             !result.reaches_host[pair.base];
     const bool is_reshaped =
         first.failure || !Counterparts(first.base, first.own, data_).LostOutput().empty();
     return (is_reshaped && has_lone_uses_) ||

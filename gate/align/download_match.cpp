@@ -219,7 +219,7 @@ DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vecto
   const std::vector<Download> reads = without_views(base);
   const std::vector<Download> new_reads = without_views(next);
   const std::optional<Mismatch> replaced = Matcher(reads, new_reads, tolerance).Run().mismatch;
-  if (replaced && replaced->new_step) match.mismatch = replaced;
+  if (replaced && Matcher(new_reads, reads, tolerance).Run().mismatch) match.mismatch = replaced;
   return match;
 }
 

@@ -12,7 +12,9 @@ std::vector<std::optional<size_t>> PairSamples(UseRecord& base, const UseRecord&
                                                const DataComparer& data) {
   using Sample = const LaunchRecord&;
   const auto is_same_call = [&](Sample own, Sample old) {
-    return Counterparts(old, own, data).HaveSameValues();
+    const Counterparts launches(old, own, data);
+    // Where threads race, all values seem to vary, and only the buffers tell launches apart.
+    return launches.HaveSameValues() && (!base.is_unordered || launches.LostOutput().empty());
   };
   const auto agree = [&](Sample own, Sample old) {
     return std::ranges::any_of(old.memories, &MemoryRecord::is_written) &&

@@ -163,6 +163,7 @@ TEST_F(Downloads, ThatAreOnlyViewsStandInForAReadThatIsGoneAndNotForOneOfOtherDa
   const std::vector base = {Of(1, std::string(64, 'a'))};
   EXPECT_EQ(Fault(base, {view}), std::nullopt);
   EXPECT_EQ(Fault(base, {view, Of(2, std::string(64, 'b'))}), Mismatch::Kind::kOtherData);
+  EXPECT_EQ(Fault(base, {view, Of(2, std::string(128, 'b'))}), Mismatch::Kind::kAbsent);
 }
 
 }  // namespace
