@@ -15,11 +15,6 @@ namespace {
 // A return address: its program or library, and its offset there.
 using Frame = std::pair<std::string, uint64_t>;
 
-// One function of a stack. A frame has several where some are inlined.
-struct Caller {
-  std::string binary, function = {}, file = {}, line = {};
-};
-
 std::vector<Frame> FramesOf(const std::string& stack) {
   std::vector<Frame> frames;
   for (const std::string_view line : Split(stack, '\n')) {
@@ -62,7 +57,12 @@ void LookUp(const std::string& binary, const std::set<uint64_t>& offsets,
 // Only the names, since a verdict may be published.
 std::string NameOfFile(const std::string& path) { return std::filesystem::path(path).filename(); }
 
-// The first two of the user's own lines, since the first is often in a wrapper.
+bool IsInHeader(const Caller& caller) {
+  return std::filesystem::path(caller.file).extension().string().starts_with(".h");
+}
+
+}  // namespace
+
 CallSite SiteOf(const std::vector<Caller>& callers) {
   if (callers.empty()) return {"the program", ""};
   std::vector<Caller> own;
@@ -75,21 +75,21 @@ CallSite SiteOf(const std::vector<Caller>& callers) {
     const std::string& function = callers[0].function;
     return {function.empty() ? binary : fmt::format("{}() in {}", function, binary), function};
   }
-  const auto place = [&](size_t i) {
-    return fmt::format("{}:{}", NameOfFile(own[i].file), own[i].line);
+  const auto place = [](const Caller& caller) {
+    return fmt::format("{}:{}", NameOfFile(caller.file), caller.line);
   };
-  CallSite site{place(0), own[0].function, std::stoll(own[0].line)};
+  CallSite site{place(own[0]), own[0].function, std::stoll(own[0].line)};
   if (own[0].binary != callers[0].binary) {
     site.text += fmt::format(" (through {})", binary);
   } else if (own.size() > 1) {
-    site.text += fmt::format(" (from {})", place(1));
-    site.key += ' ' + own[1].function;
-    site.line += std::stoll(own[1].line);
+    auto from = std::find_if_not(own.begin() + 1, own.end(), IsInHeader);
+    if (from == own.end()) from = own.begin() + 1;
+    site.text += fmt::format(" (from {})", place(*from));
+    site.key += ' ' + from->function;
+    site.line += std::stoll(from->line);
   }
   return site;
 }
-
-}  // namespace
 
 std::map<std::string, CallSite> FindCallSites(const std::set<std::string>& stacks) {
   std::map<std::string, std::set<uint64_t>> offsets;

@@ -83,10 +83,9 @@ class TimeExplainer {
   double GrowthOf(Part part) const { return next_[part] - base_[part]; }
 
   // A change in the program's calls comes before the time that it costs, which may show anywhere.
-  void Explain(Part part) {
-    const bool is_idle = part == Part::kHost || part == Part::kCalls;
+  void NameChangedCalls(Part part) {
     const bool is_of_work = part < Part::kBuilds;
-    if ((is_idle || part == Part::kOverlap) && next_.queues < base_.queues) {
+    if ((IsIdle(part) || part == Part::kOverlap) && next_.queues < base_.queues) {
       Add(Cause::Kind::kQueues, fmt::format("its commands go through {}, and went through {}",
                                             Counted(next_.queues, "queue"), base_.queues));
     }
@@ -102,7 +101,11 @@ class TimeExplainer {
         Add(kPartWords.at(static_cast<size_t>(role)).kind,
             MoreCalls([&](const SiteTally& call) { return call.role == role; }));
     }
+  }
 
+  void Explain(Part part) {
+    NameChangedCalls(part);
+    const bool is_idle = IsIdle(part);
     const auto& [kind, before_time, after_time] = kPartWords.at(static_cast<size_t>(part));
     const std::string time = FormatNanoseconds(GrowthOf(part));
     const std::string waits =
@@ -120,6 +123,8 @@ class TimeExplainer {
   std::vector<Cause> Take() { return std::move(causes_); }
 
  private:
+  static bool IsIdle(Part part) { return part == Part::kHost || part == Part::kCalls; }
+
   static bool IsCreation(const std::string& name) {
     return name.starts_with("clCreate") || name.find("Alloc") != std::string::npos;
   }
@@ -189,12 +194,17 @@ std::vector<Cause> WhyProgramIsSlower(const Breakdown& base, const Breakdown& ne
   if (growth <= 0)
     return {{Cause::Kind::kNothing,
              "the traced runs were no slower, so they do not show where the time went"}};
+  // Any other cause slows the kernels of a CPU device too. One that is slower has its own case.
+  const auto [most, largest] = *by_growth.begin();
+  std::vector<Part> named;
   for (const auto& [own, part] : by_growth) {
-    const auto& [most, largest] = *by_growth.begin();
-    // Any other cause slows the kernels of a CPU device too. One that is slower has its own case.
     if (part == largest || (part != Part::kKernels && own >= kLeastShareOfLargest * most))
-      explainer.Explain(part);
+      named.push_back(part);
   }
+  if (largest == Part::kKernels) {
+    for (const Part part : named) explainer.NameChangedCalls(part);
+  }
+  for (const Part part : named) explainer.Explain(part);
   return explainer.Take();
 }
 

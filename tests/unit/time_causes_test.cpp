@@ -131,6 +131,22 @@ TEST(TimeCauses, PutAChangeOfCallsBeforeTheTimeThatItCosts) {
                           "commands overlap for 4.90 ms less"));
 }
 
+TEST(TimeCauses, PutAChangeOfCallsBeforeKernelsThatItHasSlowed) {
+  EXPECT_THAT(Why({.kernel_us = 120, .upload_queue = 0}),
+              ElementsAre("its commands go through 1 queue, and went through 2",
+                          "kernels run for 7.00 ms more"));
+}
+
+TEST(CallSite, NamesTheLineThatCallsIntoTheWrappers) {
+  EXPECT_EQ(SiteOf({{"app", "cl::CommandQueue::finish", "/src/CL/opencl.hpp", "9000"},
+                    {"app", "Queue::Finish", "/src/opencl.hpp", "20"},
+                    {"app", "Kernel::Run", "/src/opencl.hpp", "80"},
+                    {"app", "Step", "/src/solver.cpp", "41"},
+                    {"app", "main", "/src/main.cpp", "7"}})
+                .text,
+            "opencl.hpp:20 (from solver.cpp:41)");
+}
+
 TEST(TimeCauses, BlameTheHostsNewWorkAndNotTheWaitBesideIt) {
   EXPECT_THAT(Why({.host_us = 100, .finishes = true}).at(0),
               ::testing::HasSubstr("while the host computes"));
