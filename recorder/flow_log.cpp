@@ -168,7 +168,8 @@ void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& 
                        cl_event event) {
   if (to.box.bytes() == 0) return;
   BeforeCommand(from.memory);
-  if (from.memory) StopWatching(*from.memory);
+  // A program that downloads its results from a memory does not also rely on seeing them.
+  if (from.memory && from.memory->is_computed) StopWatching(*from.memory);
   // The host never sees data that is overwritten before it has waited.
   Drop(to.first(), [&](const Pending& pending) {
     return pending.step > 0 && pending.host.box.bytes() == to.box.bytes();
@@ -218,8 +219,10 @@ void FlowLog::BeforeCommand(const std::shared_ptr<FlowMemory>& memory) {
   if (!pending_at_.contains(memory->host)) Look(Step::Kind::kUpload, memory);
 }
 
-void FlowLog::AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event) {
+void FlowLog::AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event,
+                           bool is_upload) {
   if (!memory || memory->host == nullptr) return;
+  memory->is_computed |= !is_upload;
   Drop(memory->host, [&](const Pending& pending) {
     return pending.step == 0 && pending.device.memory == memory;
   });

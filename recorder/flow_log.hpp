@@ -21,6 +21,7 @@ struct FlowMemory {
   // The rest is for memory that the host can use without a command. It is then *watched*.
   const char* host = nullptr;
   bool is_read_only = false;  // for kernels, so a launch cannot change it
+  bool is_computed = false;   // a fill, a copy or a launch may have written it
   std::string digest = {};    // at the last look
   std::string sample_digest = {};
   uint64_t waits_at_look = UINT64_MAX;
@@ -63,7 +64,8 @@ class FlowLog {
   // Logs what the host has written into watched memory since its last wait.
   void BeforeCommand(const std::shared_ptr<FlowMemory>& memory);
   // Looks at watched memory again once this command has ended.
-  void AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event);
+  void AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event event,
+                    bool is_upload = false);
   void Watch(const std::shared_ptr<FlowMemory>& memory, const void* host);
   void StopWatching(FlowMemory& memory);
 

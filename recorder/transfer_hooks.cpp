@@ -29,7 +29,7 @@ void NoteTransfer(Recorder& recorder, Count direction, const Transfer& transfer)
                              transfer.pending());
   } else {
     recorder.flow().Upload(transfer.device, transfer.host, transfer.pending());
-    recorder.flow().AfterCommand(transfer.device.memory, transfer.event);
+    recorder.flow().AfterCommand(transfer.device.memory, transfer.event, /*is_upload=*/true);
   }
   if (transfer.is_blocking != CL_FALSE) recorder.NoteWait();
 }
