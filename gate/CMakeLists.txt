@@ -20,7 +20,7 @@ clgate_add_layer(clgate_gate suites
 clgate_add_layer(clgate_gate recording
   USES results model suites
   SOURCES collect.cpp data.cpp escapes.cpp expected_data.cpp identity.cpp process_folder.cpp
-    program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp rounding_noise.cpp
+    program_output.cpp program_run.cpp record.cpp recording.cpp recording_folder.cpp replayer.cpp rounding_noise.cpp
     source_facts.cpp thinning.cpp totals.cpp trial.cpp value_layout.cpp variation.cpp
     workload_text.cpp)
 clgate_add_layer(clgate_gate timing
@@ -29,10 +29,12 @@ clgate_add_layer(clgate_gate timing
     timeline_views.cpp)
 clgate_add_layer(clgate_gate align
   USES model recording
-  SOURCES alignment.cpp commands_replay.cpp counterpart.cpp dataflow.cpp divergence.cpp
-    download_match.cpp download_order.cpp launch_pairs.cpp launch_trials.cpp memory_types.cpp
-    randomness.cpp result.cpp result_matcher.cpp sample_pairs.cpp stated_types.cpp
-    unchecked_kernels.cpp use_pairs.cpp)
+  SOURCES alignment.cpp command_links.cpp commands_replay.cpp compared_runs.cpp counterpart.cpp
+    dataflow.cpp divergence.cpp download_match.cpp download_order.cpp host_doubts.cpp
+    launch_pairs.cpp launch_trials.cpp memory_types.cpp
+    randomness.cpp result.cpp result_comparer.cpp result_matcher.cpp result_text.cpp
+    sample_pairs.cpp stated_types.cpp
+    unchecked_kernels.cpp unwritten_memory.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES project_files.cpp repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp

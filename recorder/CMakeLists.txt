@@ -6,6 +6,7 @@ add_library(clgate_recorder MODULE
   entry.cpp
   extensions.cpp
   flow_log.cpp
+  host_arrays.cpp
   launch_hooks.cpp
   launch_step.cpp
   memory_hooks.cpp

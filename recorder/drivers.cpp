@@ -65,7 +65,7 @@ bool MakeWritable(void* start, size_t bytes) {
 void HookCalls(cl_icd_dispatch& table) {
   HookExtensions(table);
   HookUsm();
-  if (ModeOfRun() == Mode::kTimed) return HookForStamps(table);
+  if (ModeOfRun() == Mode::kTimed || ModeOfRun() == Mode::kHindered) return HookForStamps(table);
   HookQueues(table);
   if (ModeOfRun() == Mode::kTraced) return HookForTrace(table);
   for (auto* const hook :

@@ -48,6 +48,19 @@ std::string DigestOfSample(std::string_view data) {
   return namer.Name();
 }
 
+// `packed` holds the data where it is not contiguous.
+std::string_view DataOf(const HostPart& host, std::string& packed) {
+  if (host.box.is_contiguous()) return {host.first(), host.box.bytes()};
+  host.box.ForEachPart(
+      [&](uint64_t offset, uint64_t bytes) { packed.append(host.start + offset, bytes); });
+  return packed;
+}
+
+std::string DigestOf(const HostPart& host) {
+  std::string packed;
+  return BlobName(DataOf(host, packed));
+}
+
 Step StepOf(Step::Kind kind, const DevicePart& device, const HostPart& host) {
   return {.kind = kind,
           .operands = {{.box = device.box}},
@@ -100,19 +113,16 @@ void FlowLog::Copy(const DevicePart& to, const DevicePart& from, cl_event event)
 void FlowLog::AddWithData(Step step, const DevicePart& device, const HostPart& host,
                           bool is_upload) {
   std::string packed;
-  std::string_view data(host.first(), host.box.bytes());
-  if (!host.box.is_contiguous()) {
-    host.box.ForEachPart(
-        [&](uint64_t offset, uint64_t bytes) { packed.append(host.start + offset, bytes); });
-    data = packed;
-  }
+  const std::string_view data = DataOf(host, packed);
   const std::string digest = BlobName(data);
   step.digest = digest;
   const bool is_first =
       device.memory && !std::exchange(device.memory->has_kept.at(is_upload ? 0 : 1), true);
   const uint64_t room = store_->content_limit() / (is_first ? 1 : kPartsForLaterTransfers);
-  if (kept_bytes_ + data.size() <= room &&
-      (data.size() < kLeastSharedBytes || kept_.insert(digest).second)) {
+  if (is_upload && data.size() <= flow::kMostBytesOfStruct) {
+    step.content = data;
+  } else if (kept_bytes_ + data.size() <= room &&
+             (data.size() < kLeastSharedBytes || kept_.insert(digest).second)) {
     step.content = data;
     kept_bytes_ += data.size();
   }
@@ -128,14 +138,20 @@ void FlowLog::AddUpload(const DevicePart& device, const HostPart& host, bool is_
   if (device.memory) device.memory->waits_at_look = waits_;
 }
 
-void FlowLog::Defer(Step::Kind kind, const DevicePart& device, const HostPart& host,
+void FlowLog::NoteHostArray(const DevicePart& device, const HostPart& host, bool is_input) {
+  if (host.box.is_contiguous())
+    host_arrays_.Add({host.first(), host.box.bytes()}, {device.box, is_input});
+}
+
+void FlowLog::Defer(const Step& step, const DevicePart& device, const HostPart& host,
                     cl_event event) {
-  if (kind != Step::Kind::kView) Add(StepOf(kind, device, host));
+  const bool is_view = step.kind == Step::Kind::kView;
+  if (!is_view) Add(step);
   DriverOf(event).clRetainEvent(event);
+  const bool is_mapped = step.is_download() && step.sizes.empty();
   pending_at_.emplace(
-      host.first(),
-      pending_.insert(pending_.end(),
-                      {event, kind, kind == Step::Kind::kView ? 0 : steps_, device, host}));
+      host.first(), pending_.insert(pending_.end(), {event, step.kind, is_view ? 0 : steps_, device,
+                                                     host, is_mapped}));
 }
 
 void FlowLog::Drop(const char* address, const std::function<bool(const Pending&)>& is_dropped) {
@@ -160,11 +176,30 @@ void FlowLog::Upload(const DevicePart& to, const HostPart& from, cl_event event)
   if (from.box.bytes() == 0) return;
   // An upload may send what an earlier download has yet to bring.
   if (event != nullptr && steps_ < kMostSteps && HasPendingIn(from))
-    return Defer(Step::Kind::kUpload, to, from, event);
+    return Defer(StepOf(Step::Kind::kUpload, to, from), to, from, event);
   AddUpload(to, from, /*is_in_place=*/false);
+  NoteHostArray(to, from, /*is_input=*/true);
 }
 
-void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& to,
+void FlowLog::Read(const DevicePart& from, const HostPart& to, cl_event event) {
+  Step step = StepOf(Step::Kind::kDownload, from, to);
+  step.sizes.resize(flow::kKindsOfReadEffect);
+  if (const std::optional<HostArrays::Array> array = host_arrays_.TakeOverwritten(to.start)) {
+    const flow::Box& earlier = array->device;
+    if (array->is_input) {
+      step.sizes[flow::kOverwrittenInput] = earlier.bytes();
+    } else if (earlier.memory != from.box.memory || earlier.offset != from.box.offset) {
+      step.sizes[flow::kOverwrittenResult] = earlier.bytes();
+    }
+  }
+  if (to.box.end() - to.box.offset != from.box.end() - from.box.offset)
+    step.sizes[flow::kHostPitch] = to.box.row_pitch + to.box.slice_pitch;
+  step.sizes[flow::kIsBlocking] = event == nullptr ? 1 : 0;
+  Download(step, from, to, event);
+  if (event == nullptr) NoteHostArray(from, to, /*is_input=*/false);
+}
+
+void FlowLog::Download(const Step& step, const DevicePart& from, const HostPart& to,
                        cl_event event) {
   if (to.box.bytes() == 0) return;
   BeforeCommand(from.memory);
@@ -174,13 +209,22 @@ void FlowLog::Download(Step::Kind kind, const DevicePart& from, const HostPart& 
   Drop(to.first(), [&](const Pending& pending) {
     return pending.step > 0 && pending.host.box.bytes() == to.box.bytes();
   });
-  if (event != nullptr) return Defer(kind, from, to, event);
-  AddWithData(StepOf(kind, from, to), from, to, /*is_upload=*/false);
+  if (event != nullptr) return Defer(step, from, to, event);
+  AddWithData(step, from, to, /*is_upload=*/false);
 }
 
-void FlowLog::Map(const DevicePart& part, const HostPart& host, bool writes) {
+void FlowLog::Map(const DevicePart& part, const HostPart& host, cl_map_flags flags,
+                  cl_event event) {
+  const bool writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0;
+  Step step = StepOf(writes ? Step::Kind::kUpdate : Step::Kind::kDownload, part, host);
+  if ((flags & CL_MAP_READ) != 0) Download(step, part, host, event);
   maps_.erase(host.start);  // of memory that was released while it was mapped
-  if (writes) maps_[host.start] = {part, host};
+  if (!writes) return;
+  WriteMap& map = maps_[host.start] = {part, host};
+  if (flags != CL_MAP_WRITE || event != nullptr) return;
+  step.digest = map.digest = DigestOf(host);
+  Add(step);
+  map.step = steps_;
 }
 
 void FlowLog::Unmap(const void* start) {
@@ -190,7 +234,9 @@ void FlowLog::Unmap(const void* start) {
   if (pending_at_.contains(address)) Collect();
   const auto map = maps_.extract(start);
   if (!map) return;
-  const auto& [device, host] = map.mapped();
+  const auto& [device, host, step, digest] = map.mapped();
+  if (const Step ending{.kind = Step::Kind::kContent, .earlier_step = step}; step > 0)
+    DigestOf(host) == digest ? AddWithData(ending, device, host, /*is_upload=*/false) : Add(ending);
   AddUpload(device, host, /*is_in_place=*/true);
   if (device.memory && device.memory->host != nullptr)
     device.memory->digest = BlobName({device.memory->host, device.memory->bytes});
@@ -226,7 +272,7 @@ void FlowLog::AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event e
   Drop(memory->host, [&](const Pending& pending) {
     return pending.step == 0 && pending.device.memory == memory;
   });
-  Defer(Step::Kind::kView, {memory}, {memory->host, {.row_bytes = memory->bytes}}, event);
+  Defer({Step::Kind::kView}, {memory}, {memory->host, {.row_bytes = memory->bytes}}, event);
 }
 
 void FlowLog::Watch(const std::shared_ptr<FlowMemory>& memory, const void* host) {
@@ -255,12 +301,13 @@ void FlowLog::Collect() {
     Drop(arrived.back().host.first(),
          [&pending](const Pending& other) { return &other == &pending; });
   }
-  for (const auto& [event, kind, step, device, host] : arrived) {
+  for (const auto& [event, kind, step, device, host, is_mapped] : arrived) {
     if (kind == Step::Kind::kView) {
       if (device.memory->host != nullptr) Look(kind, device.memory);
     } else if (IsMapped(host)) {
       AddWithData({.kind = Step::Kind::kContent, .earlier_step = step}, device, host,
                   kind == Step::Kind::kUpload);
+      if (!is_mapped) NoteHostArray(device, host, kind == Step::Kind::kUpload);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <unordered_set>
 
+#include "recorder/host_arrays.hpp"
 #include "recorder/store.hpp"
 #include "store/flow_format.hpp"
 
@@ -56,9 +57,10 @@ class FlowLog {
 
   // `event` is null for a transfer that has ended.
   void Upload(const DevicePart& to, const HostPart& from, cl_event event);
-  void Download(flow::Step::Kind kind, const DevicePart& from, const HostPart& to, cl_event event);
-  // A map for writing is an upload when it ends.
-  void Map(const DevicePart& part, const HostPart& host, bool writes);
+  void Read(const DevicePart& from, const HostPart& to, cl_event event);
+  // A map for writing is an upload when it ends. It shows the old data too, and counts as a
+  // download if the host leaves that as it is.
+  void Map(const DevicePart& part, const HostPart& host, cl_map_flags flags, cl_event event);
   void Unmap(const void* start);
 
   // Logs what the host has written into watched memory since its last wait.
@@ -73,6 +75,8 @@ class FlowLog {
   // ended must lead here, since the program is then free to overwrite the data.
   void Collect();
 
+  HostArrays& host_arrays() { return host_arrays_; }
+
  private:
   struct Pending {
     cl_event event;
@@ -80,11 +84,22 @@ class FlowLog {
     uint64_t step;  // 0 for a view, which has none yet
     DevicePart device;
     HostPart host;
+    bool is_mapped;  // so the host's side is the driver's memory
   };
 
+  struct WriteMap {
+    DevicePart device;
+    HostPart host;
+    uint64_t step = 0;  // of a download that holds only if `digest` does
+    std::string digest = {};
+  };
+
+  void Download(const flow::Step& step, const DevicePart& from, const HostPart& to, cl_event event);
+  void NoteHostArray(const DevicePart& device, const HostPart& host, bool is_input);
   void AddUpload(const DevicePart& device, const HostPart& host, bool is_in_place);
   void AddWithData(flow::Step step, const DevicePart& device, const HostPart& host, bool is_upload);
-  void Defer(flow::Step::Kind kind, const DevicePart& device, const HostPart& host, cl_event event);
+  void Defer(const flow::Step& step, const DevicePart& device, const HostPart& host,
+             cl_event event);
   void Look(flow::Step::Kind kind, const std::shared_ptr<FlowMemory>& memory);
   // Forgets those of the transfers or views at this address that `is_dropped`.
   void Drop(const char* address, const std::function<bool(const Pending&)>& is_dropped);
@@ -95,7 +110,8 @@ class FlowLog {
   std::unordered_set<std::string> kept_;  // the digests of large contents
   std::list<Pending> pending_;
   std::multimap<const char*, std::list<Pending>::iterator> pending_at_;  // by its first byte
-  std::map<const void*, std::pair<DevicePart, HostPart>> maps_;          // for writing
+  std::map<const void*, WriteMap> maps_;
+  HostArrays host_arrays_;
   std::array<std::pair<std::string, uint64_t>, 1024>
       launches_;  // some recent ones, with their steps
   std::string head_;

@@ -132,4 +132,10 @@ struct UseRecord {
   std::vector<std::pair<size_t, size_t>> tallies = {};
 };
 
+// What one run has printed, and the files that it has written.
+struct OutputRecord {
+  std::string words = {};  // a data file, with a hash of 8 bytes for each
+  std::string files = {};  // a hash of them all; "" for none
+};
+
 }  // namespace clgate::recorder

@@ -42,6 +42,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UseRecord, kernel, device, size_
                                                 is_unordered, second_launches, calls,
                                                 device_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FlowRecord, file, uses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(OutputRecord, words, files)
 // NOLINTEND
 
 }  // namespace clgate::recorder

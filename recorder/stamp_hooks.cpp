@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <thread>
 
 #include "recorder/calls.hpp"
 #include "recorder/recorder.hpp"
@@ -29,11 +30,17 @@ void AddAmount(Amount kind, uint64_t amount) {
       .fetch_add(amount, std::memory_order_relaxed);
 }
 
+// A program that is stopped does not advance clock(), so this one must run out in another way.
+[[noreturn]] void UseUpCpuTime() {
+  for (;;) Now();
+}
+
 void StampCommand() {
   const std::atomic_ref first(LedgerOfProcess().stamps.first_command);
   if (first.load(std::memory_order_relaxed) == 0) {
     first = Now();
     build_ns = 0;
+    if (ModeOfRun() == Mode::kHindered) std::thread(UseUpCpuTime).detach();
   }
   has_new_command.store(true, std::memory_order_relaxed);
 }

@@ -7,7 +7,6 @@ namespace clgate::recorder {
 namespace {
 
 using Table = cl_icd_dispatch;
-using flow::Step;
 
 struct Transfer {
   DevicePart device;
@@ -25,8 +24,7 @@ HostPart HostBytes(const void* start, size_t bytes) {
 void NoteTransfer(Recorder& recorder, Count direction, const Transfer& transfer) {
   recorder.Count(direction, transfer.host.box.bytes());
   if (direction == kBytesFromDevice) {
-    recorder.flow().Download(Step::Kind::kDownload, transfer.device, transfer.host,
-                             transfer.pending());
+    recorder.flow().Read(transfer.device, transfer.host, transfer.pending());
   } else {
     recorder.flow().Upload(transfer.device, transfer.host, transfer.pending());
     recorder.flow().AfterCommand(transfer.device.memory, transfer.event, /*is_upload=*/true);
@@ -40,12 +38,21 @@ void NoteMap(Recorder& recorder, cl_map_flags flags, const Transfer& map) {
   const bool writes = (flags & ~cl_map_flags{CL_MAP_READ}) != 0;
   recorder.Count(kBytesToDevice, writes ? map.host.box.bytes() : 0);
   recorder.Count(kBytesFromDevice, reads ? map.host.box.bytes() : 0);
-
-  if (reads)
-    recorder.flow().Download(writes ? Step::Kind::kUpdate : Step::Kind::kDownload, map.device,
-                             map.host, map.pending());
-  recorder.flow().Map(map.device, map.host, writes);
+  recorder.flow().Map(map.device, map.host, flags, map.pending());
   if (map.is_blocking != CL_FALSE) recorder.NoteWait();
+}
+
+// Adds to the hook of a command whose one `void*` may be the target of a read.
+template <auto kFunction>
+void NoteTargets(Table& table) {
+  if (table.*kFunction == nullptr) return;
+  static const auto kLogging = table.*kFunction;
+  table.*kFunction = [](auto... arguments) {
+    WithRecorder([&](Recorder& recorder) {
+      recorder.flow().host_arrays().NoteTarget(std::get<void*>(std::tuple(arguments...)));
+    });
+    return kLogging(arguments...);
+  };
 }
 
 template <Count kDirection, auto kFunction, size_t kSize = 0, typename Observer>
@@ -54,6 +61,7 @@ void HookTransfer(Table& table, Observer observer) {
     AroundWrite<kFunction, kSize>(table, observer);
   } else {
     AfterCommand<kFunction>(table, observer);
+    NoteTargets<kFunction>(table);
   }
 }
 
@@ -149,6 +157,7 @@ void HookTransfers(Table& table) {
         if (target.memory) recorder.flow().Copy(target, source, event);
         if (is_blocking != CL_FALSE) recorder.NoteWait();
       });
+  NoteTargets<&Table::clEnqueueSVMMemcpy>(table);
 }
 
 }  // namespace clgate::recorder

@@ -9,6 +9,9 @@
 // The recorder has a copy of this code, so it uses the standard library alone.
 namespace clgate::flow {
 
+// An upload of up to this size is always kept. It may be a struct of which only a part is random.
+inline constexpr uint64_t kMostBytesOfStruct = 256;
+
 // Rows of bytes in one buffer, image or block of SVM. An image counts as its packed pixels.
 struct Box {
   uint64_t memory = 0;  // its number in the flow, from 1; 0 for one that the recorder does not know
@@ -60,6 +63,15 @@ enum ImageSize : size_t {
   kRowPitch
 };
 
+// The `sizes` of a step that reads into the program's own memory: what that does to the host.
+enum ReadEffect : size_t {
+  kOverwrittenInput,   // the bytes of an upload's source that it lands on, if that was intact
+  kOverwrittenResult,  // the same, of a download from another place
+  kHostPitch,          // of its rows, where that is not the device's
+  kIsBlocking,
+  kKindsOfReadEffect
+};
+
 // One command. Its first operand is the memory that it writes or downloads, except in a launch.
 struct Step {
   enum class Kind : uint8_t {
@@ -67,7 +79,7 @@ struct Step {
     kImport,  // the same, of memory that comes with data of its own
     kUpload,
     kDownload,
-    kUpdate,   // a map for reading and writing, which may serve only to upload
+    kUpdate,   // a map for writing that shows the old data, which may serve only to upload
     kView,     // what the host can see of host-backed or fine-grained memory, after a wait
     kFill,     // the value of the operand is the pattern
     kCopy,     // the second operand is the source
@@ -83,7 +95,7 @@ struct Step {
   uint64_t thread = 0,
            host = 0;  // who asked for it, and a transfer's address, or 0 for an upload in place
   uint64_t earlier_step = 0;  // the number of the step that this one completes or repeats, from 1
-  std::string_view digest = {};   // of a transfer's data. It has none if that never arrived.
+  std::string_view digest = {};   // of a transfer's data. It has none if the host never saw that.
   std::string_view content = {};  // the data itself, if it is kept and no earlier step has it
 
   const Box& box() const { return operands.at(0).box; }

@@ -53,7 +53,7 @@ std::string DeclaredTypeOf(const Json& sample, size_t place) {
 }
 
 void UpgradeRecordingIndex(Json& index) {
-  for (const char* key : {"flows", "second_flows"}) index.emplace(key, Json::array());
+  for (const char* key : {"flows", "second_flows", "outputs"}) index.emplace(key, Json::array());
   index.emplace("is_flow_cut", false);
   index.emplace("failed_builds", 0);
   for (const char* key : {"last_device", "identity"}) index.emplace(key, "");

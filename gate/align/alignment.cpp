@@ -53,12 +53,11 @@ bool DifferInUnkeptLaunches(const UseRecord& base, const UseRecord& next) {
 class Aligner {
  public:
   Aligner(const Recording& base, const Recording& next, const Policy& policy,
-          const StartReplays& start_replays, bool run_alike)
+          const Circumstances& circumstances)
       : base_(base),
         next_(next),
         policy_(policy),
-        start_replays_(start_replays),
-        run_alike_(run_alike),
+        circumstances_(circumstances),
         result_{base, next} {
     std::ranges::copy(base.blobs.folders, std::back_inserter(result_.next.blobs.folders));
     result_.next.blobs.stored_paths.insert(base.blobs.stored_paths.begin(),
@@ -67,17 +66,18 @@ class Aligner {
   }
 
   Alignment Run() {
-    result_.result = CompareResults(base_, next_, policy_, start_replays_, run_alike_);
+    result_.result = CompareResults(base_, next_, policy_, circumstances_);
     const std::vector<std::optional<size_t>> places = PairUses(base_, result_.next, data_);
     has_lone_uses_ =
         places.size() != base_.uses.size() || std::ranges::any_of(places, std::logical_not<>());
-    LaunchPairer pairer(result_.base, result_.next, policy_, run_alike_, has_lone_uses_);
+    LaunchPairer pairer(result_.base, result_.next, policy_, circumstances_.run_alike,
+                        has_lone_uses_);
     std::vector<UsePair> pairs;
     for (size_t use = 0; use < places.size(); ++use) {
       if (const std::optional<size_t> place = places[use])
         pairs.push_back(pairer.PairLaunches(*place, use));
     }
-    pairer.Replay(pairs, start_replays_);
+    pairer.Replay(pairs, circumstances_.start_replays);
     std::erase_if(pairs, [&](const UsePair& pair) { return DoesOtherWork(pair); });
     for (const UsePair& pair : pairs) AlignUses(pair);
     ThinLoneUses(pairs);
@@ -156,7 +156,7 @@ class Aligner {
     if (!failure && !has_other_call && lost.empty()) {
       const bool is_unchecked = std::ranges::none_of(timed.memories, &MemoryRecord::is_checked) &&
                                 ReplayKey(timed) == ReplayKey(old);
-      return is_unchecked && run_alike_
+      return is_unchecked && circumstances_.run_alike
                  ? std::optional(LaunchFinding{"", Status::kSkipped, /*is_identical=*/true})
                  : std::nullopt;
     }
@@ -251,8 +251,7 @@ class Aligner {
   const Recording& base_;
   const Recording& next_;
   const Policy& policy_;
-  const StartReplays& start_replays_;
-  bool run_alike_;
+  const Circumstances& circumstances_;
   Alignment result_;
   DataComparer data_{result_.next, policy_.tolerance};
   bool has_lone_uses_ = false;  // that only one side has
@@ -261,9 +260,9 @@ class Aligner {
 }  // namespace
 
 Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
-                const StartReplays& start_replays, bool run_alike) {
+                const Circumstances& circumstances) {
   return Aligner(WithStatedTypes(base, policy), WithStatedTypes(next, policy), policy,
-                 start_replays, run_alike)
+                 circumstances)
       .Run();
 }
 

@@ -18,9 +18,8 @@ struct Alignment {
   ResultComparison result = {};
 };
 
-// It may replay launches, as the new side would. Where the two sides `run_alike`, the same launch
-// of the same code cannot be wrong on one alone.
+// It may replay launches.
 Alignment Align(const Recording& base, const Recording& next, const Policy& policy,
-                const StartReplays& start_replays, bool run_alike);
+                const Circumstances& circumstances);
 
 }  // namespace clgate

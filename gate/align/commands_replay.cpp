@@ -27,17 +27,16 @@ class Substitution {
       downloaded_[step.digest] = index + 1;
       step.digest = step.content = {};
     }
-    if (step.kind == flow::Step::Kind::kUpload) FindData(index, step);
     values_.clear();
+    if (step.kind == flow::Step::Kind::kUpload) FindData(index, step);
     for (size_t i = 0; step.kind == flow::Step::Kind::kLaunch && i < step.operands.size(); ++i) {
       const auto input = side_.inputs().find({index, i});
       if (input == side_.inputs().end()) continue;
       // A further launch gets the last of the base's values.
       const auto [base_step, operand] = std::prev(places_.upper_bound(input->second))->second;
       std::string_view& value = step.operands[i].value;
-      value = values_.emplace_back(
-          randomness_.WithVaryingWords(input->second.group, std::string(value),
-                                       base_.flow()[base_step].operands[operand].value));
+      value = values_.emplace_back(randomness_.WithVaryingWords(
+          input->second, std::string(value), base_.flow()[base_step].operands[operand].value));
     }
     return step;
   }
@@ -52,10 +51,16 @@ class Substitution {
     return uploads;
   }
 
-  void FindData(size_t index, flow::Step& upload) const {
+  void FindData(size_t index, flow::Step& upload) {
     if (const auto input = side_.inputs().find({index, 0}); input != side_.inputs().end()) {
       const flow::Step original = base_.flow()[places_.at(input->second).first];
-      std::tie(upload.digest, upload.content) = std::pair{original.digest, original.content};
+      if (randomness_.HasSteadyWords(input->second)) {
+        upload.content = values_.emplace_back(randomness_.WithVaryingWords(
+            input->second, std::string(upload.content), original.content));
+        upload.digest = values_.emplace_back(BlobName(upload.content));
+      } else {
+        std::tie(upload.digest, upload.content) = std::pair{original.digest, original.content};
+      }
     } else if (const auto earlier = downloaded_.find(upload.digest);
                earlier != downloaded_.end() && !upload.digest.empty() &&
                !randomness_.IsSteady(upload.digest)) {

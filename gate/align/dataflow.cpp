@@ -59,8 +59,12 @@ class Dataflow::Tracer {
       Upload(step);
       memory.uploaded = step.digest;
     }
-    if (step.kind == flow::Step::Kind::kFill)
-      Write(step, Hash(step.operands[0].value), 0, {.is_computed = true});
+    if (step.kind == flow::Step::Kind::kFill) {
+      const uint64_t pattern = Hash(step.operands[0].value);
+      result_.links_.Add(Combined(step.kind, memory.bytes),
+                         Combined(pattern, HashOfPlace(step.box())));
+      Write(step, pattern, 0, {.is_computed = true});
+    }
     if (step.kind == flow::Step::Kind::kCopy) Copy(step);
     if (step.is_download()) Arrive(step, memory);
   }
@@ -91,8 +95,11 @@ class Dataflow::Tracer {
   }
 
   void Upload(const flow::Step& step) {
-    if (const auto input = result_.inputs_.find({index_, 0}); input != result_.inputs_.end())
-      return Write(step, Combined(input->second.group, input->second.rank), 0, {.is_random = true});
+    if (const auto input = result_.inputs_.find({index_, 0}); input != result_.inputs_.end()) {
+      const auto [group, rank] = input->second;
+      const uint64_t steady = Hash(rules_.randomness.SteadyPartOf(input->second, step.content));
+      return Write(step, Combined(group, rank, steady), steady, {.is_random = true});
+    }
     const auto earlier = downloaded_.find(step.digest);
     if (earlier == downloaded_.end())
       return Write(step, Hash(step.digest),
@@ -107,7 +114,7 @@ class Dataflow::Tracer {
               ? Hash(step.digest)
               : Combined(download.lineage, HashOfPlace(download.box)),
           0, download.influences);
-    memories_[step.box().memory].types.NoteCopy(step.box(), download.type);
+    memories_[step.box().memory].types.NoteCopy(step.box(), download.type, /*is_typed=*/true);
   }
 
   void Copy(const flow::Step& step) {
@@ -117,24 +124,28 @@ class Dataflow::Tracer {
     const std::string type = source.types.Of(from);
     Influences influences = source.influences;
     influences.is_computed = true;
-    result_.links_.insert(Combined(step.kind, source.writer));
+    const bool is_typed = source.types.IsTyped(from);
+    result_.links_.Add(Combined(step.kind, source.writer),
+                       Combined(HashOfPlace(from), HashOfPlace(step.box())));
     Write(step, Combined(source.lineage, HashOfPlace(from)), 0, influences);
-    memories_[step.box().memory].types.NoteCopy(step.box(), type);
+    memories_[step.box().memory].types.NoteCopy(step.box(), type, is_typed);
   }
 
   void Arrive(const flow::Step& step, const MemoryState& memory) {
-    // A view, or a map for reading and writing, may show the host no more than its own data.
+    // A view, or a map for writing, may show the host no more than its own data.
     if (step.digest.empty() || (step.kind != flow::Step::Kind::kDownload &&
                                 (!memory.influences.is_computed || step.digest == memory.uploaded)))
       return;
     NoteUnwritten(Combined(flow::Step::Kind::kDownload), step.box());
-    result_.links_.insert(Combined(flow::Step::Kind::kDownload, memory.writer));
+    result_.links_.AddRange(Combined(flow::Step::Kind::kDownload, memory.writer), step.box().offset,
+                            step.box().end());
     downloaded_[step.digest] = result_.downloads_.size();
     result_.downloads_.push_back({index_, step.box(), step.host, std::string(step.digest),
                                   step.content, memory.types.Of(step.box()), memory.lineage,
                                   memory.influences, step.kind == flow::Step::Kind::kView,
                                   step.kind == flow::Step::Kind::kView &&
                                       !threads_[step.box().memory].contains(step.thread)});
+    result_.downloads_.back().launches = result_.launches_;
     result_.downloads_.back().may_be_integer =
         memory.types.IntegersIn(step.box(), result_.recording());
   }
@@ -143,29 +154,32 @@ class Dataflow::Tracer {
     for (const Operand& operand : step.operands) threads_[operand.box.memory].insert(step.thread);
     const UseRecord* const use = result_.UseOf(step);
     const std::string name = use != nullptr ? use->kernel : "";
-    const uint64_t kernel = Combined(
-        Hash(name), rules_.shared_kernels.contains({name, step.program}) ? step.program : 0);
+    const bool is_shared = rules_.shared_kernels.contains({name, step.program});
+    const uint64_t kernel = Combined(Hash(name), is_shared ? step.program : 0);
+    ++result_.launches_;
     uint64_t lineage = kernel, configuration = Combined(kernel, step.program);
     for (size_t i = 0; i < step.sizes.size(); ++i) {
       uint64_t& hash = 3 * i / step.sizes.size() == 1 ? configuration : lineage;
       hash = Combined(hash, step.sizes[i]);
     }
+    result_.links_.Add(kernel, lineage);
     Influences influences = use != nullptr ? InfluencesOf(*use) : Influences();
+    influences.is_edited = !is_shared;
     for (size_t i = 0; i < step.operands.size(); ++i) {
       const auto& [kind, box, value] = step.operands[i];
       if (IsMemory(step.operands[i])) {
         const MemoryState& memory = memories_[box.memory];
         lineage = Combined(lineage, memory.lineage, HashOfPlace(box), Hash(value));
-        result_.links_.insert(Combined(kernel, i, memory.writer));
+        result_.links_.Add(Combined(kernel, i, memory.writer), box.offset);
         influences |= memory.influences;
         NoteUnwritten(Combined(Hash(name), i), box);
       } else if (const auto input = result_.inputs_.find({index_, i});
                  input != result_.inputs_.end()) {
-        lineage = Combined(lineage, Hash(rules_.randomness.WithVaryingWords(
-                                        input->second.group, std::string(value), "")));
+        lineage = Combined(lineage, Hash(rules_.randomness.SteadyPartOf(input->second, value)));
         influences.is_random = true;
       } else {
         lineage = Combined(lineage, Hash(value));
+        result_.links_.Add(Combined(kernel, i), Hash(value));
         configuration = Combined(configuration, box.bytes());
       }
     }

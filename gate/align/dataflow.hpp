@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "gate/align/command_links.hpp"
 #include "gate/align/download.hpp"
 #include "gate/align/randomness.hpp"
 
@@ -30,8 +31,8 @@ class Dataflow {
   const std::vector<Download>& downloads() const { return downloads_; }
   // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
   const std::vector<uint64_t>& lineages() const { return lineages_; }
-  // A hash for each kind of step and the kinds that feed it, without sizes, values or counts.
-  const std::set<uint64_t>& links() const { return links_; }
+  const CommandLinks& links() const { return links_; }
+  uint64_t launches() const { return launches_; }
   // A hash for each kernel, with its program and its work-groups.
   const std::set<uint64_t>& configurations() const { return configurations_; }
   // For each place that takes memory, such as a kernel's parameter, how many of the bytes that it
@@ -57,7 +58,9 @@ class Dataflow {
   std::vector<Download> downloads_;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
-  std::set<uint64_t> links_, configurations_, takers_of_unwritten_;
+  CommandLinks links_;
+  uint64_t launches_ = 0;
+  std::set<uint64_t> configurations_, takers_of_unwritten_;
   std::map<uint64_t, uint64_t> unwritten_;
 };
 

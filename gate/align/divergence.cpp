@@ -39,6 +39,34 @@ std::string BoxText(const flow::Box& box) {
                      box.row_bytes, box.row_pitch, box.offset);
 }
 
+// What the new side does in place of a download.
+std::string FetchText(const Dataflow& next, const Download& wanted, const Mismatch& mismatch) {
+  const auto part = std::ranges::find(next.downloads(), wanted.lineage, &Download::lineage);
+  if (part != next.downloads().end()) return "downloads " + BoxText(part->box) + " of it";
+  return mismatch.new_step ? "downloads another buffer" : "does not download it";
+}
+
+std::string ArgumentText(const UseRecord* use, size_t index) {
+  const bool has_name = use != nullptr && index < FirstOf(*use).arguments.size() &&
+                        !FirstOf(*use).arguments[index].name.empty();
+  return has_name ? fmt::format("'{}'", FirstOf(*use).arguments[index].name)
+                  : fmt::format("argument {}", index);
+}
+
+// As " for 'image' of blur": the next parameter that takes the memory of this step.
+std::string TakerText(const Dataflow& side, size_t index) {
+  const uint64_t memory = side.flow()[index].box().memory;
+  for (size_t i = index; i < side.flow().size(); ++i) {
+    const flow::Step step = side.flow()[i];
+    const UseRecord* const use = side.UseOf(step);
+    for (size_t operand = 0; use != nullptr && operand < step.operands.size(); ++operand) {
+      if (step.operands[operand].box.memory == memory)
+        return fmt::format(" (for {} of {})", ArgumentText(use, operand), use->kernel);
+    }
+  }
+  return "";
+}
+
 // As "makes launch 3 of blur".
 std::string ActionText(const Dataflow& side, size_t index) {
   const flow::Step step = side.flow()[index];
@@ -53,7 +81,7 @@ std::string ActionText(const Dataflow& side, size_t index) {
 }
 
 // For two steps that read alike.
-std::string DetailText(const flow::Step& base, const flow::Step& next) {
+std::string DetailText(const UseRecord* use, const flow::Step& base, const flow::Step& next) {
   if (base.kind == flow::Step::Kind::kUpload)
     return base.digest != next.digest ? "with other data" : "into another buffer";
   if (base.kind == flow::Step::Kind::kFill && base.operands[0].value != next.operands[0].value)
@@ -68,12 +96,16 @@ std::string DetailText(const flow::Step& base, const flow::Step& next) {
   for (size_t i = 0; i < std::min(base.operands.size(), next.operands.size()); ++i) {
     const Operand& old = base.operands[i];
     const Operand& own = next.operands[i];
-    if (old.value != own.value) return fmt::format("with another value for argument {}", i);
+    if (old.value != own.value) return "with another value for " + ArgumentText(use, i);
     if (old.box.offset != own.box.offset)
-      return fmt::format("with another part of the buffer for argument {}", i);
+      return "with another part of the buffer for " + ArgumentText(use, i);
   }
-  return base.sizes != next.sizes ? "with another offset or work-group size"
-                                  : "on other buffers, or in another order";
+  if (base.sizes != next.sizes) return "with another offset or work-group size";
+  for (size_t i = 0; i < std::min(base.operands.size(), next.operands.size()); ++i) {
+    if (base.operands[i].box.memory != next.operands[i].box.memory)
+      return "with another buffer for " + ArgumentText(use, i);
+  }
+  return "on other buffers, or in another order";
 }
 
 // For two steps that read alike: whether their data or values differ, and none that is known to be
@@ -129,9 +161,6 @@ bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
 
 Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
   using Culprit = Divergence::Culprit;
-  if (mismatch.kind == Mismatch::Kind::kCrossed)
-    return {Culprit::kHost,
-            "The host differs: two downloads have traded their arrays, or the arrays their places"};
   const bool is_superseded = mismatch.kind == Mismatch::Kind::kSuperseded;
   std::vector<size_t> lost =
       is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);
@@ -150,13 +179,16 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
               "driver made the difference"};
     if (added.empty() || !mismatch.new_step)
       return {Culprit::kHost,
-              "The host differs: it computes the same, and downloads another buffer, another part "
-              "or nothing"};
+              "The host differs: it computes the same, and " + FetchText(next, wanted, mismatch)};
   }
   // The new side's step may no longer feed the download, as when its arguments are swapped.
   if (added.empty()) added = OwnSteps(next, base, std::nullopt);
+  if (lost.empty() && added.empty())
+    return {Culprit::kHost,
+            "The host differs: it computes the same, and fetches it at other times"};
   // After a step that is put in or left out, the same steps follow on other data.
-  if (!lost.empty() && !added.empty()) {
+  if (!lost.empty() && !added.empty() &&
+      ActionText(base, lost.front()) != ActionText(next, added.front())) {
     const bool is_dropped =
         CountAlike(next, base, lost.front()) < CountAlike(base, base, lost.front());
     const bool is_put_in =
@@ -173,10 +205,16 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
   std::string now = own == added.end() ? "does not" : ActionText(next, *own);
   const bool has_other_floats =
       now == before && MayDifferInFloats(base, base.flow()[lost.front()], next.flow()[*own]);
-  if (now == before) now = "does so " + DetailText(base.flow()[lost.front()], next.flow()[*own]);
-  const std::string place = lost.empty()
-                                ? "the new side also " + now
-                                : fmt::format("the base {}, and the new side {}", before, now);
+  if (now == before) {
+    const flow::Step old = base.flow()[lost.front()];
+    now = "does so " + DetailText(base.UseOf(old), old, next.flow()[*own]);
+  }
+  const bool is_launch =
+      !lost.empty() && base.flow()[lost.front()].kind == flow::Step::Kind::kLaunch;
+  const std::string taker = lost.empty() || is_launch ? "" : TakerText(base, lost.front());
+  const std::string place =
+      lost.empty() ? "the new side also " + now
+                   : fmt::format("the base {}{}, and the new side {}", before, taker, now);
   if (own != added.end() && IsLoneKernel(next, *own, base))
     return {Culprit::kNewKernel, "The sides first part at a new kernel: " + place};
   if (own != added.end() && !lost.empty() &&
@@ -194,7 +232,6 @@ std::string Worded(const Dataflow& base, const Mismatch& mismatch) {
   const std::string subject = fmt::format("the base's download {} of {}, of {} bytes,",
                                           &wanted - base.downloads().data() + 1,
                                           base.downloads().size(), wanted.box.bytes());
-  if (mismatch.kind == Mismatch::Kind::kCrossed) return subject + " arrives where another one did";
   if (mismatch.kind == Mismatch::Kind::kAbsent)
     return subject + " does not arrive, or not all of it";
   if (mismatch.kind == Mismatch::Kind::kNotKept)

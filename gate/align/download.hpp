@@ -11,12 +11,14 @@ struct Influences {
   bool is_random = false;    // a random input
   bool is_unstable = false;  // a kernel whose output varies on the same inputs
   bool is_accepted = false;  // a kernel whose change is accepted
+  bool is_edited = false;    // a kernel whose code the other side lacks
 
   void operator|=(const Influences& more) {
     is_computed |= more.is_computed;
     is_random |= more.is_random;
     is_unstable |= more.is_unstable;
     is_accepted |= more.is_accepted;
+    is_edited |= more.is_edited;
   }
 };
 
@@ -33,6 +35,7 @@ struct Download {
   bool is_view = false;       // the host has not asked for it, but could see it
   bool is_by_chance = false;  // a view at the wait of a thread that does not use the memory
   size_t position = 0;        // among the downloads of its run
+  uint64_t launches = 0;      // that have come before it
   RoundingNoise noise = {};   // where that has been measured
   MayBeInteger may_be_integer = {};
 
@@ -40,5 +43,13 @@ struct Download {
     return {content, type, tolerance, noise, may_be_integer};
   }
 };
+
+using Downloads = std::vector<Download>;
+
+template <typename Test>
+Downloads Only(Downloads downloads, Test test) {
+  std::erase_if(downloads, [&](const Download& download) { return !test(download); });
+  return downloads;
+}
 
 }  // namespace clgate

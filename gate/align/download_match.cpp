@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
-#include <list>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "gate/align/download_order.hpp"
+#include "store/blob_name.hpp"
 
 namespace clgate {
 namespace {
@@ -75,13 +74,17 @@ class Matcher {
 
   // Returns the places of the base's downloads that are left, in order.
   std::vector<size_t> MatchByDigest() {
-    std::unordered_map<std::string_view, std::vector<size_t>> free;  // the steps, latest first
-    for (size_t i = next_.size(); i-- > 0;) free[next_[i].digest].push_back(next_[i].step);
+    // The steps, latest first. A view stands in for a read only where no read is left.
+    std::map<std::pair<std::string_view, bool>, std::vector<size_t>> free;
+    for (size_t i = next_.size(); i-- > 0;)
+      free[{next_[i].digest, next_[i].is_view}].push_back(next_[i].step);
     std::vector<size_t> open;
     for (const bool are_repeats : {false, true}) {
       for (size_t i = 0; i < base_.size(); ++i) {
         if (is_repeat_[i] != are_repeats) continue;
-        std::vector<size_t>& steps = free[base_[i].digest];
+        std::vector<size_t>& alike = free[{base_[i].digest, base_[i].is_view}];
+        std::vector<size_t>& steps =
+            alike.empty() ? free[{base_[i].digest, !base_[i].is_view}] : alike;
         if (steps.empty()) {
           open.push_back(i);
           continue;
@@ -198,6 +201,26 @@ class Matcher {
 };
 
 }  // namespace
+
+Downloads InAnyOrder(Downloads downloads, std::list<std::string>& storage) {
+  for (Download& download : downloads) {
+    if (download.content.empty()) continue;
+    const size_t stride = ValueLayout(download.type).stride();
+    std::vector<std::string_view> elements;
+    for (size_t at = 0; at < download.content.size(); at += stride)
+      elements.push_back(download.content.substr(at, stride));
+    // From the last byte, which keeps a number beside those that it may be rounded to.
+    std::ranges::sort(elements, [](std::string_view a, std::string_view b) {
+      return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend(),
+                                          std::less<unsigned char>());
+    });
+    std::string& sorted = storage.emplace_back();
+    for (const std::string_view element : elements) sorted += element;
+    download.content = sorted;
+    download.digest = BlobName(sorted);
+  }
+  return downloads;
+}
 
 DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,
                               FloatTolerance tolerance) {

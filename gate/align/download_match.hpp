@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <optional>
 #include <set>
 
@@ -14,7 +15,6 @@ struct Mismatch {
     kAbsent,
     kNotKept,     // the digests differ, and the data is not there to tell by how much
     kSuperseded,  // the new side gives it, and then goes on to other data from the same place
-    kCrossed,     // it arrives at the address of another download
   };
 
   Kind kind;
@@ -33,6 +33,9 @@ struct DownloadMatch {
 // merged, reordered or repeated. Floats may differ by the `tolerance`, or by their noise.
 DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vector<Download>& next,
                              FloatTolerance tolerance);
+
+// Downloads that match if they have the same elements in any order. Their data is in `storage`.
+Downloads InAnyOrder(Downloads downloads, std::list<std::string>& storage);
 
 // For two runs that are fetched alike.
 DownloadMatch MatchByPosition(const std::vector<Download>& base, const std::vector<Download>& next,

@@ -9,6 +9,28 @@
 #include "gate/align/byte_ranges.hpp"
 
 namespace clgate {
+namespace {
+
+// Makes one download of each series that are neighbours both on the device and in the host.
+std::vector<Download> Joined(const std::vector<Download>& downloads) {
+  std::vector<Download> joined;
+  for (const Download& part : downloads) {
+    Download* const last = joined.empty() ? nullptr : &joined.back();
+    if (last == nullptr || last->box.memory != part.box.memory || !last->box.is_contiguous() ||
+        !part.box.is_contiguous() || last->host - last->box.offset != part.host - part.box.offset ||
+        (last->box.end() != part.box.offset && part.box.end() != last->box.offset)) {
+      joined.push_back(part);
+      continue;
+    }
+    last->host = std::min(last->host, part.host);
+    last->box = {part.box.memory, std::min(last->box.offset, part.box.offset),
+                 last->box.bytes() + part.box.bytes()};
+    last->digest += part.digest;
+  }
+  return joined;
+}
+
+}  // namespace
 
 std::vector<bool> FindRepeats(const std::vector<Download>& downloads) {
   std::vector<size_t> order(downloads.size());
@@ -51,13 +73,13 @@ bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Downlo
   return places_of(base) == places_of(next);
 }
 
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
-                                     const std::vector<Download>& next) {
+bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Download>& new_parts) {
+  const std::vector<Download> base = Joined(base_parts), next = Joined(new_parts);
   const auto is_same_place = [](const Download& a, const Download& b) {
     return a.box.memory == b.box.memory && a.box.offset == b.box.offset &&
            a.box.bytes() == b.box.bytes();
   };
-  if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return std::nullopt;
+  if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return false;
   // Each process has its own addresses, but equal arrays keep their distances.
   const auto arrays_of = [](const std::vector<Download>& downloads) {
     const uint64_t lowest = std::ranges::min_element(downloads, {}, &Download::host)->host;
@@ -70,14 +92,13 @@ std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
   const auto before = arrays_of(base);
   const auto after = arrays_of(next);
   if (std::multiset(before.begin(), before.end()) != std::multiset(after.begin(), after.end()))
-    return std::nullopt;
+    return false;
   std::set<std::pair<uint64_t, std::string_view>> arrivals;
   for (size_t i = 0; i < base.size(); ++i) arrivals.emplace(before[i].first, base[i].digest);
   for (size_t i = 0; i < base.size(); ++i) {
-    if (!arrivals.contains({after[i].first, base[i].digest}))
-      return {{Mismatch::Kind::kCrossed, base[i].step, next[i].step}};
+    if (!arrivals.contains({after[i].first, base[i].digest})) return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,

@@ -13,10 +13,9 @@ std::vector<bool> FindRepeats(const std::vector<Download>& downloads);
 // Each download must then match the one at its own position, or two results could trade places.
 bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Download>& next);
 
-// Finds the first of two downloads that have traded their addresses in the host, in a run that
-// fetches the same places in the same order, into the same arrays.
-std::optional<Mismatch> FindCrossing(const std::vector<Download>& base,
-                                     const std::vector<Download>& next);
+// Whether two downloads have traded their addresses in the host, in a run that fetches the same
+// places in the same order, into the same arrays. A read may be split.
+bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Download>& new_parts);
 
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.

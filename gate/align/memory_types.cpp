@@ -110,13 +110,19 @@ void MemoryTypes::NoteLaunch(const flow::Box& box, const UseRecord* use, size_t 
   Add({box, WithoutLanes(WithoutCast(type)), use, operand});
 }
 
-void MemoryTypes::NoteCopy(const flow::Box& box, const std::string& type) {
-  Set(box, type);
+void MemoryTypes::NoteCopy(const flow::Box& box, const std::string& type, bool is_typed) {
+  if (is_typed) Set(box, type);
   Add({box, WithoutCast(type)});
 }
 
 void MemoryTypes::NoteUpload(const flow::Box& box, std::string_view content) {
   if (box.is_contiguous() && !content.empty()) Add({.box = box, .uploaded = content});
+}
+
+bool MemoryTypes::IsTyped(const flow::Box& box) const {
+  return std::ranges::any_of(parts_, [&](const auto& part) {
+    return part.first.first < box.end() && box.offset < part.first.second;
+  });
 }
 
 std::string MemoryTypes::Of(const flow::Box& box) const {

@@ -17,11 +17,14 @@ class MemoryTypes {
  public:
   // `use` is null for one that the recording lacks.
   void NoteLaunch(const flow::Box& box, const UseRecord* use, size_t operand);
-  // Data has come from another memory.
-  void NoteCopy(const flow::Box& box, const std::string& type);
+  // Data has come from another memory. Where that has no type, this one's stays, as after an
+  // upload.
+  void NoteCopy(const flow::Box& box, const std::string& type, bool is_typed);
   // The content must outlive all that Of and IntegersIn give.
   void NoteUpload(const flow::Box& box, std::string_view content);
 
+  // Whether a kernel may have written a part of it, here or before a copy.
+  bool IsTyped(const flow::Box& box) const;
   // None where its parts have several types.
   std::string Of(const flow::Box& box) const;
 

@@ -112,6 +112,11 @@ std::optional<std::vector<size_t>> RanksByAddress(const Flow& flow,
   return result;
 }
 
+// The upper half of one has few random bits, so two runs may agree on that.
+bool MayBeAddress(std::string_view bytes) {
+  return bytes[7] == 0 && bytes[6] == 0 && bytes[5] != 0;
+}
+
 std::unordered_map<std::string_view, size_t> CountDigests(const Flow& flow) {
   std::unordered_map<std::string_view, size_t> counts;
   for (size_t i = 0; i < flow.size(); ++i) ++counts[flow[i].digest];
@@ -138,7 +143,37 @@ Randomness::Randomness(const Recording& base, const Flow& first, const Flow& sec
     has_addresses_[bytes] = ranks && ranks == RanksByAddress(second, later[bytes], order) &&
                             RanksByAddress(next, own[bytes], order);
     has_doubtful_order_ |= steps.size() > 1;
+    if (bytes <= flow::kMostBytesOfStruct && steps.size() == later[bytes].size())
+      FindStructs(first, Ordered(first, steps, order, has_addresses_[bytes]), second,
+                  Ordered(second, later[bytes], order, has_addresses_[bytes]));
   }
+}
+
+// An upload is taken for a struct if at least half of its words are steady, and for an array if
+// not.
+void Randomness::FindStructs(const Flow& first, const std::vector<size_t>& steps,
+                             const Flow& second, const std::vector<size_t>& later) {
+  std::vector<bool> varies;
+  const uint64_t bytes = first[steps.front()].box().bytes();
+  // The uploads of one size share their words, so that none seems steady by chance.
+  for (size_t rank = 0; rank < steps.size(); ++rank) {
+    const std::string_view once = first[steps[rank]].content, again = second[later[rank]].content;
+    if (once.size() != bytes || again.size() != bytes) return;
+    varies.resize((bytes + kWordBytes - 1) / kWordBytes);
+    for (size_t at = 0; at < bytes; ++at) {
+      if (once[at] != again[at]) varies[at / kWordBytes] = true;
+    }
+    for (size_t word = 0; (word + 2) * kWordBytes <= bytes; word += 2) {
+      if (varies[word] && MayBeAddress(once.substr(word * kWordBytes))) varies[word + 1] = true;
+    }
+  }
+  if (2 * std::ranges::count(varies, true) <= std::ssize(varies)) structs_[bytes] = varies;
+}
+
+const std::vector<bool>* Randomness::VaryingWordsOf(const RandomInput& input) const {
+  if (input.group >= kFirstGroupOfValues)
+    return &parameters_.at(input.group - kFirstGroupOfValues).varying_words;
+  return structs_.contains(input.group) ? &structs_.at(input.group) : nullptr;
 }
 
 void Randomness::FindVaryingValues(const Recording& base, const Flow& first, const Flow& second) {
@@ -222,9 +257,9 @@ RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) 
   return inputs;
 }
 
-std::string Randomness::WithVaryingWords(uint64_t group, std::string own,
+std::string Randomness::WithVaryingWords(const RandomInput& input, std::string own,
                                          std::string_view other) const {
-  const std::vector<bool>& varies = parameters_.at(group - kFirstGroupOfValues).varying_words;
+  const std::vector<bool>& varies = *VaryingWordsOf(input);
   for (size_t at = 0; at < own.size(); ++at) {
     if (varies[at / kWordBytes]) own[at] = at < other.size() ? other[at] : '\0';
   }

@@ -42,8 +42,14 @@ class Randomness {
 
   // Of any run. Data that it has downloaded is no input.
   RandomInputs InputsOf(const flow::Flow& flow, const Recording& recording) const;
-  // `own` with the words of `other` that vary. The rest of a struct may be the very edit.
-  std::string WithVaryingWords(uint64_t group, std::string own, std::string_view other) const;
+  // Whether some of its words may be steady. In a struct, those may be the very edit.
+  bool HasSteadyWords(const RandomInput& input) const { return VaryingWordsOf(input) != nullptr; }
+  // For such an input, `own` with the words of `other` that vary.
+  std::string WithVaryingWords(const RandomInput& input, std::string own,
+                               std::string_view other) const;
+  std::string SteadyPartOf(const RandomInput& input, std::string_view own) const {
+    return HasSteadyWords(input) ? WithVaryingWords(input, std::string(own), "") : "";
+  }
 
  private:
   struct Parameter {
@@ -54,6 +60,9 @@ class Randomness {
   };
 
   void FindVaryingValues(const Recording& base, const flow::Flow& first, const flow::Flow& second);
+  void FindStructs(const flow::Flow& first, const std::vector<size_t>& steps,
+                   const flow::Flow& second, const std::vector<size_t>& later);
+  const std::vector<bool>* VaryingWordsOf(const RandomInput& input) const;
   std::optional<size_t> FindParameter(const UseRecord& use, size_t index,
                                       std::string_view value) const;
   // By size, the first step that uploads each piece of data that is not steady.
@@ -64,6 +73,7 @@ class Randomness {
   std::set<std::string> kernels_;                                     // of the base
   std::set<std::pair<std::string, std::string_view>> steady_values_;  // by parameter
   std::vector<Parameter> parameters_;
+  std::map<uint64_t, std::vector<bool>> structs_;  // by the size of small uploads, what varies
   UploadOrder order_;
   // By the size of random uploads: whether all have addresses, with one order in the two runs.
   std::map<uint64_t, bool> has_addresses_;

@@ -20,9 +20,15 @@ struct ResultComparison {
   bool is_within_launch_tolerance = false;  // and not only within that of a whole program
 };
 
-// All that the base hands to the host is matched, accepted, or named as not compared. Where the two
-// sides `run_alike`, the same commands with the same code cannot differ on one alone.
+// What two recordings do not tell by themselves.
+struct Circumstances {
+  StartReplays start_replays;  // as the new side would run
+  bool run_alike = true;       // so the same commands with the same code cannot differ on one side
+  std::function<bool()> runs_for_fixed_time = {};  // of the base, which it may run to find out
+};
+
+// All that the base hands to the host is matched, accepted, or named as not compared.
 ResultComparison CompareResults(const Recording& base, const Recording& next, const Policy& policy,
-                                const StartReplays& start_replays, bool run_alike);
+                                const Circumstances& circumstances);
 
 }  // namespace clgate

@@ -9,8 +9,6 @@ namespace clgate {
 // Matches two programs' downloads within the tolerance that their difference calls for.
 class ResultMatcher {
  public:
-  using Downloads = std::vector<Download>;
-
   struct Rules {
     FloatTolerance tolerance;
     bool may_round_otherwise;  // a kernel, its work-groups or the driver has changed

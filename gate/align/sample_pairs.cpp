@@ -29,7 +29,7 @@ std::vector<std::optional<size_t>> PairSamples(UseRecord& base, const UseRecord&
       [&](Sample own, Sample old) {
         return own.ordinal == old.ordinal && (is_in_step || is_same_call(own, old));
       },
-      [&](Sample own, Sample old) { return base.is_unordered && is_same_call(own, old); });
+      [&](Sample own, Sample old) { return !is_in_step && is_same_call(own, old); });
   const auto paired =
       std::ranges::find_if(places, [](const auto& place) { return place.has_value(); });
   if (base.is_unordered && paired != places.end()) {

@@ -37,9 +37,11 @@ BothSides<Traced> TraceBoth(const TraceRequest& request, size_t rounds) {
   Progress progress;
   const size_t least = std::min(rounds / kRoundsForOneTrace, kMostTracedRuns);
   const auto start = std::chrono::steady_clock::now();
-  for (size_t run = 0; run < least || (run < kUsualTracedRuns &&
-                                       std::chrono::steady_clock::now() - start < kEnoughTracing);
-       ++run) {
+  const auto needs_more = [&] {
+    return std::chrono::steady_clock::now() - start < kEnoughTracing ||
+           (rounds > 0 && cost(best[1].parts) <= cost(best[0].parts));
+  };
+  for (size_t run = 0; run < least || (run < kUsualTracedRuns && needs_more()); ++run) {
     for (const size_t side : {0U, 1U}) {
       progress.Say(side == 0 ? "Tracing the base" : "Tracing the new side");
       Timeline timeline = RunTraced(*request.programs.at(side));

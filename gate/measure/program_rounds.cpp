@@ -45,14 +45,21 @@ bool ProgramRounds::HasTimeForRound() const {
   return std::chrono::steady_clock::now() - start_ + needed * RoundTime() <= budget_;
 }
 
+std::string ProgramRounds::Outlook() const {
+  if (rounds_ == 0) return "";
+  if (rounds_ < kFewestRoundsToPass)
+    return fmt::format(", {:.0f} s to a pass",
+                       std::ceil(((kFewestRoundsToPass - rounds_) * RoundTime()).count()));
+  Seconds left = budget_ - (std::chrono::steady_clock::now() - start_);
+  if (!is_budget_given_ && rounds_ < kRoundsOfDefaultBudget)
+    left = std::max<Seconds>(left, (kRoundsOfDefaultBudget - rounds_) * RoundTime());
+  return fmt::format(", at most {:.0f} s left", std::ceil(left.count()));
+}
+
 void ProgramRounds::Measure(const std::vector<const Pairing*>& cases, const Receiver& receive) {
   BothSides<TimedRun> runs;
   const size_t first = random_() % 2;
-  const bool can_foretell = rounds_ > 0 && rounds_ < kFewestRoundsToPass;
-  const std::string outlook =
-      can_foretell ? fmt::format(", {:.0f} s to a pass",
-                                 std::ceil(((kFewestRoundsToPass - rounds_) * RoundTime()).count()))
-                   : "";
+  const std::string outlook = Outlook();
   size_t side = first;
   try {
     for (const size_t next : {first, 1 - first}) {

@@ -30,6 +30,7 @@ class ProgramRounds : public RoundSource {
 
  private:
   bool HasTimeForRound() const;
+  std::string Outlook() const;
   void Measure(const std::vector<const Pairing*>& cases, const Receiver& receive);
   CaseRound RoundOf(const Pairing& pairing, const BothSides<TimedRun>& runs) const;
 

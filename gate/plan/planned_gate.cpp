@@ -110,9 +110,7 @@ void PlannedGate::PlanCases(const Policy& policy, const PlanOptions& options) {
   if (recorded_) {
     plan_.cases = recorded_->PairLaunches(listings_, policy);
     FindIdenticalCases(options.identical_cases);
-    recorded_->PlanProgram(
-        listings_, policy,
-        [&](const std::string& name) { return is_admitted(name) && holds(name); }, plan_);
+    recorded_->PlanProgram(listings_, policy, holds, plan_);
     const bool run_alike = WhyNoneIsIdentical(sides_, listings_).empty();
     recorded_->PlanTimedCases(
         policy, run_alike && options.identical_cases != IdenticalCases::kTimed, holds, plan_);

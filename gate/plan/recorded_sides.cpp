@@ -11,7 +11,7 @@
 #include "gate/recording/replayer.hpp"
 #include "gate/recording/totals.hpp"
 #include "gate/recording/variation.hpp"
-#include "gate/timing/timed_run.hpp"
+#include "gate/timing/fixed_time.hpp"
 #include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
@@ -35,6 +35,11 @@ bool RunAlike(const Suite& base, const Suite& next) {
   const Setup after = Listing::Of(next).setup();
   return !DriversDiffer(before, after) && !DevicesDiffer(before, after) &&
          before.environment == after.environment;
+}
+
+bool RunsForFixedTime(const Suite& suite) {
+  const Suite* const program = ProgramBehind(suite);
+  return program != nullptr && FindClockedAmounts(*program, RunTimed(*program)).any();
 }
 
 bool ListsAll(const Listing& listing, const Recording& recording) {
@@ -63,10 +68,9 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
       after->recording.counts[recorder::kBuilds] > before->recording.counts[recorder::kBuilds])
     SettleBuilds(RunTimed(*program).builds, after->recording);
   RecordedSides sides(
-      Align(
-          WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
-          [&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
-          RunAlike(base, next)),
+      Align(WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
+            {[&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
+             RunAlike(base, next), [&] { return RunsForFixedTime(base); }}),
       /*are_aligned=*/true);
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty() && ProgramBehind(next) == nullptr)
@@ -111,7 +115,7 @@ std::vector<Pairing> RecordedSides::PairLaunches(const BothSides<Listing>& listi
 }
 
 void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
-                                const std::function<bool(const std::string&)>& judges,
+                                const std::function<bool(const std::string&)>& holds,
                                 GatePlan& plan) const {
   ProgramPlan& program = plan.program;
   std::map<std::string, double> recorded_ns;
@@ -144,27 +148,32 @@ void RecordedSides::PlanProgram(const BothSides<Listing>& listings, const Policy
   }
   const std::map<std::string, Observation> base_counts = CountsOf(alignment_.base);
   for (const auto& [name, count] : CountsOf(alignment_.next)) {
-    if (judges(name))
+    if (holds(name) && policy.filter.Admits(name))
       program.counts.push_back({PairingOfCount(name, policy), base_counts.at(name), count});
   }
-  if (judges(kProgramResult)) {
+  if (holds(kProgramResult)) {
     const ResultComparison& result = alignment_.result;
     Pairing pairing{kProgramResult, policy.For(kProgramResult)};
     pairing.finding = result.finding;
+    if (!policy.filter.Admits(kProgramResult))
+      pairing.finding = {"the filter leaves it out, so it is not judged: " + result.finding.reason};
     program.result = {pairing, static_cast<double>(result.bytes), result.is_host_fault};
   }
   if (policy.tolerance > 0 && are_aligned_)
     plan.heading.notes.push_back(
         fmt::format("Floating-point outputs are checked within {:g}.", policy.tolerance));
-  NoteCauses(plan.heading);
+  if (const std::vector<std::string> changes = ChangedCalls(); !changes.empty())
+    plan.heading.notes.push_back(
+        fmt::format("The program's calls changed: {}.", fmt::join(changes, ", ")));
 }
 
 void RecordedSides::PlanTimedCases(const Policy& policy, bool may_be_proven_same,
                                    const std::function<bool(const std::string&)>& holds,
                                    GatePlan& plan) const {
   const std::string& identity = alignment_.base.identity;
-  const bool proven_same =
-      may_be_proven_same && !identity.empty() && identity == alignment_.next.identity;
+  // Other calls show a difference that no file does, such as in a folder's listing.
+  const bool proven_same = may_be_proven_same && !identity.empty() &&
+                           identity == alignment_.next.identity && ChangedCalls().empty();
   for (const Pairing& pairing : PairTimedCases(sources_, policy, proven_same)) {
     const bool is_judged = !pairing.policy.is_ignored && pairing.finding.reason.empty();
     if (proven_same || !is_judged) {
@@ -224,7 +233,7 @@ std::map<std::string, double> RecordedSides::Shares() const {
   return shares;
 }
 
-void RecordedSides::NoteCauses(Findings& verdict) const {
+std::vector<std::string> RecordedSides::ChangedCalls() const {
   const Recording& base = alignment_.base;
   std::vector<std::string> changes;
   for (size_t i = recorder::kLaunches; i <= recorder::kAllocations; ++i) {
@@ -234,9 +243,7 @@ void RecordedSides::NoteCauses(Findings& verdict) const {
                         static_cast<double>(base.second_counts.at(i)), static_cast<double>(now)))
       changes.push_back(fmt::format("{} from {} to {}", kCountNames.at(i), base.counts.at(i), now));
   }
-  if (!changes.empty())
-    verdict.notes.push_back(
-        fmt::format("The program's calls changed: {}.", fmt::join(changes, ", ")));
+  return changes;
 }
 
 }  // namespace clgate

@@ -24,9 +24,10 @@ class RecordedSides {
   std::vector<Pairing> PairLaunches(const BothSides<Listing>& listings, const Policy& policy) const;
 
   // Adds the total, the counts and the result to a plan whose cases are those launches. Of the
-  // counts and the result, it adds those that it `judges`.
+  // counts and the result, it adds those that this part of the gate `holds`. The result is there
+  // even if the filter leaves it out.
   void PlanProgram(const BothSides<Listing>& listings, const Policy& policy,
-                   const std::function<bool(const std::string&)>& judges, GatePlan& plan) const;
+                   const std::function<bool(const std::string&)>& holds, GatePlan& plan) const;
 
   // Adds the cases that whole runs measure. Those that need no run go to the plan's program, if it
   // `holds` them. Programs that `may_be_proven_same` get no runs when nothing that they load
@@ -49,7 +50,7 @@ class RecordedSides {
 
   Pairing PairingOfCount(const std::string& name, const Policy& policy) const;
   std::map<std::string, double> Shares() const;
-  void NoteCauses(Findings& verdict) const;
+  std::vector<std::string> ChangedCalls() const;
 
   Alignment alignment_;
   bool are_aligned_;

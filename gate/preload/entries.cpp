@@ -11,8 +11,8 @@
 
 namespace clgate::file_log {
 
-void Append(Entry kind, const char* path) {
-  const char* log = std::getenv(kind == Entry::kAbsent ? kAbsentLogVariable : kLogVariable);
+void Append(Entry kind, const char* path, const char* variable) {
+  const char* log = std::getenv(variable);
   if (log == nullptr) return;
   Path entry;
   const int length =
@@ -34,14 +34,16 @@ bool IsFirstTime(const char* path, Entry kind) {
 }
 
 int NoteIfAbsent(int result, int folder, const char* path) {
-  if (result >= 0 || errno != ENOENT || std::getenv(kAbsentLogVariable) == nullptr) return result;
+  if (result >= 0 || errno != ENOENT) return result;
   std::array<char, 32> link{"/proc/self/cwd"};
   if (folder != AT_FDCWD) std::snprintf(link.data(), link.size(), "/proc/self/fd/%d", folder);
   Path start{}, whole;
   if ((*path == '/' || readlink(link.data(), start.data(), start.size() - 1) > 0) &&
       std::snprintf(whole.data(), whole.size(), "%s/%s", start.data(), path) < PATH_MAX &&
-      IsFirstTime(whole.data(), Entry::kAbsent))
-    Append(Entry::kAbsent, whole.data());
+      IsFirstTime(whole.data(), Entry::kAbsent)) {
+    for (const char* variable : {kLogVariable, kAbsentLogVariable})
+      Append(Entry::kAbsent, whole.data(), variable);
+  }
   errno = ENOENT;
   return result;
 }

@@ -11,7 +11,7 @@ namespace clgate::file_log {
 
 using Path = std::array<char, PATH_MAX>;
 
-void Append(Entry kind, const char* path);
+void Append(Entry kind, const char* path, const char* variable = kLogVariable);
 
 // So that a benchmark which opens one file again and again is not slowed, and fills no disk.
 bool IsFirstTime(const char* path, Entry kind);

@@ -14,8 +14,8 @@ enum class Entry : char {
   kAbsent = 'a'
 };
 
-// Names the log of the files that were sought in vain, whose paths need not be real ones. Only the
-// agent on another machine sets it.
+// Names a further log, of only the files that were sought in vain, whose paths need not be real
+// ones. The agent on another machine sets it.
 inline constexpr const char* kAbsentLogVariable = "CLGATE_ABSENT_LOG";
 
 // Names the folder that a kept suite ran in when it was kept. Where it is set, a file that has a

@@ -35,6 +35,7 @@ std::string IdentityOf(const Suite& program, const LoadedFiles& loaded) {
     parts.insert(fmt::format("{}={}", name, value));
   std::string data;
   for (const fs::path& file : loaded.data) data += file.filename().string() + HashOfFile(file);
+  for (const fs::path& file : loaded.absent) data += file.string() + '\n';
   return HashText(fmt::format("{}\n{}", fmt::join(parts, "\n"), data));
 }
 

@@ -94,17 +94,15 @@ ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, r
       if (fate.signal != 0 || escapes.HasLedger(orphan))
         fail("left a process behind that " + fate.Text());
     }
-    if (!is_recorded) {
-      if (processes.empty())
-        return {start,
-                end,
-                last_output(),
-                {PrivateText(child.output().Rest()), PrivateText(child.errors().Rest())}};
-    } else if (const auto escape =
-                   processes.empty() ? escapes.Conclude() : escapes.LookAt(processes)) {
-      fail("escapes the recorder: its process " + *escape);
+    if (is_recorded) {
+      if (const auto escape = processes.empty() ? escapes.Conclude() : escapes.LookAt(processes))
+        fail("escapes the recorder: its process " + *escape);
     }
-    if (processes.empty()) return {start, end, last_output()};
+    if (processes.empty())
+      return {start,
+              end,
+              last_output(),
+              {PrivateText(child.output().Rest()), PrivateText(child.errors().Rest())}};
 
     const auto left_behind = [&] {
       return fmt::format("has ended, but its process {} still runs",

@@ -12,7 +12,7 @@ namespace clgate {
 struct ProgramRun {
   std::chrono::steady_clock::time_point start, end;
   PrivateText last_output;               // for messages
-  std::vector<PrivateText> output = {};  // of a timed run: the standard one, and the errors
+  std::vector<PrivateText> output = {};  // the standard one, and the errors
 };
 
 // Runs the command that prepares the program, and then the program until the last of its processes

@@ -10,6 +10,7 @@
 
 #include "gate/recording/collect.hpp"
 #include "gate/recording/identity.hpp"
+#include "gate/recording/program_output.hpp"
 #include "gate/recording/program_run.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/trial.hpp"
@@ -48,16 +49,26 @@ bool MovesData(const Recording& recording) {
          0;
 }
 
-Recording RunOnce(const Suite& program, const fs::path& folder) {
+// Unless the program shares clgate's streams, it also fills `loaded`.
+Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded) {
+  std::optional<FileLog> log;
+  // So that the log leaves out the recorder's own files.
+  program.environment[recorder::kFolderVariable] = folder;
+  if (!program.record.value().shares_streams) log.emplace(program);
   const ProgramRun run = RunWithRecorder(program, folder);
+  const bool is_unseen = fs::is_empty(folder);
   Recording recording = CollectRun(folder);
+  if (log) {
+    loaded = log->Read("");
+    NoteOutput(run.output.front(), loaded.written, folder, recording);
+  }
   if (program.record.value().foretells_gate) Foretell(run.end - run.start);
   // A program that only moves data has a result and a time, but nothing for `clgate record`.
   if (!recording.uses.empty() || (MovesData(recording) && !program.record.value().shares_streams))
     return recording;
   throw Error(
       fmt::format("{} launched no kernel{}", program.program.string(),
-                  fs::is_empty(folder)
+                  is_unseen
                       ? ". The recorder saw no use of OpenCL at all. It cannot see a program that "
                         "is linked straight to a driver, is setuid, or clears LD_PRELOAD"
                       : ""),
@@ -101,16 +112,10 @@ Suite Recorded(const Suite& found) {
 
   Recording& recording = replayed->recording;
 
-  Suite logged = found;
-  std::optional<FileLog> log;
-  // So that the log leaves out the recorder's own files.
-  logged.environment[recorder::kFolderVariable] = replayed->runs[0].path();
-  if (!found.record->shares_streams) log.emplace(logged);
-  recording = RunOnce(logged, replayed->runs[0].path());
+  recording = RunOnce(found, replayed->runs[0].path(), replayed->loaded);
   const auto ended = std::chrono::system_clock::now();
   recording.arguments = found.arguments;
-  if (log) {
-    replayed->loaded = log->Read("");
+  if (!found.record->shares_streams) {
     recording.code = HashOfCode(found, replayed->loaded);
     recording.identity = IdentityOf(found, replayed->loaded);
   }
@@ -122,12 +127,13 @@ Suite Recorded(const Suite& found) {
                               FirstFew(recording.Uncovered()))));
   }
   Suite again = found;
+  LoadedFiles loaded_again;
   again.record->keeps_transfers = again.record->foretells_gate = false;
   if (found.record->runs_twice) {
     // A program that seeds itself by the clock must be seen to do so.
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(ended) +
                                   std::chrono::milliseconds(20));
-    const Recording second = RunOnce(again, replayed->runs[1].path());
+    const Recording second = RunOnce(again, replayed->runs[1].path(), loaded_again);
     SettleBuilds(second.counts[recorder::kBuilds], recording);
     NoteWhatVaries(recording, second);
   }
@@ -135,7 +141,7 @@ Suite Recorded(const Suite& found) {
        run < kRunsForUnsteadyCounts && !found.record->shares_streams &&
        HasUnsteadyCounts(recording);
        ++run)
-    WidenCounts(recording, RunOnce(again, TemporaryFolder().path()));
+    WidenCounts(recording, RunOnce(again, TemporaryFolder().path(), loaded_again));
   return SuiteOver(replayed, Samples::kThinned);
 }
 

@@ -60,6 +60,7 @@ struct Recording {
   std::string last_device = {};  // of its last queue
   // Equal for two programs only if nothing that they load or read differs. "" proves nothing.
   std::string identity = {};
+  std::vector<recorder::OutputRecord> outputs = {};  // of those two runs, where it was captured
 
   // The one that its kernels spent the most time on, or without any, the last.
   std::string Device() const;

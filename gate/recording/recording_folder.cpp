@@ -58,6 +58,8 @@ std::set<fs::path> InputsOf(const Recording& recording) {
   for (const auto* run : {&recording.flows, &recording.second_flows}) {
     for (const FlowRecord& process : *run) add(recorder::kDataFolder, process.file);
   }
+  for (const recorder::OutputRecord& output : recording.outputs)
+    add(recorder::kDataFolder, output.words);
   return inputs;
 }
 
@@ -86,7 +88,8 @@ Recording RecordingIn(const nlohmann::json& index, const fs::path& folder) {
                       index.at("is_flow_cut"),
                       index.at("failed_builds"),
                       index.at("last_device"),
-                      index.at("identity")};
+                      index.at("identity"),
+                      index.at("outputs")};
   for (const UseRecord& use : recording.uses) {
     double weights = 0;
     for (const LaunchRecord& sample : use.samples) weights += sample.weight;
@@ -197,7 +200,8 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
                           {"is_flow_cut", recording.is_flow_cut},
                           {"failed_builds", recording.failed_builds},
                           {"last_device", recording.last_device},
-                          {"identity", recording.identity}};
+                          {"identity", recording.identity},
+                          {"outputs", recording.outputs}};
 
   index[kChecksum] = BlobName(JsonLine(index));
   WriteFile(folder / kRecordingIndex, JsonLine(index) + '\n');

@@ -82,7 +82,7 @@ std::string HashOfDownloads(const Recording& recording) {
   std::set<std::string> digests;
   for (size_t i = 0; i < flow.size(); ++i) {
     const flow::Step step = flow[i];
-    if (step.is_download()) digests.emplace(step.digest);
+    if (step.is_download() && !step.digest.empty()) digests.emplace(step.digest);
     if (step.kind == flow::Step::Kind::kFill) digests.insert(std::to_string(step.box().bytes()));
   }
   return HashText(fmt::format("{}", fmt::join(digests, "")));

@@ -74,6 +74,7 @@ void NoteWhatVaries(Recording& first, const Recording& second) {
   first.failed_builds = std::max(first.failed_builds, second.failed_builds);
   first.is_flow_cut |= second.is_flow_cut;
   std::ranges::copy(second.blobs.folders, std::back_inserter(first.blobs.folders));
+  std::ranges::copy(second.outputs, std::back_inserter(first.outputs));
   first.second_flows = second.flows;
   for (FlowRecord& process : first.second_flows) {
     for (uint64_t& place : process.uses) {

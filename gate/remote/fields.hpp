@@ -131,7 +131,7 @@ CLGATE_FIELDS(CaseFacts, outcome, message, checked, needs_base, fingerprint, tim
               output_hash, recorded_output, warning, leaves_poison, check_change, throttling,
               kernels, has_transfers, has_implied_check, problem);
 CLGATE_FIELDS(LoadedFiles, is_known, libraries, data, programs, has_ended, written, rewritten,
-              far_files, far_data, far_library_hashes);
+              absent, far_files, far_data, far_library_hashes);
 
 template <>
 struct Fields<Observation> {

@@ -170,6 +170,12 @@ LoadedFiles FileLog::Read(const fs::path& driver_library) const {
     loaded.written.insert(path);
     if (paths[Entry::kRead].contains(path)) loaded.rewritten.insert(path);
   }
+  const fs::path folder = fs::weakly_canonical(fs::absolute(suite_.folder / "."));
+  for (const fs::path& path : paths[Entry::kAbsent]) {
+    if (IsInside(path.lexically_normal(), folder) && !IsInAny(path, caches) &&
+        !IsInAny(path, foreign))
+      loaded.absent.insert(path.lexically_normal().lexically_relative(folder));
+  }
   std::ranges::copy_if(paths[Entry::kProgram],
                        std::inserter(loaded.programs, loaded.programs.end()), is_lasting);
   return loaded;

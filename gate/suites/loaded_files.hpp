@@ -33,6 +33,9 @@ struct LoadedFiles {
   // The files that it wrote, outside the caches, and those of them that it also read.
   std::set<std::filesystem::path> written = {}, rewritten = {};
 
+  // The files that it sought in vain below its folder, from there.
+  std::set<std::filesystem::path> absent = {};
+
   // On another machine, the above are only the files that came from here. These are all that
   // it has used of its own, the data among them, and for a baseline, the hashes of all libraries.
   std::set<std::filesystem::path> far_files = {}, far_data = {};

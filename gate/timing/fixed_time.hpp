@@ -15,7 +15,8 @@ using ClockedAmounts = std::bitset<recorder::kKindsOfAmount>;
 bool MayRunForFixedTime(const TimedRun& base, const TimedRun& next);
 
 // The amounts that follow the clock. It runs the program once more, and stops it for half of the
-// time, throughout. They are those that then fall short of its `usual` run's.
+// time, throughout, while a thread in it uses up CPU time. They are those that then fall short of
+// its `usual` run's.
 ClockedAmounts FindClockedAmounts(const Suite& program, const TimedRun& usual);
 
 // The logarithm of the new side's work over the base's.

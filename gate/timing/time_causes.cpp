@@ -120,6 +120,11 @@ class TimeExplainer {
     Add(Cause::Kind::kCallSite, part == Part::kOverlap ? waits : PlaceOf(part));
   }
 
+  void Add(Cause::Kind kind, const std::string& text) {
+    if (!text.empty() && std::ranges::count(causes_, text, &Cause::text) == 0)
+      causes_.push_back({kind, text});
+  }
+
   std::vector<Cause> Take() { return std::move(causes_); }
 
  private:
@@ -127,11 +132,6 @@ class TimeExplainer {
 
   static bool IsCreation(const std::string& name) {
     return name.starts_with("clCreate") || name.find("Alloc") != std::string::npos;
-  }
-
-  void Add(Cause::Kind kind, const std::string& text) {
-    if (!text.empty() && std::ranges::count(causes_, text, &Cause::text) == 0)
-      causes_.push_back({kind, text});
   }
 
   // Otherwise the host's work is the same, and a wait keeps it from overlapping with the device's.
@@ -191,9 +191,12 @@ std::vector<Cause> WhyProgramIsSlower(const Breakdown& base, const Breakdown& ne
   for (size_t i = 0; i < (whole_run ? kParts : static_cast<size_t>(Part::kBuilds)); ++i)
     growth +=
         by_growth.emplace(explainer.GrowthOf(static_cast<Part>(i)), static_cast<Part>(i))->first;
-  if (growth <= 0)
-    return {{Cause::Kind::kNothing,
-             "the traced runs were no slower, so they do not show where the time went"}};
+  if (growth <= 0) {
+    explainer.NameChangedCalls(Part::kCalls);
+    explainer.Add(Cause::Kind::kNothing,
+                  "the traced runs were no slower, so they do not show where the time went");
+    return explainer.Take();
+  }
   // Any other cause slows the kernels of a CPU device too. One that is slower has its own case.
   const auto [most, largest] = *by_growth.begin();
   std::vector<Part> named;

@@ -12,7 +12,8 @@ namespace clgate {
 
 TimedRun RunTimed(const Suite& program, std::optional<Seconds> pause) {
   const TemporaryFolder folder;
-  const ProgramRun ran = RunWithRecorder(program, folder.path(), recorder::Mode::kTimed, pause);
+  const ProgramRun ran = RunWithRecorder(
+      program, folder.path(), pause ? recorder::Mode::kHindered : recorder::Mode::kTimed, pause);
   const int64_t start = ran.start.time_since_epoch().count();
   const int64_t end = ran.end.time_since_epoch().count();
   TimedRun run{.wall_ns = static_cast<double>(end - start)};

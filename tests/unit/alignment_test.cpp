@@ -103,10 +103,9 @@ class Aligning : public ::testing::Test {
 
   static Alignment Of(const Recording& base, const Recording& next, const Policy& policy = {},
                       bool are_replays_right = false) {
-    return Align(
-        base, next, policy,
-        [=](const Recording&) { return std::make_unique<ScriptedReplays>(are_replays_right); },
-        true);
+    return Align(base, next, policy, {[=](const Recording&) {
+                   return std::make_unique<ScriptedReplays>(are_replays_right);
+                 }});
   }
 
   Alignment Of(const Chain& base, const Chain& next, const Policy& policy = {},

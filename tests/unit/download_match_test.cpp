@@ -17,7 +17,7 @@ std::string Floats(const std::vector<float>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
 }
 
-class Downloads : public ::testing::Test {
+class DownloadMatching : public ::testing::Test {
  protected:
   Download Of(uint64_t memory, std::string data, uint64_t offset = 0,
               const std::string& type = "") {
@@ -52,7 +52,7 @@ class Downloads : public ::testing::Test {
   size_t steps_ = 0;
 };
 
-TEST_F(Downloads, MatchHoweverTheyAreCutAndNeverWithAByteChanged) {
+TEST_F(DownloadMatching, MatchHoweverTheyAreCutAndNeverWithAByteChanged) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 300; ++trial) {
     std::vector<std::string> memories(1 + random() % 3);
@@ -67,7 +67,7 @@ TEST_F(Downloads, MatchHoweverTheyAreCutAndNeverWithAByteChanged) {
   }
 }
 
-TEST_F(Downloads, OfFloatsAloneHaveATolerance) {
+TEST_F(DownloadMatching, OfFloatsAloneHaveATolerance) {
   const std::string before = Floats({1, 2, 3, 4});
   const std::string rounded = Floats({1, 2.000001F, 3, 4});
   EXPECT_EQ(Fault({Of(1, before, 0, "float")}, {Of(1, rounded)}), std::nullopt);
@@ -78,7 +78,7 @@ TEST_F(Downloads, OfFloatsAloneHaveATolerance) {
             "element 2 is 5, expected 3");
 }
 
-TEST_F(Downloads, MayLoseARepeatButNotTradeItForOtherData) {
+TEST_F(DownloadMatching, MayLoseARepeatButNotTradeItForOtherData) {
   EXPECT_EQ(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "same"), Of(1, "same")}, {Of(1, "same"), Of(2, "else")}),
             Mismatch::Kind::kOtherData);
@@ -88,14 +88,14 @@ TEST_F(Downloads, MayLoseARepeatButNotTradeItForOtherData) {
   EXPECT_EQ(Fault({Of(1, "same"), Of(2, "same")}, {Of(1, "same")}), Mismatch::Kind::kAbsent);
 }
 
-TEST_F(Downloads, ThatRecurAreNoRepeats) {
+TEST_F(DownloadMatching, ThatRecurAreNoRepeats) {
   EXPECT_EQ(Fault({Of(1, "tick"), Of(1, "tock"), Of(1, "tick")}, {Of(1, "tick"), Of(1, "tock")}),
             Mismatch::Kind::kAbsent);
   EXPECT_EQ(Fault({Of(1, "tick"), Of(1, "tock")}, {Of(1, "tick"), Of(1, "tock"), Of(1, "tick")}),
             Mismatch::Kind::kSuperseded);
 }
 
-TEST_F(Downloads, ThatAreFetchedAlikeCannotTradePlaces) {
+TEST_F(DownloadMatching, ThatAreFetchedAlikeCannotTradePlaces) {
   std::vector<Download> base = {Of(1, "left"), Of(2, "rite")};
   base[1].position = 1;
   const std::vector<Download> swapped = {Of(1, "rite"), Of(2, "left")};
@@ -104,24 +104,24 @@ TEST_F(Downloads, ThatAreFetchedAlikeCannotTradePlaces) {
   EXPECT_FALSE(AreFetchedAlike(base, {Of(2, "rite"), Of(1, "left")}));
 }
 
-TEST_F(Downloads, CannotTradeTheirArrays) {
+TEST_F(DownloadMatching, CannotTradeTheirArrays) {
   const auto into = [&](uint64_t first, uint64_t second, const std::string& data = "rite") {
     std::vector<Download> downloads = {Of(1, "left"), Of(2, data)};
     std::tie(downloads[0].host, downloads[1].host) = std::pair{first, second};
     return downloads;
   };
-  EXPECT_TRUE(FindCrossing(into(100, 116), into(516, 500)));
-  EXPECT_FALSE(FindCrossing(into(100, 116), into(500, 516)));
-  EXPECT_FALSE(FindCrossing(into(100, 116), into(900, 500)));
-  EXPECT_FALSE(FindCrossing(into(100, 116, "left"), into(516, 500, "left")));
+  EXPECT_TRUE(AreCrossed(into(100, 116), into(516, 500)));
+  EXPECT_FALSE(AreCrossed(into(100, 116), into(500, 516)));
+  EXPECT_FALSE(AreCrossed(into(100, 116), into(900, 500)));
+  EXPECT_FALSE(AreCrossed(into(100, 116, "left"), into(516, 500, "left")));
 }
 
-TEST_F(Downloads, MayGrowUnlessTheLastOneIsReplaced) {
+TEST_F(DownloadMatching, MayGrowUnlessTheLastOneIsReplaced) {
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "peek"), Of(1, "last"), Of(2, "more")}), std::nullopt);
   EXPECT_EQ(Fault({Of(1, "last")}, {Of(1, "last"), Of(1, "next")}), Mismatch::Kind::kSuperseded);
 }
 
-TEST_F(Downloads, AFlagIsNotFoundInsideAnotherResult) {
+TEST_F(DownloadMatching, AFlagIsNotFoundInsideAnotherResult) {
   const std::string zeros(200, '\0');
   const std::string flag(4, '\0');
   EXPECT_NE(Fault({Of(1, flag), Of(2, zeros)},
@@ -129,7 +129,7 @@ TEST_F(Downloads, AFlagIsNotFoundInsideAnotherResult) {
             std::nullopt);
 }
 
-TEST_F(Downloads, WhoseDataWasNotKeptMatchOnlyByDigest) {
+TEST_F(DownloadMatching, WhoseDataWasNotKeptMatchOnlyByDigest) {
   Download unkept = Of(1, Floats({1, 2}), 0, "float");
   unkept.content = {};
   EXPECT_EQ(Fault({unkept}, {Of(1, Floats({1, 2}))}), std::nullopt);
@@ -157,7 +157,7 @@ TEST(ByteRanges, CountWhatABitmapCounts) {
   }
 }
 
-TEST_F(Downloads, ThatAreOnlyViewsStandInForAReadThatIsGoneAndNotForOneOfOtherData) {
+TEST_F(DownloadMatching, ThatAreOnlyViewsStandInForAReadThatIsGoneAndNotForOneOfOtherData) {
   Download view = Of(1, std::string(64, 'a'));
   view.is_view = true;
   const std::vector base = {Of(1, std::string(64, 'a'))};

@@ -57,7 +57,7 @@ class ResultTypes : public ::testing::Test {
 
   static LaunchFinding Compared(const std::vector<Write>& base, const std::vector<Write>& next,
                                 const Policy& policy = {}) {
-    return CompareResults(RecordingOf(base), RecordingOf(next), policy, {}, true).finding;
+    return CompareResults(RecordingOf(base), RecordingOf(next), policy, {}).finding;
   }
 
   // Of the same commands, where the last leaves this.
@@ -87,8 +87,8 @@ TEST_F(ResultTypes, OfCastBytesHoldOnlyWhereTheKernelWrites) {
 
 TEST_F(ResultTypes, AreUnknownOverPartsOfSeveral) {
   MemoryTypes types;
-  types.NoteCopy({1, 0, 32}, "float4");
-  types.NoteCopy({1, 32, 32}, R"({"i":"int","w":"float"})");
+  types.NoteCopy({1, 0, 32}, "float4", true);
+  types.NoteCopy({1, 32, 32}, R"({"i":"int","w":"float"})", true);
   EXPECT_EQ(types.Of({1, 4, 8}), "float");
   EXPECT_EQ(types.Of({1, 40, 8}), R"({"i":"int","w":"float"})");
   EXPECT_EQ(types.Of({1, 36, 8}), "");

@@ -1,0 +1,79 @@
+#include "gate/align/host_doubts.hpp"
+
+#include <algorithm>
+
+#include "gate/align/download_order.hpp"
+
+namespace clgate {
+namespace {
+
+// Sums over a run's reads. Splitting a read changes none of them.
+struct Reads {
+  uint64_t bytes = 0;
+  std::array<uint64_t, flow::kKindsOfReadEffect> effects = {};
+
+  explicit Reads(const flow::Flow& flow) {
+    for (size_t i = 0; i < flow.size(); ++i) {
+      const flow::Step step = flow[i];
+      if (!step.is_download() || step.sizes.size() != effects.size()) continue;
+      bytes += step.box().bytes();
+      for (size_t effect = 0; effect < effects.size(); ++effect)
+        effects.at(effect) +=
+            step.sizes[effect] * (effect >= flow::kHostPitch ? step.box().bytes() : 1);
+    }
+  }
+};
+
+// How many buffers get a random upload that starts like another's.
+size_t CountSharedSources(const Dataflow& side) {
+  constexpr size_t kTellingBytes = 32;
+  std::map<std::string_view, std::set<uint64_t>> memories;
+  for (const auto& [place, input] : side.inputs()) {
+    const flow::Step step = side.flow()[place.first];
+    if (step.content.size() > flow::kMostBytesOfStruct)
+      memories[step.content.substr(0, kTellingBytes)].insert(step.box().memory);
+  }
+  size_t count = 0;
+  for (const auto& [start, takers] : memories) count += takers.size() - 1;
+  return count;
+}
+
+// Addresses tell something only where the base's two runs agree on their order.
+bool AreArraysCrossed(const ComparedRuns& runs) {
+  return AreCrossed(runs.base().downloads(), runs.next().downloads()) && runs.have_one_thread() &&
+         AreFetchedAlike(runs.base().downloads(), runs.again().downloads());
+}
+
+}  // namespace
+
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
+  if (AreArraysCrossed(runs))
+    return {
+        {"two downloads have traded their arrays, or the arrays their places", Status::kChanged}};
+  if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
+    return {{"it uploads the same random array into two buffers, and the base does not",
+             Status::kUndecided}};
+  const Reads base(runs.base().flow()), next(runs.next().flow());
+  if (base.effects == next.effects) return std::nullopt;
+  const Reads again(runs.again().flow());
+  const auto change = [&](flow::ReadEffect effect) {
+    const uint64_t before = base.effects.at(effect);
+    return (before == again.effects.at(effect) ? next.effects.at(effect) : before) <=> before;
+  };
+  // A read that has come or gone explains the rest.
+  const Status grave = base.bytes == next.bytes ? Status::kUndecided : Status::kSame;
+  if (std::is_neq(change(flow::kHostPitch)))
+    return {{"the rows of a download lie at another pitch in the host", grave}};
+  if (std::is_gt(change(flow::kOverwrittenInput)))
+    return {{"a download now lands on the array of an upload", grave}};
+  // An allocator that uses a freed array again can make these two differ by itself.
+  if (std::is_lt(change(flow::kOverwrittenInput)))
+    return {{"a download no longer lands on the array of an upload", Status::kSame}};
+  if (std::is_neq(change(flow::kOverwrittenResult)))
+    return {{"its downloads overwrite each other in another way", Status::kSame}};
+  if (std::is_lt(change(flow::kIsBlocking)))
+    return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
+  return std::nullopt;
+}
+
+}  // namespace clgate

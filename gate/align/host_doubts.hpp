@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gate/align/compared_runs.hpp"
+#include "gate/model/plan.hpp"
+
+namespace clgate {
+
+// A change in how the host holds its data. A slip and a harmless edit may both make it with the
+// very same calls, so what the program puts out must decide.
+struct HostDoubt {
+  std::string text;       // as "it waits for fewer of its reads"
+  Status without_output;  // where that tells nothing
+};
+
+// The gravest one.
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs);
+
+}  // namespace clgate

@@ -1,0 +1,78 @@
+#include "gate/recording/program_output.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "io/pattern.hpp"
+#include "io/text.hpp"
+#include "protocol/hash.hpp"
+#include "store/blob_name.hpp"
+
+namespace clgate {
+namespace {
+
+// Stands for a time, on which two runs may agree by chance.
+constexpr uint64_t kAnyWord = 0;
+
+bool IsShortNumber(std::string_view word) {
+  constexpr int kMostDigits = 3;
+  word.remove_prefix(std::min(word.find_first_of("123456789"), word.size()));
+  return std::ranges::count_if(word, [](char c) { return c >= '0' && c <= '9'; }) <= kMostDigits;
+}
+
+void AddWords(std::string_view line, std::vector<uint64_t>& words) {
+  static const Pattern kTiming(
+      R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
+  const bool has_timing = kTiming.IsFoundIn(Lowercase(std::string(line)));
+  std::istringstream stream{std::string(line)};
+  for (std::string word; stream >> word;) {
+    const bool is_time =
+        has_timing && word.find_first_of("0123456789") != std::string::npos && IsShortNumber(word);
+    words.push_back(is_time ? kAnyWord : Hash(word));
+  }
+}
+
+std::vector<uint64_t> WordsOf(const recorder::OutputRecord& output, const Recording& recording) {
+  const std::string bytes =
+      ReadFile(recording.PathOf(std::filesystem::path(recorder::kDataFolder) / output.words));
+  std::vector<uint64_t> words(bytes.size() / sizeof(uint64_t));
+  std::ranges::copy_n(bytes.begin(), std::ssize(words) * 8, reinterpret_cast<char*>(words.data()));
+  return words;
+}
+
+}  // namespace
+
+void NoteOutput(const PrivateText& printed, const std::set<std::filesystem::path>& written,
+                const std::filesystem::path& folder, Recording& recording) {
+  std::vector<uint64_t> words;
+  for (const std::string_view line : Split(printed.ForTerminal(), '\n')) AddWords(line, words);
+  std::string files;
+  for (const std::filesystem::path& file : written) files += HashOfFile(file);
+  const std::string bytes(reinterpret_cast<const char*>(words.data()), words.size() * 8);
+  recording.outputs = {{BlobName(bytes) + ".bin", files.empty() ? "" : BlobName(files)}};
+  CreateFolder(folder / recorder::kDataFolder);
+  WriteFile(folder / recorder::kDataFolder / recording.outputs[0].words, bytes);
+  recording.blobs.folders.push_back(folder);
+}
+
+OutputMatch CompareOutputs(const Recording& base, const Recording& next) {
+  if (base.outputs.size() < 2 || next.outputs.empty()) return OutputMatch::kUnknown;
+  const bool has_steady_files = base.outputs[0].files == base.outputs[1].files;
+  if (has_steady_files && base.outputs[0].files != next.outputs[0].files)
+    return OutputMatch::kDifferent;
+  const std::vector<uint64_t> first = WordsOf(base.outputs[0], base);
+  const std::vector<uint64_t> second = WordsOf(base.outputs[1], base);
+  const std::vector<uint64_t> own = WordsOf(next.outputs[0], next);
+  if (first.size() != second.size()) return OutputMatch::kUnknown;
+  auto rest = own.begin();
+  for (size_t i = 0; i < first.size(); ++i) {
+    if (first[i] != second[i] || first[i] == kAnyWord) continue;
+    rest = std::find(rest, own.end(), first[i]);
+    if (rest == own.end()) return OutputMatch::kDifferent;
+    ++rest;
+  }
+  const bool is_silent = first.empty() && base.outputs[0].files.empty();
+  return has_steady_files && !is_silent ? OutputMatch::kSame : OutputMatch::kUnknown;
+}
+
+}  // namespace clgate
