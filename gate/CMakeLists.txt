@@ -81,7 +81,7 @@ clgate_add_layer(clgate_gate commands
   SOURCES accept.cpp advice.cpp agent.cpp baseline.cpp bisect.cpp calibrate.cpp check.cpp command_line.cpp
     compare.cpp filing.cpp gate.cpp history.cpp machine_options.cpp merge.cpp options.cpp record.cpp report.cpp run.cpp
     tune.cpp verdict_outputs.cpp)
-target_link_libraries(clgate_gate PUBLIC clgate_store PRIVATE Boost::headers CLI11::CLI11 ZLIB::ZLIB)
+target_link_libraries(clgate_gate PUBLIC clgate_store Boost::headers PRIVATE CLI11::CLI11 ZLIB::ZLIB)
 target_compile_definitions(clgate_gate PRIVATE CLGATE_VERSION="${PROJECT_VERSION}"
   CL_TARGET_OPENCL_VERSION=300)
 target_include_directories(clgate_gate SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})  # for its constants

@@ -56,32 +56,9 @@ class Agent {
 
   // Nothing for a message that has no reply.
   std::optional<Frame> Take(const Frame& frame) {
-    switch (frame.kind) {
-      case FrameKind::kSettings:
-        return Follow<Settings>(frame);
-      case FrameKind::kInput:
-        return Follow<Input>(frame);
-      case FrameKind::kChunk:
-        return Follow<ChunkBytes>(frame);
-      case FrameKind::kOffer:
-        return Frame{FrameKind::kReply, Answer<Offer>(frame)};
-      case FrameKind::kList:
-        return Try<ListSuite>(frame);
-      case FrameKind::kMeasure:
-        return Try<MeasureSuite>(frame);
-      case FrameKind::kRace:
-        return Try<RaceSuite>(frame);
-      case FrameKind::kOpenGate:
-        return Try<OpenGate>(frame);
-      case FrameKind::kRound:
-        return Try<MeasureRound>(frame);
-      case FrameKind::kEndRounds:
-        return Try<EndRounds>(frame);
-      case FrameKind::kExplain:
-        return Try<ExplainVerdict>(frame);
-      default:
-        throw wire::Garbled();
-    }
+    if (frame.kind != FrameKind::kMessage) throw wire::Garbled();
+    return std::visit([this](const auto& message) { return Answer(message); },
+                      wire::Decode<Message>(frame.payload));
   }
 
  private:
@@ -92,24 +69,26 @@ class Agent {
     std::unique_ptr<MeasuredGate> rounds = {};
   };
 
-  template <typename Message>
-  std::optional<Frame> Follow(const Frame& frame) {
-    Do(wire::Decode<Message>(frame.payload));
-    return std::nullopt;
+  template <typename Asked>
+  std::optional<Frame> Answer(const Asked& message) {
+    if constexpr (requires { typename Asked::Reply; }) {
+      return Try(message);
+    } else {
+      Do(message);
+      return std::nullopt;
+    }
   }
 
-  template <typename Request>
-  std::string Answer(const Frame& frame) {
-    const typename Request::Reply reply = Do(wire::Decode<Request>(frame.payload));
-    return wire::Encode(reply);
+  std::optional<Frame> Answer(const Offer& offer) {
+    return Frame{FrameKind::kReply, wire::Encode(Do(offer))};
   }
 
   // A failure of such a request ends the gate, and not the agent.
   template <typename Request>
-  Frame Try(const Frame& frame) {
+  Frame Try(const Request& request) {
     Frame reply{FrameKind::kReply};
     try {
-      reply.payload = Answer<Request>(frame);
+      reply.payload = wire::Encode<typename Request::Reply>(Do(request));
     } catch (const std::exception& error) {
       reply = {FrameKind::kFailure, wire::Encode(FailureOf(error))};
       gate_.reset();

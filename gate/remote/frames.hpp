@@ -9,19 +9,8 @@
 namespace clgate::remote {
 
 enum class FrameKind : uint8_t {
-  // To the agent.
-  kSettings,
-  kInput,
-  kOffer,
-  kChunk,
-  kList,
-  kMeasure,
-  kRace,
-  kOpenGate,
-  kRound,
-  kEndRounds,
-  kExplain,
-  // From it.
+  kMessage,  // to the agent. All the others come from it.
+
   kAbsent,  // before a reply: the files below the root that the work has sought in vain
   kReply,
   kFailure,      // of the last request

@@ -4,8 +4,8 @@
 #include "gate/remote/fields.hpp"
 #include "gate/remote/frames.hpp"
 
-// What clgate and its agent on another machine say to each other. A request has its kind of frame,
-// and its type of reply. Paths in a request are those of that machine.
+// What clgate and its agent on another machine say to each other. A request names its type of
+// reply. Paths in a request are those of that machine.
 namespace clgate::remote {
 
 // The agent's first message.
@@ -22,7 +22,6 @@ struct Failure {
 // These three have no reply.
 
 struct Settings {
-  static constexpr FrameKind kKind = FrameKind::kSettings;
   std::filesystem::path folder;
   Environment environment;
   bool may_have_input = false;  // a program that reads it makes the agent say so
@@ -30,17 +29,14 @@ struct Settings {
 };
 
 struct Input {
-  static constexpr FrameKind kKind = FrameKind::kInput;
   std::string bytes;
 };
 
 struct ChunkBytes {
-  static constexpr FrameKind kKind = FrameKind::kChunk;
   std::string name, bytes;
 };
 
 struct Offer {
-  static constexpr FrameKind kKind = FrameKind::kOffer;
   using Reply = std::set<std::string>;  // the chunks that must follow
   std::set<std::filesystem::path> folders;
   std::map<std::filesystem::path, std::filesystem::path> links;
@@ -63,13 +59,11 @@ struct Listed {
 };
 
 struct ListSuite {
-  static constexpr FrameKind kKind = FrameKind::kList;
   using Reply = Listed;
   Suite suite;
 };
 
 struct MeasureSuite {
-  static constexpr FrameKind kKind = FrameKind::kMeasure;
   using Reply = std::pair<std::string, UsedFiles>;  // a result file
   Suite suite;
   std::optional<int> processes;
@@ -77,7 +71,6 @@ struct MeasureSuite {
 };
 
 struct RaceSuite {
-  static constexpr FrameKind kKind = FrameKind::kRace;
   using Reply = Tuning;
   Suite suite;
   RaceOptions options;
@@ -86,7 +79,6 @@ struct RaceSuite {
 // A gate is these four, in this order.
 
 struct OpenGate {
-  static constexpr FrameKind kKind = FrameKind::kOpenGate;
   using Reply = GatePlan;
   BothSides<Suite> suites;
   Policy policy;
@@ -100,13 +92,11 @@ struct Round {
 };
 
 struct MeasureRound {
-  static constexpr FrameKind kKind = FrameKind::kRound;
   using Reply = Round;
   std::vector<size_t> cases;
 };
 
 struct EndRounds {
-  static constexpr FrameKind kKind = FrameKind::kEndRounds;
   using Reply = std::pair<RoundsSummary, BothSides<UsedFiles>>;
   bool will_explain = false;  // otherwise this ends the gate
 };
@@ -122,11 +112,13 @@ struct Explanation {
 };
 
 struct ExplainVerdict {
-  static constexpr FrameKind kKind = FrameKind::kExplain;
   using Reply = Explanation;
   Findings verdict;
   std::map<std::string, CaseEvidence> evidence;
 };
+
+using Message = std::variant<Settings, Input, ChunkBytes, Offer, ListSuite, MeasureSuite, RaceSuite,
+                             OpenGate, MeasureRound, EndRounds, ExplainVerdict>;
 
 Failure FailureOf(const std::exception& error);
 // As an Error or a UsageError.

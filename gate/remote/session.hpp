@@ -17,9 +17,8 @@ class Session {
   // Stands for "/" there.
   const std::filesystem::path& root() const { return root_; }
 
-  template <typename Message>
   void Tell(const Message& message) {
-    link_.Write(BytesOf({Message::kKind, wire::Encode(message)}));
+    link_.Write(BytesOf({FrameKind::kMessage, wire::Encode(message)}));
   }
 
   // Paths below the root come back as they are here. Throws what the agent has thrown, or a

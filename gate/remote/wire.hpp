@@ -1,15 +1,14 @@
 #pragma once
 
-#include <array>
-#include <chrono>
+#include <boost/mp11/algorithm.hpp>
 #include <cstring>
-#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <variant>
 
 // Values as bytes, for two clgate processes of one version. Reading trusts no length or number.
 namespace clgate::wire {
@@ -68,6 +67,12 @@ class Writer {
     }
   }
 
+  template <typename... Choice>
+  void Put(const std::variant<Choice...>& value) {
+    Put(static_cast<uint8_t>(value.index()));
+    std::visit([&](const auto& chosen) { Put(chosen); }, value);
+  }
+
   std::string Take() { return std::move(bytes_); }
 
  private:
@@ -117,6 +122,14 @@ class Reader {
     } else {
       FillContainer(value);
     }
+  }
+
+  template <typename... Choice>
+  void Fill(std::variant<Choice...>& value) {
+    const size_t index = Get<uint8_t>();
+    if (index >= sizeof...(Choice)) throw Garbled();
+    boost::mp11::mp_with_index<sizeof...(Choice)>(
+        index, [&](auto place) { Fill(value.template emplace<place>()); });
   }
 
   template <typename T>
