@@ -7,37 +7,13 @@
 // How clgate's own types cross to another process.
 namespace clgate::wire {
 
-template <>
-struct Last<Status> {
-  static constexpr auto kValue = Status::kSkipped;
-};
-template <>
-struct Last<Cause::Kind> {
-  static constexpr auto kValue = Cause::Kind::kUnknown;
-};
-template <>
-struct Last<Problem::Kind> {
-  static constexpr auto kValue = Problem::Kind::kMistake;
-};
-template <>
-struct Last<Outcome> {
-  static constexpr auto kValue = Outcome::kFailed;
-};
-template <>
-struct Last<Unit> {
-  static constexpr auto kValue = Unit::kNone;
-};
-template <>
-struct Last<Direction> {
-  static constexpr auto kValue = Direction::kHigher;
-};
-template <>
-struct Last<IdenticalCases> {
-  static constexpr auto kValue = IdenticalCases::kTimed;
-};
-template <>
-struct Last<Placing> {
-  static constexpr auto kValue = Placing::kSkipped;
+inline constexpr std::tuple kLastEnumerators{
+    Status::kSkipped, Cause::Kind::kUnknown, Problem::Kind::kMistake, Outcome::kFailed,
+    Unit::kNone,      Direction::kHigher,    IdenticalCases::kTimed,  Placing::kSkipped};
+
+template <typename T>
+struct Last {
+  static constexpr T kValue = std::get<T>(kLastEnumerators);
 };
 
 template <>
