@@ -9,9 +9,8 @@
 #include <iostream>
 #include <thread>
 
-#include "gate/remote/wire.hpp"
+#include "gate/remote/messages.hpp"
 #include "gate/suites/interrupt.hpp"
-#include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace clgate::remote {
@@ -86,9 +85,10 @@ Frame Link::ReadFrame() {
 
 void Link::Fail(const std::string& cause) {
   if (fault_.empty()) fault_ = cause;
-  throw Error(
-      fmt::format("{} {}: {}", has_answered_ ? "lost" : "cannot reach", route_.name, fault_),
-      PrivateText("\n  The command is: " + Printable(route_.command)));
+  Throw({.message =
+             fmt::format("{} {}: {}", has_answered_ ? "lost" : "cannot reach", route_.name, fault_),
+         .detail = PrivateText("\n  The command is: " + Printable(route_.command)),
+         .machine = route_.name});
 }
 
 // It counts its polls and not the clock, which also runs while the user has suspended clgate.

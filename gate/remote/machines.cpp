@@ -48,10 +48,8 @@ std::vector<PartOutcome> RunSideBySide(size_t count,
   return parts;
 }
 
-remote::Failure Naming(const remote::Route& route, remote::Failure failure) {
-  if (failure.message.find(route.name) == std::string::npos)
-    failure.message = fmt::format("on {}: {}", route.name, failure.message);
-  return failure;
+remote::Failure Naming(const remote::Route& route, const remote::Failure& failure) {
+  return failure.machine == route.name ? failure : failure.On(route.name);
 }
 
 void Show(const remote::Failure& failure) {

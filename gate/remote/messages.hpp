@@ -17,6 +17,10 @@ struct Failure {
   bool is_of_usage = false;
   std::string message;
   PrivateText detail;
+  std::string machine = {};  // that the message names, if any
+
+  // The same, with a message that starts with the machine.
+  Failure On(const std::string& name) const;
 };
 
 // These three have no reply.
@@ -121,7 +125,7 @@ using Message = std::variant<Settings, Input, ChunkBytes, Offer, ListSuite, Meas
                              OpenGate, MeasureRound, EndRounds, ExplainVerdict>;
 
 Failure FailureOf(const std::exception& error);
-// As an Error or a UsageError.
+// As an Error or a UsageError, from which FailureOf gives it back whole.
 [[noreturn]] void Throw(const Failure& failure);
 
 }  // namespace clgate::remote
@@ -131,7 +135,7 @@ namespace clgate::wire {
 CLGATE_FIELDS(remote::Chunk, name, size);
 CLGATE_FIELDS(remote::ChunkedFile, path, is_executable, chunks);
 CLGATE_FIELDS(remote::Welcome, root);
-CLGATE_FIELDS(remote::Failure, is_of_usage, message, detail);
+CLGATE_FIELDS(remote::Failure, is_of_usage, message, detail, machine);
 CLGATE_FIELDS(remote::Settings, folder, environment, may_have_input, most_cached_bytes);
 CLGATE_FIELDS(remote::Input, bytes);
 CLGATE_FIELDS(remote::ChunkBytes, name, bytes);

@@ -77,11 +77,7 @@ std::string Session::AwaitReply() {
     frame = link_.ReadFrame();
     RequireAbsentHereToo(absent);
   }
-  if (frame.kind == FrameKind::kFailure) {
-    auto failure = Read<Failure>(frame.payload);
-    failure.message = fmt::format("on {}: {}", route_.name, failure.message);
-    Throw(failure);
-  }
+  if (frame.kind == FrameKind::kFailure) Throw(Read<Failure>(frame.payload).On(route_.name));
   if (frame.kind == FrameKind::kInputWanted && MayHaveInput()) throw InputWanted();
   if (frame.kind != FrameKind::kReply) FailAsGarbled();
   return std::move(frame.payload);

@@ -5,9 +5,9 @@
 
 #include <iostream>
 
+#include "gate/remote/messages.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/arguments.hpp"
-#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/mapped_file.hpp"
 #include "io/text.hpp"
@@ -69,13 +69,14 @@ std::string SendPrograms(const OwnFiles& programs, Link& link) {
 [[noreturn]] void AskToInstall(std::string_view answer, const utsname& here, const Route& route) {
   const std::string processor = Printable(Split(answer, ' ').at(1));
   const bool has_other = answer.find(" clgate") != std::string_view::npos;
-  throw UsageError(fmt::format(
+  const std::string message = fmt::format(
       "{} needs its own clgate " CLGATE_VERSION
       ", since this one does not run {}. It has {}. Build "
       "one from the same sources as this one{}, and put it on the PATH there",
       route.name, processor == here.machine ? "with its C library" : "on " + processor,
       has_other ? "a clgate from other sources" : "none on its PATH",
-      processor == "aarch64" && processor != here.machine ? ", as scripts/build-arm64 does" : ""));
+      processor == "aarch64" && processor != here.machine ? ", as scripts/build-arm64 does" : "");
+  Throw({/*is_of_usage=*/true, message, {}, route.name});
 }
 
 }  // namespace
@@ -99,11 +100,12 @@ void StartAgent(Link& link, const Route& route) {
     answer = SendPrograms(programs, link);
   }
   if (answer.starts_with("unfit ")) AskToInstall(answer, here, route);
-  if (answer != "starting")
-    throw Error(fmt::format(
-        "{} cannot store clgate's programs in ~/.cache/clgate. Make room there, or add `env "
-        "XDG_CACHE_HOME=FOLDER` to the end of the command of --on",
-        route.name));
+  if (answer == "starting") return;
+  const std::string message = fmt::format(
+      "{} cannot store clgate's programs in ~/.cache/clgate. Make room there, or add `env "
+      "XDG_CACHE_HOME=FOLDER` to the end of the command of --on",
+      route.name);
+  Throw({/*is_of_usage=*/false, message, {}, route.name});
 }
 
 }  // namespace clgate::remote
