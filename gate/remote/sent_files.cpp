@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "gate/git/project_files.hpp"
 #include "gate/remote/session.hpp"
 #include "gate/remote/suite_files.hpp"
 #include "gate/suites/interrupt.hpp"
-#include "gate/suites/libraries.hpp"
 #include "io/error.hpp"
 #include "io/mapped_file.hpp"
 #include "io/text.hpp"
@@ -27,8 +25,7 @@ void WithBytes(const fs::path& file, bool is_code, Use use) {
 }
 
 // An argument or a variable, with each whole path of the project moved below `root`.
-std::string WithPathsMoved(const std::string& text, const ProjectFiles& project,
-                           const SuiteFiles& sent, const fs::path& root) {
+std::string WithPathsMoved(const std::string& text, const SuiteFiles& sent, const fs::path& root) {
   std::string moved;
   for (size_t at = 0; at < text.size(); moved += text[at++]) {
     const bool starts_path =
@@ -42,31 +39,29 @@ std::string WithPathsMoved(const std::string& text, const ProjectFiles& project,
     const auto below = sent.files.lower_bound(real);
     const bool leads_to_sent = below != sent.files.end() && *below == real;
     const bool is_sent_folder = sent.folders.contains(real) && below != sent.files.end() &&
-                                IsInside(*below, real) && !IsInside(project.root(), real);
-    if (!unusable && (leads_to_sent || is_sent_folder || project.Contains(path))) moved += root;
+                                IsInside(*below, real) && !IsInside(sent.project.root(), real);
+    if (!unusable && (leads_to_sent || is_sent_folder || sent.project.Contains(path)))
+      moved += root;
   }
   return moved;
 }
 
 Suite AsItRunsThere(Suite suite, const SuiteFiles& sent, const fs::path& root) {
-  const ProjectFiles project(suite);
   const auto there = [&](const fs::path& path) {
     return path.is_absolute() ? root / path.relative_path() : path;
   };
-  const Libraries libraries = suite.workloads.empty() ? OwnLibraries(suite) : Libraries();
-  for (std::string& word : suite.arguments) word = WithPathsMoved(word, project, sent, root);
-  for (auto& [name, value] : suite.environment) value = WithPathsMoved(value, project, sent, root);
-  if (suite.record)
-    suite.record->prepare = WithPathsMoved(suite.record->prepare, project, sent, root);
+  for (std::string& word : suite.arguments) word = WithPathsMoved(word, sent, root);
+  for (auto& [name, value] : suite.environment) value = WithPathsMoved(value, sent, root);
+  if (suite.record) suite.record->prepare = WithPathsMoved(suite.record->prepare, sent, root);
   suite.program = suite.workloads.empty() && RunsSystemProgram(suite) ? suite.program.filename()
                                                                       : there(suite.program);
   for (fs::path& workload : suite.workloads) workload = there(workload);
   suite.folder = there(suite.folder);
-  suite.project_root = there(project.root());
+  suite.project_root = there(sent.project.root());
   for (const fs::path& file : sent.files) suite.project_files.insert(there(file));
 
   std::set<fs::path> folders;
-  for (const auto& [name, path] : libraries) folders.insert(there(path.parent_path()));
+  for (const auto& [name, path] : sent.libraries) folders.insert(there(path.parent_path()));
   // A last colon stands for the variable as it is there.
   for (const fs::path& folder : folders)
     suite.environment["LD_LIBRARY_PATH"].insert(0, folder.string() + ':');

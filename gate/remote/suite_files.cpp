@@ -5,11 +5,9 @@
 
 #include <algorithm>
 
-#include "gate/git/project_files.hpp"
 #include "gate/git/repository.hpp"
 #include "gate/git/stale_build.hpp"
 #include "gate/remote/named_paths.hpp"
-#include "gate/suites/libraries.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
@@ -35,7 +33,7 @@ bool IsKernelFile(const fs::path& file) {
 
 class FileSearch {
  public:
-  explicit FileSearch(const Suite& suite) : suite_(suite), project_(suite) {
+  explicit FileSearch(const Suite& suite) : suite_(suite), result_{ProjectFiles(suite)} {
     Reach(fs::current_path());
     search_folders_.insert(Reach(suite.folder));
     for (const fs::path& path : suite.sent) AddSent(path);
@@ -68,9 +66,9 @@ class FileSearch {
   bool IsOfProject(const fs::path& path) const {
     std::error_code unreachable;
     const fs::path real = fs::canonical(path, unreachable);
-    if (unreachable || IsSystemFile(real) || !project_.Contains(real)) return false;
-    const fs::path below = IsInside(real, project_.root())
-                               ? real.lexically_relative(project_.root())
+    if (unreachable || IsSystemFile(real) || !result_.project.Contains(real)) return false;
+    const fs::path below = IsInside(real, result_.project.root())
+                               ? real.lexically_relative(result_.project.root())
                                : real.filename();
     return std::none_of(below.begin(), below.end(), IsHiddenName);
   }
@@ -138,10 +136,11 @@ class FileSearch {
   }
 
   void AddProgram() {
-    AddTracked(project_.root());
+    AddTracked(result_.project.root());
     if (RunsSystemProgram(suite_)) return;
     std::vector<fs::path> code = {suite_.program};
-    for (const auto& [name, path] : OwnLibraries(suite_)) code.push_back(path);
+    result_.libraries = OwnLibraries(suite_);
+    for (const auto& [name, path] : result_.libraries) code.push_back(path);
     for (const fs::path& file : code) {
       result_.code.insert(Reach(file));
       AddWithWhatItNames(file);
@@ -177,7 +176,7 @@ class FileSearch {
       const fs::path real = fs::canonical(path);
       if (!fs::is_directory(real)) {
         AddWithWhatItNames(path);
-      } else if (!IsInside(project_.root(), real)) {
+      } else if (!IsInside(result_.project.root(), real)) {
         AddFolder(path);
       }
     }
@@ -249,7 +248,6 @@ class FileSearch {
   }
 
   const Suite& suite_;
-  ProjectFiles project_;
   SuiteFiles result_;
   std::set<fs::path> scanned_;
   // Each of these words is tried in each of these folders.

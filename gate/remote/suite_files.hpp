@@ -4,12 +4,16 @@
 #include <map>
 #include <set>
 
-#include "gate/suites/suite.hpp"
+#include "gate/git/project_files.hpp"
+#include "gate/suites/libraries.hpp"
 
 namespace clgate::remote {
 
 // What a suite needs on another machine. All paths are real ones of this machine.
 struct SuiteFiles {
+  ProjectFiles project;
+  Libraries libraries = {};  // the program's own
+
   std::set<std::filesystem::path> files = {};
   std::set<std::filesystem::path> code = {};  // of those: the program and its own libraries
   std::set<std::filesystem::path> folders = {};
