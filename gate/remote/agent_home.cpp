@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "gate/preload/file_log.hpp"
+#include "gate/remote/chunk_cache.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/text.hpp"
 
@@ -20,16 +21,12 @@ constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
 std::string ValueOf(const char* variable) { return Suite().Variable(variable); }
 
 void RemoveOldBuilds(const fs::path& builds) {
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(builds, absent))
-    newest_first.emplace(entry.last_write_time(absent), entry.path());
   // One that was touched today may be in use, or still arriving.
   const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
   size_t count = 0;
-  for (const auto& [time, path] : newest_first) {
-    if (++count > kKeptBuilds && time < yesterday) fs::remove_all(path, absent);
-  }
+  TrimByAge(builds, [&](const fs::path& /*build*/, fs::file_time_type time) {
+    return ++count > kKeptBuilds && time < yesterday;
+  });
 }
 
 }  // namespace

@@ -10,6 +10,17 @@ namespace clgate::remote {
 
 namespace fs = std::filesystem;
 
+void TrimByAge(const fs::path& folder,
+               const std::function<bool(const fs::path&, fs::file_time_type)>& is_spare) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent))
+    newest_first.emplace(entry.last_write_time(absent), entry.path());
+  for (const auto& [time, path] : newest_first) {
+    if (is_spare(path, time)) fs::remove_all(path, absent);
+  }
+}
+
 ChunkCache::ChunkCache(fs::path folder, uint64_t most_bytes)
     : folder_(std::move(folder)), most_bytes_(most_bytes) {
   CreateFolder(folder_);
@@ -34,15 +45,12 @@ void ChunkCache::Add(const std::string& name, const std::string& bytes) {
 }
 
 void ChunkCache::Trim() const {
-  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
-  std::error_code removed;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_))
-    newest_first.emplace(entry.last_write_time(removed), entry.path());
   uint64_t bytes = 0;
-  for (const auto& [time, path] : newest_first) {
+  TrimByAge(folder_, [&](const fs::path& path, fs::file_time_type /*used*/) {
+    std::error_code removed;
     const uint64_t size = fs::file_size(path, removed);
-    if (!removed && (bytes += size) > most_bytes_) fs::remove(path, removed);
-  }
+    return !removed && (bytes += size) > most_bytes_;
+  });
 }
 
 }  // namespace clgate::remote

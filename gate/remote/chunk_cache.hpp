@@ -1,10 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace clgate::remote {
+
+// Asks about each entry of a folder, from the one changed last, and removes those that are spare.
+// Another agent may be doing the same.
+void TrimByAge(const std::filesystem::path& folder,
+               const std::function<bool(const std::filesystem::path&,
+                                        std::filesystem::file_time_type)>& is_spare);
 
 // The chunks that a machine has been sent, for later gates. Several agents may share it.
 class ChunkCache {
