@@ -1,6 +1,7 @@
 #include "io/arguments.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "io/text.hpp"
 
@@ -44,6 +45,11 @@ std::vector<std::string> ForParser(const std::vector<std::string>& words) {
     if (is_empty) split.emplace_back();
   }
   return {split.rbegin(), split.rend()};
+}
+
+std::string EnvironmentValue(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 std::string ShellLine(const std::vector<std::string>& words) {

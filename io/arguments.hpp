@@ -17,6 +17,9 @@ bool HasFlag(const std::vector<std::string>& words, std::string_view flag);
 // would take the next word for the value.
 std::vector<std::string> ForParser(const std::vector<std::string>& words);
 
+// The value of an environment variable of this process, or "".
+std::string EnvironmentValue(const char* name);
+
 // The words as a POSIX shell needs them typed.
 std::string ShellLine(const std::vector<std::string>& words);
 

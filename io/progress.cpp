@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <iostream>
 
+#include "io/arguments.hpp"
 #include "io/quantity.hpp"
 
 namespace clgate {
@@ -54,8 +54,7 @@ void Progress::Clear() {
 }
 
 bool IsTerminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(descriptor) != 0 && EnvironmentValue("TERM") != "dumb";
 }
 
 }  // namespace clgate

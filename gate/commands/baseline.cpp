@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <iostream>
 
 #include "gate/baselines/baseline_file.hpp"
@@ -43,8 +42,7 @@ std::vector<std::string> SaveCommand(const std::string& program, const BaselineO
 
 // When a GPU's driver dies, the default device becomes the CPU, which has no baseline yet.
 void RequireNoLostDevice(const fs::path& path, const BaselineOptions& options) {
-  const char* variable = std::getenv("CLGATE_DEVICE");
-  const bool is_named = options.machine || (variable != nullptr && *variable != '\0') ||
+  const bool is_named = options.machine || !EnvironmentValue("CLGATE_DEVICE").empty() ||
                         HasFlag(options.suite.arguments, "--device");
   const std::vector<std::string> machines = KeptMachines(path);
   if (is_named || machines.empty()) return;

@@ -31,8 +31,7 @@ void RecordFlags::Declare(CommandLine& line) {
 }
 
 void RecordFlags::DeclareLimits(CommandLine& line) {
-  if (const char* timeout = std::getenv(worker::kCaseTimeoutVariable);
-      timeout != nullptr && *timeout != '\0')
+  if (const std::string timeout = EnvironmentValue(worker::kCaseTimeoutVariable); !timeout.empty())
     options.timeout = ParseDuration(timeout, worker::kCaseTimeoutVariable);
   line.AddText("--prepare", "A shell command to run before each run of a recorded program, untimed",
                options.prepare);

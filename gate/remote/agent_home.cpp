@@ -8,6 +8,7 @@
 #include "gate/preload/file_log.hpp"
 #include "gate/remote/chunk_cache.hpp"
 #include "gate/suites/libraries.hpp"
+#include "io/arguments.hpp"
 #include "io/text.hpp"
 
 namespace clgate::remote {
@@ -17,8 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kKeptBuilds = 4;
 constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
-
-std::string ValueOf(const char* variable) { return Suite().Variable(variable); }
 
 void RemoveOldBuilds(const fs::path& builds) {
   // One that was touched today may be in use, or still arriving.
@@ -33,9 +32,10 @@ void RemoveOldBuilds(const fs::path& builds) {
 
 AgentHome::AgentHome() {
   umask(S_IRWXG | S_IRWXO);
-  const std::string caches = ValueOf("XDG_CACHE_HOME");
-  lasting_ = (caches.empty() ? fs::path(ValueOf("HOME")) / ".cache" : fs::absolute(caches)) /
-             "clgate/agent";
+  const std::string caches = EnvironmentValue("XDG_CACHE_HOME");
+  lasting_ =
+      (caches.empty() ? fs::path(EnvironmentValue("HOME")) / ".cache" : fs::absolute(caches)) /
+      "clgate/agent";
   CreateFolder(root_);
   CreateFolder(lasting_);
   fs::permissions(lasting_, fs::perms::owner_all);
@@ -72,7 +72,7 @@ std::set<fs::path> AgentHome::TakeAbsentFiles() const {
 // The shell has put the libraries that came with clgate first. A suite gets only those that this
 // machine lacks, since its driver may need a newer libstdc++.
 void AgentHome::OfferOwnLibraries(const fs::path& programs) const {
-  const std::string given = ValueOf(kLibraryPath);
+  const std::string given = EnvironmentValue(kLibraryPath);
   const size_t colon = given.find(':');
   const fs::path lacking = temporary_.path() / "lib";
   CreateFolder(lacking);

@@ -3,6 +3,7 @@
 #include "gate/recording/record.hpp"
 #include "gate/remote/fields.hpp"
 #include "gate/suites/libraries.hpp"
+#include "io/arguments.hpp"
 #include "io/error.hpp"
 #include "protocol/variables.hpp"
 
@@ -19,7 +20,7 @@ Suite FoundHere(Suite suite) {
   if (const auto list = suite.environment.find("LD_LIBRARY_PATH");
       list != suite.environment.end()) {
     if (!list->second.ends_with(':')) list->second += ':';
-    list->second += Suite().Variable("LD_LIBRARY_PATH");
+    list->second += EnvironmentValue("LD_LIBRARY_PATH");
     if (list->second.ends_with(':')) list->second.pop_back();
   }
   if (!IsScript(suite.program) &&

@@ -74,9 +74,7 @@ Suite Suite::Found() const {
 }
 
 std::string Suite::Variable(const char* name) const {
-  if (environment.contains(name)) return environment.at(name);
-  const char* inherited = std::getenv(name);
-  return inherited != nullptr ? inherited : "";
+  return environment.contains(name) ? environment.at(name) : EnvironmentValue(name);
 }
 
 void Suite::PrependToList(const char* name, const std::string& entry) {
