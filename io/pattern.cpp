@@ -62,9 +62,7 @@ std::optional<std::string> Pattern::CapturedIn(std::string_view name) const {
 
 std::string Pattern::ReplacedIn(const std::string& name, const std::string& replacement) const {
   RequireShort(name);
-  std::string literal;
-  for (const char letter : replacement) literal.append(letter == '$' ? 2 : 1, letter);
-  return std::regex_replace(name, compiled_->regex, literal);
+  return std::regex_replace(name, compiled_->regex, Replaced(replacement, "$", "$$"));
 }
 
 std::string Pattern::Literal(std::string_view text) {

@@ -21,6 +21,15 @@ std::string_view Trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
+std::string Replaced(std::string_view text, std::string_view part, std::string_view replacement) {
+  std::string result;
+  for (size_t at = 0; !part.empty() && (at = text.find(part)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + part.size());
+  }
+  return result.append(text);
+}
+
 std::string Lowercase(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {
@@ -62,9 +71,8 @@ std::string LastLines(std::string_view log) {
 }
 
 std::string CsvCell(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
+  const char* start = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  return start + Replaced(text, "\"", "\"\"") + '"';
 }
 
 std::string Wrapped(std::string_view text, size_t columns) {

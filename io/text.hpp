@@ -13,6 +13,9 @@ std::vector<std::string_view> Split(std::string_view text, char separator);
 
 std::string_view Trim(std::string_view text);
 
+// With `replacement` for each `part`. An empty part occurs nowhere.
+std::string Replaced(std::string_view text, std::string_view part, std::string_view replacement);
+
 // ASCII only, so that the locale changes nothing.
 std::string Lowercase(std::string_view text);
 

@@ -18,11 +18,7 @@ constexpr double kNotableShare = 0.05;  // of a recorded program's time
 // Inside backticks nothing is markup, a link, a mention or an emoji.
 std::string Code(std::string_view text, bool in_table = false) {
   if (text.empty()) return "";
-  std::string code;
-  for (const char letter : Printable(text)) {
-    if (letter == '|' && in_table) code += '\\';
-    code += letter;
-  }
+  const std::string code = in_table ? Replaced(Printable(text), "|", "\\|") : Printable(text);
   std::string fence = "`";
   while (code.find(fence) != std::string::npos) fence += '`';
   const std::string_view padding = fence.size() > 1 ? " " : "";

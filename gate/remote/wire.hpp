@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <variant>
 
+#include "io/text.hpp"
+
 // Values as bytes, for two clgate processes of one version. Reading trusts no length or number.
 namespace clgate::wire {
 
@@ -108,7 +110,7 @@ class Reader {
       value = static_cast<T>(Get<uint8_t>());
       if (value > Last<T>::kValue) throw Garbled();
     } else if constexpr (std::is_same_v<T, std::string>) {
-      value = Without(Next(Get<uint64_t>()), omitted_);
+      value = Replaced(Next(Get<uint64_t>()), omitted_, "");
     } else if constexpr (requires { &StandIn<T>::To; }) {
       value = Get<T>();
     } else if constexpr (requires { Fields<T>::Of(value); }) {
@@ -149,14 +151,6 @@ class Reader {
     const std::string_view next = bytes_.substr(0, count);
     bytes_.remove_prefix(count);
     return next;
-  }
-
-  static std::string Without(std::string_view text, std::string_view part) {
-    std::string rest;
-    for (size_t at = 0; !part.empty() && (at = text.find(part)) != std::string_view::npos;
-         text.remove_prefix(at + part.size()))
-      rest += text.substr(0, at);
-    return rest += text;
   }
 
   std::string_view bytes_, omitted_;

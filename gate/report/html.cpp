@@ -11,6 +11,7 @@
 #include "gate/outputs/tuning_outputs.hpp"
 #include "gate/report/report.hpp"
 #include "gate/tune/axis_effects.hpp"
+#include "io/text.hpp"
 #include "protocol/case_name.hpp"
 
 namespace clgate {
@@ -229,18 +230,8 @@ std::string ReportHtml(const ReportContent& content) {
   for (size_t i = 0; i < content.machines.size(); ++i) {
     data["machines"].push_back(MachineJson(content.machines[i], content.changes[i]));
   }
-  const std::string_view page = kPage;
-  const size_t mark = page.find(kDataMark);
-  std::string html(page.substr(0, mark));
-  for (const char letter : JsonLine(data)) {
-    // With no '<' in it, no text can end the script element.
-    if (letter == '<') {
-      html += "\\u003c";
-    } else {
-      html += letter;
-    }
-  }
-  return html.append(page.substr(mark + kDataMark.size()));
+  // With no '<' in it, no text can end the script element.
+  return Replaced(kPage, kDataMark, Replaced(JsonLine(data), "<", "\\u003c"));
 }
 
 }  // namespace clgate

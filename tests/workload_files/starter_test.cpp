@@ -57,6 +57,14 @@ TEST_F(StartingFile, FollowsARequiredGroupAnOffsetAndASwitch) {
               AllOf(Runs(), Says("guessed: -DSINGLE")));
 }
 
+TEST_F(StartingFile, KeepsTheBracesOfAnOption) {
+  EXPECT_THAT(
+      Try("constant int t[] = TABLE;\nkernel void k(global int* a) { a[get_global_id(0)] = t[1]; }",
+          "--options='-DTABLE={1,2}'"),
+      Runs());
+  EXPECT_THAT(Read("k.json"), HasSubstr("-DTABLE={{1,2}}"));
+}
+
 TEST_F(StartingFile, FollowsImagesAndStructs) {
   EXPECT_THAT(
       Try("typedef struct { int start, count; float w[2]; } Node; struct Scale { float by; };\n"
