@@ -1,7 +1,5 @@
 #include "store/flow.hpp"
 
-#include <fstream>
-
 #include "io/error.hpp"
 
 namespace clgate::flow {
@@ -44,21 +42,16 @@ Step Flow::operator[](size_t index) const {
   return step;
 }
 
-FlowWriter::FlowWriter(const std::filesystem::path& file)
-    : file_(std::make_unique<std::ofstream>(file, std::ios::binary)) {}
-
-FlowWriter::~FlowWriter() = default;
-
 void FlowWriter::Add(Step step) {
   if (!step.content.empty() && !written_.emplace(step.digest).second) step.content = {};
   std::string head;
   AppendHead(step, head);
-  *file_ << head << step.content;
+  file_ << head << step.content;
 }
 
 void FlowWriter::Close() {
-  file_->close();
-  if (!*file_) throw std::runtime_error("cannot write a log of commands in the temporary folder");
+  file_.close();
+  if (!file_) throw std::runtime_error("cannot write a log of commands in the temporary folder");
 }
 
 }  // namespace clgate::flow

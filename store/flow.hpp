@@ -1,6 +1,6 @@
 #pragma once
 
-#include <iosfwd>
+#include <fstream>
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
@@ -43,16 +43,13 @@ class Flow {
 // Writes a flow into a file, with equal content only once.
 class FlowWriter {
  public:
-  explicit FlowWriter(const std::filesystem::path& file);
-  FlowWriter(const FlowWriter&) = delete;
-  FlowWriter& operator=(const FlowWriter&) = delete;
-  ~FlowWriter();
+  explicit FlowWriter(const std::filesystem::path& file) : file_(file, std::ios::binary) {}
 
   void Add(Step step);
   void Close();  // throws if anything could not be written
 
  private:
-  std::unique_ptr<std::ofstream> file_;
+  std::ofstream file_;
   std::unordered_set<std::string> written_;
 };
 

@@ -52,10 +52,6 @@ std::chrono::steady_clock::time_point NowWithoutWaits() {
   return std::chrono::steady_clock::now() - waited;
 }
 
-DeviceLock::~DeviceLock() {
-  for (const int descriptor : descriptors_) close(descriptor);
-}
-
 void DeviceLock::Take(const std::string& device) {
   // Not in TMPDIR, which CI systems set for each job.
   const char* folder = std::getenv("CLGATE_LOCK_DIR");
@@ -67,7 +63,7 @@ void DeviceLock::Take(const std::string& device) {
                              std::strerror(errno));
     return;
   }
-  descriptors_.push_back(descriptor);
+  descriptors_.emplace_back(descriptor, "open");
   if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) return;
   std::cerr << fmt::format("Another clgate is measuring on {}: waiting for {}\n", Printable(device),
                            path);

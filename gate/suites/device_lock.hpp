@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gate/results/setup.hpp"
+#include "io/descriptor.hpp"
 
 namespace clgate {
 
@@ -14,14 +15,11 @@ class DeviceLock {
  public:
   // Waits for every device of these setups, and says so.
   explicit DeviceLock(const std::vector<Setup>& setups);
-  DeviceLock(const DeviceLock&) = delete;
-  DeviceLock& operator=(const DeviceLock&) = delete;
-  ~DeviceLock();
 
  private:
   void Take(const std::string& device);
 
-  std::vector<int> descriptors_;
+  std::vector<Descriptor> descriptors_;
 };
 
 // The steady clock, less all that this process has waited for a device. Budgets go by it.
