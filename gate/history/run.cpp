@@ -85,10 +85,7 @@ HistoryRun HistoryRun::Of(const Results& results, const std::optional<std::strin
 }
 
 bool DriversDiffer(const RunFacts& before, const RunFacts& after) {
-  const auto differ = [](const std::string& a, const std::string& b) {
-    return !a.empty() && !b.empty() && a != b;
-  };
-  return differ(before.driver, after.driver) || differ(before.driver_hash, after.driver_hash);
+  return Differ(before.driver, after.driver) || Differ(before.driver_hash, after.driver_hash);
 }
 
 }  // namespace clgate

@@ -79,7 +79,7 @@ std::optional<Results> ProcessRounds::RunSide(size_t index, std::span<const Pair
   logs_.at(index) = supervisor.logs();
   has_failed_.at(index) |=
       std::ranges::count(results.cases(), Outcome::kFailed, &CaseResult::outcome) > 0;
-  side(index).RequireSameSetup(results.setup());
+  RequireSameSetup(side(index).setup, results.setup());
   return results;
 }
 

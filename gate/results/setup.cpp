@@ -26,10 +26,6 @@ std::string TextOf(const Json& value) {
   return value.is_number() ? value.dump() : "";
 }
 
-bool Differ(const std::string& base, const std::string& next) {
-  return !base.empty() && !next.empty() && base != next;
-}
-
 // These say where a cache, device or driver is, and often differ from one CI job to the next. What
 // they lead to is compared by its name and hash.
 bool IsLocation(const std::string& variable) {
@@ -173,6 +169,10 @@ void Setup::DropLocalPaths() {
 
 std::string Setup::DriverText() const { return std::string(Trim(platform + " " + driver)); }
 
+bool Differ(const std::string& base, const std::string& next) {
+  return !base.empty() && !next.empty() && base != next;
+}
+
 bool DevicesDiffer(const Setup& base, const Setup& next) {
   if (!Differ(base.StableDevices(), next.StableDevices())) return false;
   // Older results tell only the name.
@@ -207,6 +207,11 @@ std::string MethodDifference(const Setup& base, const Setup& next) {
 std::string SetupChange(const Setup& first, const Setup& next) {
   if (!DevicesDiffer(first, next)) return MethodDifference(first, next);
   return fmt::format("the device was {} and is now {}", first.device, next.device);
+}
+
+void RequireSameSetup(const Setup& first, const Setup& next) {
+  const std::string change = SetupChange(first, next);
+  if (!change.empty()) throw std::runtime_error("between two processes, " + change);
 }
 
 PrivateText ChangeOfSettings(const Setup& base, const Setup& next) {

@@ -72,7 +72,8 @@ std::string StableName(const std::string& device);
 // The ASCII letters and digits of `text`, for a file's name.
 std::string Slug(const std::string& text);
 
-// An unknown device or driver differs from none.
+// An unknown text, device or driver differs from none.
+bool Differ(const std::string& base, const std::string& next);
 bool DevicesDiffer(const Setup& base, const Setup& next);
 bool DriversDiffer(const Setup& base, const Setup& next);
 
@@ -84,6 +85,9 @@ std::string MethodDifference(const Setup& base, const Setup& next);
 
 // The same for two processes of one side, which must share their device too.
 std::string SetupChange(const Setup& first, const Setup& next);
+
+// Throws for such a change. When a GPU dies, later processes find the CPU in its place.
+void RequireSameSetup(const Setup& first, const Setup& next);
 
 // The values behind the note on the driver's settings. Empty where those are the same.
 PrivateText ChangeOfSettings(const Setup& base, const Setup& next);

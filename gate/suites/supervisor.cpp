@@ -133,7 +133,8 @@ Json Supervisor::RowsOf(const ProcessRun& run, const std::vector<std::string>& n
     const std::string fate = ending.succeeded() ? "" : "; the suite " + run.fate;
     throw Error(error.what() + fate, run.log);
   }
-  RequireSameSetup(document["context"]);
+  if (context_.is_null()) context_ = document["context"];
+  RequireSameSetup(Setup::FromContext(context_), Setup::FromContext(document["context"]));
   const std::string during = "the suite " + run.fate + " during this case";
   Json rows = Json::array();
   for (Json& row : document["benchmarks"]) {
@@ -161,12 +162,6 @@ Json Supervisor::Failure(const std::string& name, const std::string& message,
                          const PrivateText& log) {
   logs_[name] = log;
   return FailedRow(name, message);
-}
-
-void Supervisor::RequireSameSetup(const Json& context) {
-  if (context_.is_null()) context_ = context;
-  const std::string change = SetupChange(Setup::FromContext(context_), Setup::FromContext(context));
-  if (!change.empty()) throw std::runtime_error("between two processes, " + change);
 }
 
 }  // namespace clgate

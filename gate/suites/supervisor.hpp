@@ -51,7 +51,6 @@ class Supervisor {
   std::optional<ProcessRun> Start(const std::string& filter) const;
   Json RowsOf(const ProcessRun& run, const std::vector<std::string>& names);
   Json Failure(const std::string& name, const std::string& message, const PrivateText& log);
-  void RequireSameSetup(const Json& context);
 
   const Suite& suite_;
   Options options_;

@@ -19,11 +19,6 @@ constexpr Seconds kLookAtOutput{0.05};
 
 }  // namespace
 
-void Side::RequireSameSetup(const Setup& found) const {
-  const std::string change = SetupChange(setup, found);
-  if (!change.empty()) throw std::runtime_error("between two processes, " + change);
-}
-
 void Worker::StartIfNeeded() {
   const bool has_failed = observation_ && observation_->outcome == Outcome::kFailed;
   const bool is_sound = !has_failed || (outlives_wrong_output_ &&
@@ -44,7 +39,7 @@ const std::optional<worker::Greeting>& Worker::Greeting() {
   if (std::exchange(has_greeted_, true)) return greeting_;
   if (const std::optional<Json> message = Await()) {
     greeting_ = worker::GreetingIn(*message);
-    side_->RequireSameSetup(Setup::FromContext(message->value("context", Json::object())));
+    RequireSameSetup(side_->setup, Setup::FromContext(message->value("context", Json::object())));
     child_->Stop();
     return greeting_;
   }

@@ -14,9 +14,6 @@ namespace clgate {
 struct Side {
   Suite suite;
   Setup setup = {};
-
-  // Throws for another device or clock. When a GPU dies, later processes find the CPU in its place.
-  void RequireSameSetup(const Setup& found) const;
 };
 
 // The one client of the worker protocol: a side's process, and what that has said of its current
