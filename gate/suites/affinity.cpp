@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <numeric>
 #include <string>
+
+#include "gate/suites/descendants.hpp"
 
 namespace clgate {
 namespace {
@@ -32,17 +33,6 @@ void HoldTo(pid_t thread, std::span<const size_t> cpus) {
   CPU_ZERO(&mask);
   for (const size_t cpu : cpus) CPU_SET(cpu, &mask);
   sched_setaffinity(thread, sizeof(mask), &mask);
-}
-
-// Linux lists them oldest first.
-std::vector<pid_t> ThreadsOf(pid_t process) {
-  std::vector<pid_t> threads;
-  std::error_code ignored;
-  for (const auto& task :
-       std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process), ignored)) {
-    threads.push_back(std::stoi(task.path().filename()));
-  }
-  return threads;
 }
 
 uint64_t RunNs(pid_t thread) {

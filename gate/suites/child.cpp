@@ -190,10 +190,8 @@ std::vector<pid_t> Child::LivingOrphans() {
       return true;
     int status = 0;
     if (waitpid(process, &status, WNOHANG) == 0) return false;
-    if (WIFSIGNALED(status) && IsCrash(WTERMSIG(status)))
-      failed_orphans_[process] = {.signal = WTERMSIG(status)};
-    if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
-      failed_orphans_[process] = {.exit_code = WEXITSTATUS(status)};
+    const Ending ending = Ending::Of(status);
+    if (IsCrash(ending.signal) || ending.exit_code != 0) failed_orphans_[process] = ending;
     return true;
   });
   return orphans;

@@ -28,12 +28,19 @@ std::string ProcessFile(pid_t process, const std::string& name) {
   return text.str();
 }
 
-std::vector<pid_t> ChildrenOf(pid_t process) {
-  std::vector<pid_t> children;
+std::vector<pid_t> ThreadsOf(pid_t process) {
+  std::vector<pid_t> threads;
   std::error_code gone;
   for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", process), gone), end;
-       thread != end; thread.increment(gone)) {
-    std::ifstream list(thread->path() / "children");
+       thread != end; thread.increment(gone))
+    threads.push_back(std::stoi(thread->path().filename()));
+  return threads;
+}
+
+std::vector<pid_t> ChildrenOf(pid_t process) {
+  std::vector<pid_t> children;
+  for (const pid_t thread : ThreadsOf(process)) {
+    std::ifstream list(fmt::format("/proc/{}/task/{}/children", process, thread));
     for (pid_t child = 0; list >> child;) children.push_back(child);
   }
   return children;

@@ -10,6 +10,8 @@ namespace clgate {
 // A file of /proc/PROCESS. Empty for a process that has ended, or that we may not look into.
 std::string ProcessFile(pid_t process, const std::string& name);
 
+// Linux lists them oldest first.
+std::vector<pid_t> ThreadsOf(pid_t process);
 std::vector<pid_t> ChildrenOf(pid_t process);
 
 // These processes, and all below them.
