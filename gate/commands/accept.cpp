@@ -79,7 +79,7 @@ ExitCode Accept(CommandLine& line) {
 
   std::vector<std::string> left = verdict->faults;
   for (const CaseVerdict& row : verdict->cases) {
-    if (CountsAs(row.status) == ExitCode::kPass || taken.contains(row.comments.entry)) continue;
+    if (row.passes() || taken.contains(row.comments.entry)) continue;
     left.push_back(row.comments.entry.empty()
                        ? fmt::format("{} is {}, and the verdict has no entry for it.", row.name,
                                      NameOf(row.status))

@@ -138,7 +138,7 @@ Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
                          const std::string& config) {
   return verdict.With({.on_case = [&](const CaseVerdict& row, Comments& comments) {
     comments.entry = EntryFor(row, verdict);
-    if (CountsAs(row.status) == ExitCode::kPass) return;
+    if (row.passes()) return;
     comments.rerun = SameCommand(row, typed, verdict);
     if (comments.entry.empty()) return;
     const bool ends_check = row.acceptance.changed && !KeysOfRounding(row);

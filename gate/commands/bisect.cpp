@@ -111,11 +111,9 @@ class Bisection {
 
   // To the worst case alone: it is the quickest to decide, and another may have another cause.
   bool Narrow(const Verdict& ends) {
-    const CaseVerdict* worst = nullptr;
-    for (const CaseVerdict& row : ends->cases) {
-      const bool is_fault = HasWrongOutput(row) || row.status == Status::kSlower;
-      if (is_fault && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
-    }
+    const CaseVerdict* worst = ends->Worst([](const CaseVerdict& row) {
+      return HasWrongOutput(row) || row.status == Status::kSlower;
+    });
     if (worst == nullptr) return false;
     wanted_ = *worst;
     if (!worst->metric.is_of_program()) policy_.metrics = {worst->metric};

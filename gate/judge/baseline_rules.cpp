@@ -34,7 +34,7 @@ void SkipKnownBreakage(const Results& saved, Findings& verdict) {
     const CaseResult* old = saved.Find(row.name);
     if (old == nullptr || BreakageOf(*old).empty()) continue;
     names.insert(row.name);
-    const bool is_mended = row.next && CountsAs(row.status) != ExitCode::kBroken;
+    const bool is_mended = row.next && !row.is_broken();
     row = {.name = row.name,
            .metric = row.metric,
            .status = Status::kSkipped,
@@ -46,10 +46,7 @@ void SkipKnownBreakage(const Results& saved, Findings& verdict) {
   if (names.empty()) return;
   verdict.notes.push_back("Warning: not judged until they are saved again: " +
                           FirstFew({names.begin(), names.end()}) + '.');
-  const auto is_broken = [](const CaseVerdict& row) {
-    return CountsAs(row.status) == ExitCode::kBroken;
-  };
-  if (verdict.faults.empty() && std::ranges::none_of(verdict.cases, is_broken))
+  if (verdict.faults.empty() && std::ranges::none_of(verdict.cases, &CaseVerdict::is_broken))
     verdict.RequireSomethingCompared();
 }
 
@@ -81,8 +78,8 @@ void AddSecondOpinion(const Results& saved, const BaselineEvidence& evidence,
       return other.name == row.name && other.metric.name == row.metric.name;
     });
     if (second == stored.cases.end() || !IsInDoubt(saved, evidence, row)) continue;
-    const bool counts = second->status == Status::kSlower ||
-                        (has_shared_change && CountsAs(second->status) != ExitCode::kPass);
+    const bool counts =
+        second->status == Status::kSlower || (has_shared_change && !second->passes());
     if (!(counts && second->status < row.status) && !HasLostItsBase(saved, row)) continue;
     const std::string why =
         fmt::format("by the stored figures; {} against the kept build", NameOf(row.status));
@@ -113,7 +110,7 @@ Verdict JudgeAgainstBaseline(const Results& saved, const Findings& heading,
   }
   if (!evidence.live.empty()) {
     for (CaseVerdict& row : findings.cases) {
-      if (!evidence.far_off.contains(row.name) || CountsAs(row.status) != ExitCode::kPass) continue;
+      if (!evidence.far_off.contains(row.name) || !row.passes()) continue;
       row.reason = fmt::format("the rebuilt base gives {:.3g} times its stored figure",
                                evidence.far_off.at(row.name));
       WithholdPass(NotCompared::kDoubtfulBase, row);

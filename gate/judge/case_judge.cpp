@@ -62,8 +62,8 @@ void CaseJudge::Add(const CaseRound& round) {
     return;
   }
   if (std::optional<CaseVerdict> finding = rules_->JudgeFacts(*pairing_, round.base, round.next)) {
-    const bool base_dropped_out = pairing_->base && CountsAs(finding->status) == ExitCode::kPass &&
-                                  !(round.base && round.base->is_measured());
+    const bool base_dropped_out =
+        pairing_->base && finding->passes() && !(round.base && round.base->is_measured());
     if (base_dropped_out && (++base_failures_ < kRoundsWithoutComparison || !metrics_.empty())) {
       base_failure_ = round.base ? round.base->message : "";
     } else {
@@ -98,7 +98,7 @@ void CaseJudge::AddFigures(const CaseRound& round, MetricRounds& rounds) const {
   const std::vector<double> next = FigureOrNone(*round.next, metric);
   if (JudgeWithoutRatio(base, next, rounds.row)) {
     rounds.is_settled_without_ratio =
-        CountsAs(rounds.row.status) == ExitCode::kBroken ||
+        rounds.row.is_broken() ||
         (++rounds.without_ratio >= kRoundsWithoutComparison && rounds.base.empty());
     return;
   }

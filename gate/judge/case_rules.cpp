@@ -156,7 +156,7 @@ std::optional<CaseVerdict> CaseRules::JudgeFacts(const Pairing& pairing, const O
 void CaseRules::JudgeOutput(const Pairing& pairing, const Observation& base,
                             const Observation& next, CaseVerdict& row) const {
   const std::string change = ChangeBetween(pairing, base, next);
-  if (!change.empty() && CountsAs(row.status) == ExitCode::kPass) row.status = Status::kAccepted;
+  if (!change.empty() && row.passes()) row.status = Status::kAccepted;
   AddReason(change, row);
   if (!next.warning.empty()) AddReason("warning: " + next.warning, row);
   const bool has_hashes = next.needs_base && (base.needs_base || !base.checked) &&

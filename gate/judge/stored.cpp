@@ -132,8 +132,7 @@ class StoredJudge {
     const Decision decision = DecideByInterval(slowdown, interval, limits);
     Conclude(decision, slowdown, interval, policy, row);
     if (row.status == Status::kUndecided && decision != at_face_value) row.reason = kTooCoarse;
-    if (CountsAs(row.status) == ExitCode::kPass &&
-        MayDoLessInFixedTime(old_case, new_case, policy)) {
+    if (row.passes() && MayDoLessInFixedTime(old_case, new_case, policy)) {
       row.status = Status::kUndecided;
       row.lacks_base = true;
       row.reason =

@@ -51,7 +51,7 @@ void NoteNewSpills(const std::map<std::string, CaseEvidence>& evidence, const Ve
                    std::vector<std::string>& notes) {
   std::set<std::string> spills;
   for (const CaseVerdict& row : verdict->cases) {
-    if (CountsAs(row.status) != ExitCode::kPass || !evidence.contains(row.name)) continue;
+    if (!row.passes() || !evidence.contains(row.name)) continue;
     const auto& [base, next] = evidence.at(row.name);
     for (const Cause& cause : KernelChanges(base.kernels, next.kernels)) {
       if (cause.kind == Cause::Kind::kSpill)

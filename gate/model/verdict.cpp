@@ -96,6 +96,14 @@ bool CaseVerdict::IsWorseThan(const CaseVerdict& other) const {
   return rank(*this) < rank(other);
 }
 
+const CaseVerdict* Findings::Worst(const std::function<bool(const CaseVerdict&)>& counts) const {
+  const CaseVerdict* worst = nullptr;
+  for (const CaseVerdict& row : cases) {
+    if (counts(row) && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
+  }
+  return worst;
+}
+
 // A kernel may be called "total", and its cases have axes.
 bool Findings::IsTotal(const CaseVerdict& row) const {
   return next.coverage &&
@@ -107,10 +115,7 @@ void Findings::RequireSomethingCompared() {
   // A fault already says why there is no case.
   if (cases.empty() && !faults.empty()) return;
   // The verdict is no pass already, and its cases say why.
-  const auto is_broken = [](const CaseVerdict& row) {
-    return CountsAs(row.status) == ExitCode::kBroken;
-  };
-  if (!cases.empty() && std::ranges::all_of(cases, is_broken)) return;
+  if (!cases.empty() && std::ranges::all_of(cases, &CaseVerdict::is_broken)) return;
   // These have an answer without a comparison, whatever the metric.
   const bool has_answer = std::ranges::any_of(cases, [](const CaseVerdict& row) {
     return row.status == Status::kFixed || row.status == Status::kAccepted || row.lacks_base;

@@ -126,6 +126,8 @@ struct CaseVerdict {
   // The change as a logarithm that is above 0 when the case got worse.
   double Slowdown() const;
 
+  bool passes() const { return CountsAs(status) == ExitCode::kPass; }
+  bool is_broken() const { return CountsAs(status) == ExitCode::kBroken; }
   const std::string& measured_case() const { return later_launch.empty() ? name : later_launch; }
   bool IsWorseThan(const CaseVerdict& other) const;
 };
@@ -156,6 +158,9 @@ struct Findings {
 
   // Whether --undecided warn may pass it: that excuses a noisy machine, and no unchecked output.
   bool IsOnlyUndecidedInTime() const;
+
+  // The worst of the cases that `counts`, or null.
+  const CaseVerdict* Worst(const std::function<bool(const CaseVerdict&)>& counts) const;
 
   // Whether the case stands for a recorded program as a whole.
   bool IsTotal(const CaseVerdict& row) const;

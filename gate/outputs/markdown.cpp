@@ -57,7 +57,7 @@ std::string Table(const std::vector<const CaseVerdict*>& rows, const Verdict& ve
     std::string reason = Code(Shortened(cells.reason), true);
     for (const RedactedText& cause : cells.why)
       reason += (reason.empty() ? "" : "<br>") + Code(Shortened(cause.published), true);
-    const std::string_view weight = CountsAs(rows[i]->status) == ExitCode::kPass ? "" : "**";
+    const std::string_view weight = rows[i]->passes() ? "" : "**";
     table += fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} |\n", weight,
                          StatusWord(*rows[i]),
                          Code(cells.name, true) + (cells.share.empty() ? "" : " " + cells.share),

@@ -118,12 +118,9 @@ std::string Headline(const Verdict& verdict) {
   std::string line = fmt::format("{}: {}", VerdictName(verdict->Code()), fmt::join(parts, ", "));
   if (const auto change = verdict->GeomeanChange())
     line += "; geometric mean " + ChangeText(*change);
-  const CaseVerdict* slowest = nullptr;
-  for (const CaseVerdict& row : verdict->cases) {
-    if (row.status == Status::kSlower && row.change && !row.metric.is_count() &&
-        (slowest == nullptr || row.IsWorseThan(*slowest)))
-      slowest = &row;
-  }
+  const CaseVerdict* slowest = verdict->Worst([](const CaseVerdict& row) {
+    return row.status == Status::kSlower && row.change && !row.metric.is_count();
+  });
   if (slowest != nullptr) line += "; worst slowdown " + ChangeText(slowest->change.value_or(0));
   if (!verdict->faults.empty())
     line += "; " + Counted(verdict->faults.size(), "fault") + " outside the cases";
@@ -173,11 +170,7 @@ std::vector<std::string> EntriesOf(const Verdict& verdict) {
 }
 
 const CaseVerdict* AdvisedCase(const Verdict& verdict) {
-  const CaseVerdict* worst = nullptr;
-  for (const CaseVerdict& row : verdict->cases) {
-    if (!row.comments.rerun.empty() && (worst == nullptr || row.IsWorseThan(*worst))) worst = &row;
-  }
-  return worst;
+  return verdict->Worst([](const CaseVerdict& row) { return !row.comments.rerun.empty(); });
 }
 
 }  // namespace clgate

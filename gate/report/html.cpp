@@ -182,7 +182,7 @@ Json VerdictJson(const Verdict& verdict, const ReportContent& content) {
                      {"title", TitleOf(row, verdict)},
                      {"status", NameOf(row.status)},
                      {"statusRank", static_cast<int>(row.status)},
-                     {"isFailing", CountsAs(row.status) != ExitCode::kPass},
+                     {"isFailing", !row.passes()},
                      {"isTotal", verdict->IsTotal(row)},
                      {"metric", row.metric.name},
                      {"device", row.device},
