@@ -25,7 +25,6 @@ class Standings {
   // The first of `racing` leads until a round shows a faster one.
   Standings(std::vector<size_t> racing, double threshold);
 
-  bool empty() const { return racing_.empty(); }
   size_t leader() const { return racing_.front(); }
   // Those that need another round against the leader.
   std::vector<size_t> Open() const;
