@@ -41,6 +41,11 @@ class CommandLine {
   void AddText(const std::string& name, const std::string& help, Text& text) {
     Add(name, help, [&text](const std::string& word) { text = word; });
   }
+  // `parse` takes the text, and the option's name for its message.
+  template <typename Value, typename Parse>
+  void AddParsed(const std::string& name, const std::string& help, Value& value, Parse parse) {
+    Add(name, help, [name, &value, parse](const std::string& text) { value = parse(text, name); });
+  }
   void AddCount(const std::string& name, const std::string& help, std::optional<int>& count);
   void AddFlag(const std::string& name, const std::string& help, bool& is_given);
   void AddFlag(const std::string& name, const std::string& help,

@@ -16,14 +16,11 @@ void MachineOptions::Declare(CommandLine& line, Count count) {
   if (count == Count::kSeveralOrSpread)
     line.AddCount("--spread", "Share the cases among N starts of the commands of --on", spread_);
   line.AddTexts("--send", "A further file or folder that goes there; repeatable", sent_);
-  line.Add("--connect-timeout", "The longest wait for that machine, as in a queue (default: 1h)",
-           [this](const std::string& text) {
-             limits_.connect_timeout = ParseDuration(text, "--connect-timeout");
-           });
-  line.Add("--link-timeout", "After this long a silence, the link is lost (default: 30s)",
-           [this](const std::string& text) {
-             limits_.link_timeout = ParseDuration(text, "--link-timeout");
-           });
+  line.AddParsed("--connect-timeout",
+                 "The longest wait for that machine, as in a queue (default: 1h)",
+                 limits_.connect_timeout, ParseDuration);
+  line.AddParsed("--link-timeout", "After this long a silence, the link is lost (default: 30s)",
+                 limits_.link_timeout, ParseDuration);
   line.Add("--remote-cache", "The most bytes of files that stay there (default: 2Gi)",
            [this](const std::string& text) {
              const std::optional<uint64_t> bytes = ParseCount(text);

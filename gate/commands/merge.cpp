@@ -1,7 +1,5 @@
 #include "gate/judge/merge.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "gate/commands/commands.hpp"

@@ -42,10 +42,8 @@ void RecordFlags::DeclareLimits(CommandLine& line) {
              throw UsageError(
                  fmt::format("--record-limit: '{}' is not a size: write 500Mi or 8Gi", text));
            });
-  line.Add("--record-timeout", "The longest that a recorded program may run (default: 5m)",
-           [this](const std::string& text) {
-             options.timeout = ParseDuration(text, "--record-timeout");
-           });
+  line.AddParsed("--record-timeout", "The longest that a recorded program may run (default: 5m)",
+                 options.timeout, ParseDuration);
 }
 
 std::optional<RecordOptions> RecordFlags::For(Purpose purpose, const PolicyOptions& policy) const {
@@ -121,8 +119,8 @@ void DeclareRequiredDevice(CommandLine& line, std::string& device) {
 }
 
 void PolicyOptions::DeclareForGate(CommandLine& line) {
-  line.Add("--threshold", "The slowdown that must fail (default: 5%)",
-           [this](const std::string& text) { threshold = ParsePercentage(text, "--threshold"); });
+  line.AddParsed("--threshold", "The slowdown that must fail (default: 5%)", threshold,
+                 ParsePercentage);
   line.AddList("--metric", "A counter to judge, as NAME or NAME:higher; repeatable",
                [this](const std::string& text) {
                  const Metric metric = Metric::Parse(text);
@@ -150,8 +148,9 @@ void PolicyOptions::DeclareForGate(CommandLine& line) {
 }
 
 void PolicyOptions::DeclareForHistory(CommandLine& line) {
-  line.Add("--threshold", "The creep that is listed; steps count from 0.3 of it (default: 5%)",
-           [this](const std::string& text) { threshold = ParsePercentage(text, "--threshold"); });
+  line.AddParsed("--threshold",
+                 "The creep that is listed; steps count from 0.3 of it (default: 5%)", threshold,
+                 ParsePercentage);
   DeclareConfig(line, "Rules and renames");
 }
 

@@ -17,9 +17,8 @@ ExitCode Tune(CommandLine& line) {
   named.Declare(line);
   line.AddTexts("--axis", "The values to race, as wg=32,64 or a macro's TILE=8,16; repeatable",
                 options.axes);
-  line.Add(
-      "--threshold", "No configuration that is this much slower is named (default: 5%)",
-      [&](const std::string& text) { options.threshold = ParsePercentage(text, "--threshold"); });
+  line.AddParsed("--threshold", "No configuration that is this much slower is named (default: 5%)",
+                 options.threshold, ParsePercentage);
   line.Add("--filter", "Race only the cases that match this regex",
            [&](const std::string& text) { options.filter = Filter(text); });
   DeclareLiveOptions(line, options);
