@@ -67,29 +67,14 @@ CLGATE_FIELDS(CaseSet, names, is_all_others);
 CLGATE_FIELDS(PlanOptions, allow_other_device, identical_cases, fails_fast, shard, sources,
               is_of_baseline, parts, cases);
 
-template <>
-struct Fields<GateOptions> {
-  static auto Of(GateOptions& options) {
-    return std::tie(static_cast<LiveOptions&>(options), static_cast<PlanOptions&>(options),
-                    options.keep, options.trace);
-  }
-};
-template <>
-struct Fields<RaceOptions> {
-  static auto Of(RaceOptions& options) {
-    return std::tie(static_cast<LiveOptions&>(options), options.threshold, options.filter,
-                    options.axes);
-  }
-};
+CLGATE_SOME_FIELDS(GateOptions, static_cast<LiveOptions&>(whole), static_cast<PlanOptions&>(whole),
+                   whole.keep, whole.trace);
+CLGATE_SOME_FIELDS(RaceOptions, static_cast<LiveOptions&>(whole), whole.threshold, whole.filter,
+                   whole.axes);
 // As it is before any process of it has run.
-template <>
-struct Fields<Suite> {
-  static auto Of(Suite& suite) {
-    return std::tie(suite.program, suite.arguments, suite.environment, suite.folder,
-                    suite.workloads, suite.record, suite.samples_briefly, suite.start.is_stored,
-                    suite.project_root, suite.project_files);
-  }
-};
+CLGATE_SOME_FIELDS(Suite, whole.program, whole.arguments, whole.environment, whole.folder,
+                   whole.workloads, whole.record, whole.samples_briefly, whole.start.is_stored,
+                   whole.project_root, whole.project_files);
 
 // What a suite says.
 CLGATE_FIELDS(Setup, device, device_type, board, model_id, other_devices, cpu_model, platform,
@@ -109,12 +94,7 @@ CLGATE_FIELDS(CaseFacts, outcome, message, checked, needs_base, fingerprint, tim
 CLGATE_FIELDS(LoadedFiles, is_known, libraries, data, programs, has_ended, written, rewritten,
               absent, far_files, far_data, far_library_hashes);
 
-template <>
-struct Fields<Observation> {
-  static auto Of(Observation& seen) {
-    return std::tie(static_cast<CaseFacts&>(seen), seen.figures);
-  }
-};
+CLGATE_SOME_FIELDS(Observation, static_cast<CaseFacts&>(whole), whole.figures);
 
 // A verdict.
 CLGATE_FIELDS(Interval, low, high);
@@ -152,10 +132,7 @@ CLGATE_FIELDS(RoundsSummary, time, rounds_within_budget, time_of_round, time_to_
 CLGATE_FIELDS(CaseEvidence, base, next);
 
 // As the rounds leave it, before any inspection.
-template <>
-struct Fields<SideEvidence> {
-  static auto Of(SideEvidence& side) { return std::tie(side.kernels, side.kernel_ns); }
-};
+CLGATE_SOME_FIELDS(SideEvidence, whole.kernels, whole.kernel_ns);
 
 CLGATE_FIELDS(TunedCase, name, placing, reason, time_ns, change, interval, rounds);
 CLGATE_FIELDS(TunedSize, name, cases);

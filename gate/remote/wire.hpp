@@ -183,3 +183,10 @@ T Decode(std::string_view bytes, std::string_view omitted = "") {
       return std::tie(__VA_ARGS__); \
     }                               \
   }
+
+// The same for a type that has a base, or members that stay behind. It takes parts of `whole`.
+#define CLGATE_SOME_FIELDS(Type, ...)                             \
+  template <>                                                     \
+  struct Fields<Type> {                                           \
+    static auto Of(Type& whole) { return std::tie(__VA_ARGS__); } \
+  }
