@@ -14,10 +14,11 @@ inline constexpr int kResultSchema = 1;
 // The one JSON file in a recording that is no workload file.
 inline constexpr const char* kRecordingIndex = "clgate-recording.json";
 
-// The error of the case that was running when its suite died.
-inline constexpr const char* kStoppedDuringCase = "the suite stopped during this case";
-// The error of each case that it had not reached.
-inline constexpr const char* kStoppedBeforeCase = "the suite stopped before this case ended";
+// Where a suite has died, the key that marks the row of the case that was running, and the rows of
+// those that it had not reached.
+inline constexpr const char* kStopped = "stopped";
+inline constexpr const char* kDuringCase = "during";
+inline constexpr const char* kBeforeCase = "before";
 
 // About the least that a measured row takes in a file.
 inline constexpr size_t kBytesPerRow = 200;

@@ -10,6 +10,7 @@
 #include "io/file.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
+#include "protocol/result_format.hpp"
 #include "store/redaction.hpp"
 
 namespace clgate {
@@ -71,6 +72,14 @@ void UpgradeRecordingIndex(Json& index) {
   }
 }
 
+void UpgradeFailedRow(Json& row) {
+  row.emplace("wrong_result", TellsOfWrongOutput(row, "error_message"));
+  // Release 0.1 told where a suite had died only by these messages.
+  const Json message = row.value("error_message", Json());
+  if (message == "the suite stopped during this case") row.emplace(kStopped, kDuringCase);
+  if (message == "the suite stopped before this case ended") row.emplace(kStopped, kBeforeCase);
+}
+
 void UpgradeHistoryRun(Json& run) {
   if (run.contains("driver")) run["driver"] = WithDigests(run["driver"]);
   // Only git can have given a run both of these.
@@ -82,8 +91,7 @@ void UpgradeHistoryRun(Json& run) {
 void Upgrade(StoredFile kind, Json& file) {
   if (kind == StoredFile::kRecording) UpgradeRecordingIndex(file);
   if (kind == StoredFile::kHistoryRun) UpgradeHistoryRun(file);
-  if (kind == StoredFile::kFailedRow)
-    file.emplace("wrong_result", TellsOfWrongOutput(file, "error_message"));
+  if (kind == StoredFile::kFailedRow) UpgradeFailedRow(file);
 }
 
 void ReadStored(StoredFile kind, const std::filesystem::path& path,

@@ -14,6 +14,7 @@
 #include "protocol/exit_code.hpp"
 #include "protocol/result_format.hpp"
 #include "protocol/variables.hpp"
+#include "store/upgrade.hpp"
 
 namespace clgate {
 namespace {
@@ -44,6 +45,13 @@ std::optional<std::string> Completed(const std::string& text) {
   const size_t row = text.rfind(kEndOfRow);
   const bool has_rows = row != std::string::npos && row > list;
   return text.substr(0, has_rows ? row + kEndOfRow.size() : text.find('[', list) + 1) + "]}";
+}
+
+// Whether the suite has died during the row's case or before it. Null for any other row.
+Json StopOf(Json row) {
+  if (!row.contains("error_message")) return {};
+  Upgrade(StoredFile::kFailedRow, row);
+  return row[kStopped];
 }
 
 std::set<std::string> NamesIn(const Json& rows) {
@@ -138,12 +146,13 @@ Json Supervisor::RowsOf(const ProcessRun& run, const std::vector<std::string>& n
   const std::string during = "the suite " + run.fate + " during this case";
   Json rows = Json::array();
   for (Json& row : document["benchmarks"]) {
-    const std::string message = row.value("error_message", "");
-    if (message == kStoppedDuringCase) {
+    const Json stop = StopOf(row);
+    if (stop == kDuringCase) {
+      row.erase(kStopped);
       row["error_message"] = during;
       logs_[RunNameOf(row)] = run.log;
     }
-    if (message != kStoppedBeforeCase) rows.push_back(std::move(row));
+    if (stop != kBeforeCase) rows.push_back(std::move(row));
   }
   const std::set<std::string> done = NamesIn(rows);
   const auto next =

@@ -20,5 +20,16 @@ TEST(Upgrade, KeepsABuffersDeclaredTypeAndDropsAGuessedOne) {
   EXPECT_EQ(memories[1]["type"], "float");  // as its workload file has it
 }
 
+TEST(Upgrade, TellsWhereAnOldSuiteHasDied) {
+  const auto stop_of = [](const char* message) {
+    Json row = {{"error_message", message}};
+    Upgrade(StoredFile::kFailedRow, row);
+    return row.value("stopped", "");
+  };
+  EXPECT_EQ(stop_of("the suite stopped during this case"), "during");
+  EXPECT_EQ(stop_of("the suite stopped before this case ended"), "before");
+  EXPECT_EQ(stop_of("timed out"), "");
+}
+
 }  // namespace
 }  // namespace clgate
