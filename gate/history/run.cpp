@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 
+#include "protocol/case_name.hpp"
 #include "protocol/hash.hpp"
 
 namespace clgate {

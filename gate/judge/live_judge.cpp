@@ -10,6 +10,7 @@
 #include "gate/judge/program_rules.hpp"
 #include "gate/judge/whole_time.hpp"
 #include "io/error.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 
