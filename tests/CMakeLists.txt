@@ -49,6 +49,7 @@ add_executable(clgate_tests
   recording/accept_test.cpp
   recording/commands_test.cpp
   recording/gate_test.cpp
+  recording/host_edits_test.cpp
   recording/processes_test.cpp
   recording/record_test.cpp
   recording/result_test.cpp

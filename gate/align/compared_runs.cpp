@@ -27,6 +27,16 @@ std::set<KernelCode> Shared(const std::set<KernelCode>& base, const std::set<Ker
   return shared;
 }
 
+std::set<std::string> SampledKernels(const Recording& base, const Recording& next) {
+  std::set<std::string> kernels;
+  for (const Recording* side : {&base, &next}) {
+    for (const UseRecord& use : side->uses) {
+      if (use.samples.size() < use.launches) kernels.insert(use.kernel);
+    }
+  }
+  return kernels;
+}
+
 }  // namespace
 
 ComparedRuns::ComparedRuns(const Recording& base, const Recording& next, const Policy& policy,
@@ -37,7 +47,8 @@ ComparedRuns::ComparedRuns(const Recording& base, const Recording& next, const P
       own_(OpenFlow(next, next.flows)),
       randomness_(base, first_, second_, own_, order),
       rules_{randomness_, Shared(KernelsOf(first_, base), KernelsOf(own_, next)),
-             [&policy](const UseRecord& use) { return IsAccepted(use, policy); }},
+             [&policy](const UseRecord& use) { return IsAccepted(use, policy); },
+             SampledKernels(base, next)},
       base_(base, first_, rules_),
       next_(next, own_, rules_) {}
 

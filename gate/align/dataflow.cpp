@@ -243,6 +243,7 @@ std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recordin
 Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const TraceRules& rules)
     : recording_(&recording),
       flow_(&flow),
+      rules_(&rules),
       inputs_(rules.randomness.InputsOf(flow, recording)),
       lineages_(flow.size()),
       overwrites_(flow.size()) {
@@ -266,8 +267,8 @@ const UseRecord* Dataflow::UseOf(const flow::Step& step) const {
              : nullptr;
 }
 
-// A launch may write all that its kernel does not declare const, unless every launch is kept and
-// none has written it.
+// A launch may write all that its kernel does not declare const, unless both sides have kept every
+// launch and none has written it.
 bool Dataflow::Writes(const flow::Step& step, size_t operand) const {
   if (step.kind != flow::Step::Kind::kLaunch)
     return operand == 0 && step.kind > flow::Step::Kind::kImport && !step.is_download();
@@ -276,7 +277,8 @@ bool Dataflow::Writes(const flow::Step& step, size_t operand) const {
   if (use == nullptr || use->samples.empty() || IsSeenToWrite(*use, operand)) return true;
   return std::ranges::any_of(use->samples, [&](const LaunchRecord& sample) {
     const MemoryRecord* const memory = MemoryOf(sample, operand);
-    return memory == nullptr || (!memory->is_read_only && use->samples.size() < use->launches);
+    return memory == nullptr ||
+           (!memory->is_read_only && rules_->sampled_kernels.contains(use->kernel));
   });
 }
 

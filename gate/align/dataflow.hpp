@@ -18,6 +18,7 @@ struct TraceRules {
   // A kernel goes by its name. One of these also goes by its program, since both sides have that.
   std::set<KernelCode> shared_kernels;
   std::function<bool(const UseRecord&)> is_accepted;
+  std::set<std::string> sampled_kernels = {};  // of which a side has not kept every launch
 };
 
 // Which upload, fill, copy or launch feeds which, in one run. It follows whole memories.
@@ -54,6 +55,7 @@ class Dataflow {
 
   const Recording* recording_;
   const flow::Flow* flow_;
+  const TraceRules* rules_;
   RandomInputs inputs_;
   std::vector<Download> downloads_;
   std::vector<uint64_t> lineages_;

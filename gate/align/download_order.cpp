@@ -11,6 +11,11 @@
 namespace clgate {
 namespace {
 
+bool IsSamePlace(const Download& a, const Download& b) {
+  return a.box.memory == b.box.memory && a.box.offset == b.box.offset &&
+         a.box.bytes() == b.box.bytes();
+}
+
 // Makes one download of each series that are neighbours both on the device and in the host.
 std::vector<Download> Joined(const std::vector<Download>& downloads) {
   std::vector<Download> joined;
@@ -75,11 +80,7 @@ bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Downlo
 
 bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Download>& new_parts) {
   const std::vector<Download> base = Joined(base_parts), next = Joined(new_parts);
-  const auto is_same_place = [](const Download& a, const Download& b) {
-    return a.box.memory == b.box.memory && a.box.offset == b.box.offset &&
-           a.box.bytes() == b.box.bytes();
-  };
-  if (base.empty() || !std::ranges::equal(base, next, is_same_place)) return false;
+  if (base.empty() || !std::ranges::equal(base, next, IsSamePlace)) return false;
   // Each process has its own addresses, but equal arrays keep their distances.
   const auto arrays_of = [](const std::vector<Download>& downloads) {
     const uint64_t lowest = std::ranges::min_element(downloads, {}, &Download::host)->host;
@@ -99,6 +100,10 @@ bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Downl
     if (!arrivals.contains({after[i].first, base[i].digest})) return true;
   }
   return false;
+}
+
+bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>& next) {
+  return std::ranges::equal(base, next, IsSamePlace) && Joined(next).size() > Joined(base).size();
 }
 
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,

@@ -17,6 +17,10 @@ bool AreFetchedAlike(const std::vector<Download>& base, const std::vector<Downlo
 // places in the same order, into the same arrays. A read may be split.
 bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Download>& new_parts);
 
+// Whether neighbouring parts of a buffer arrive side by side in the base, and apart on the new
+// side, which fetches the same places in the same order.
+bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>& next);
+
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,

@@ -50,6 +50,9 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
   if (AreArraysCrossed(runs))
     return {
         {"two downloads have traded their arrays, or the arrays their places", Status::kChanged}};
+  if (AreTornApart(runs.base().downloads(), runs.next().downloads()) &&
+      !AreTornApart(runs.base().downloads(), runs.again().downloads()))
+    return {{"the parts of a download no longer lie side by side in the host", Status::kUndecided}};
   if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
     return {{"it uploads the same random array into two buffers, and the base does not",
              Status::kUndecided}};

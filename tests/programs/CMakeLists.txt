@@ -1,7 +1,7 @@
 # Ordinary OpenCL programs, which know nothing of clgate.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/doubles)
 set(CMAKE_UNITY_BUILD OFF)
-foreach(name features frames pipeline)
+foreach(name features frames host_edits pipeline)
   add_executable(${name} ${name}.c host.c)
   target_link_libraries(${name} PRIVATE OpenCL::OpenCL Threads::Threads)
   target_compile_definitions(${name} PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)

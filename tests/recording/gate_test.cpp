@@ -116,7 +116,7 @@ TEST_F(RecordedGate, TheToleranceThatItAdvisesPasses) {
 
 TEST_F(RecordedGate, AWrongValueFromTheHostIsNotReplacedByTheBases) {
   WriteBoth({"out 5", "out 6"}, {}, Edited(kPlan, {"index", "random"}));
-  EXPECT_THAT(Gate(), Exits(3, "another value for argument 2"));
+  EXPECT_THAT(Gate(), Exits(3, "another value for 'by'"));
   EXPECT_EQ(StatusOf("total/result"), "changed");
   EXPECT_EQ(StatusOf("shift"), "same");
 }

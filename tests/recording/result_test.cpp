@@ -51,6 +51,13 @@ TEST_F(RecordedResult, ThatCannotBeComparedIsNoPassEvenWithAWarning) {
               Exits(4, "no room to keep its data"));
 }
 
+TEST_F(RecordedResult, IsShownWhereTheFilterLeavesItOut) {
+  WriteProgram("old", kPlan);
+  WriteProgram("new", Edited(kPlan, {"download out", "download t"}));
+  EXPECT_THAT(Gate("--filter total/builds"), Exits(0, "it is not judged: the base's download 1"));
+  EXPECT_EQ(StatusOf("total/result"), "skipped");
+}
+
 TEST_F(RecordedResult, ABuildThatFailsOnTheNewSideAloneIsNamed) {
   WriteProgram("old", std::string("build;") + kPlan);
   WriteProgram("new", std::string("try_build;") + kPlan);

@@ -83,6 +83,33 @@ TEST_F(RecordedTime, ThatIsFixedDoesNotPassByDoingLess) {
       Exits(1, "runs for a fixed time"));
 }
 
+TEST_F(RecordedTime, ThatIsFixedInCpuTimeDoesNotPassByDoingLess) {
+  EXPECT_THAT(Clgate("gate host_edits host_edits --record --threshold 100% --new-env EDITED=1 "
+                     "--filter work_time -- slower_for_fixed_cpu_time"),
+              Exits(1, "slower total/work_time"));
+}
+
+TEST_F(RecordedTime, IsTakenWhereOnlyTheAbsenceOfAFileDiffers) {
+  ASSERT_THAT(Shell("git init -q && cp \"$DOUBLES/host_edits\" app && git add app && "
+                    "git commit -qm app && touch slow && git add slow"),
+              Exits(0));
+  EXPECT_THAT(Clgate("gate --base-rev HEAD --suite ./app --record --threshold 100% "
+                     "--filter work_time -- sleeps_beside_a_file"),
+              Exits(1, "slower total/work_time"));
+}
+
+TEST_F(RecordedTime, IsCalibratedAndBisected) {
+  EXPECT_THAT(Clgate("calibrate frames --record --trials 1 --threshold 100% --filter work_time"),
+              Exits(0, "total/work_time"));
+  ASSERT_THAT(Shell("git init -q && printf '#!/bin/sh\\nSLEEP_MS=$(cat ms) exec frames\\n' >app && "
+                    "chmod +x app && for ms in 5 6 40 41; do echo $ms >ms; git add -A; "
+                    "git commit -qm \"sleep $ms\"; done"),
+              Exits(0));
+  EXPECT_THAT(Clgate("bisect HEAD~3 HEAD --suite ./app --record --threshold 100% "
+                     "--filter work_time | tail -n 2"),
+              AllOf(Says("The first commit that slows total/work_time"), Says("sleep 40")));
+}
+
 TEST_F(RecordedTime, IsHeldToTheProgramThatABaselineHasKept) {
   Write("clgate.json",
         R"json({"threshold": "100%", "figures": {"fps:higher": "speed: (\\S+)"}})json");

@@ -176,15 +176,14 @@ TEST_F(Aligning, BlamesAWrongKernelAloneAndStillTimesIt) {
 TEST_F(Aligning, BlamesTheHostForOtherValuesOrDataAndNoKernel) {
   const Alignment other_value = Of(base_, {{{"first", 'a'}, {"second", 'y', "1", 7}}});
   EXPECT_TRUE(other_value.findings.empty());
-  EXPECT_THAT(
-      other_value.result.finding,
-      Finds(Status::kChanged,
-            "launch 1 of second, and the new side does so with another value for argument 2"));
+  EXPECT_THAT(other_value.result.finding,
+              Finds(Status::kChanged,
+                    "launch 1 of second, and the new side does so with another value for 'value'"));
   const Alignment other_data = Of(base_, {{{"first", 'x'}, {"second", 'y'}}, 'j'});
   EXPECT_TRUE(other_data.findings.empty());
-  EXPECT_THAT(other_data.result.finding,
-              Finds(Status::kChanged,
-                    "uploads 64 bytes at offset 0, and the new side does so with other data"));
+  EXPECT_THAT(other_data.result.finding, Finds(Status::kChanged,
+                                               "uploads 64 bytes at offset 0 (for 'in' of first), "
+                                               "and the new side does so with other data"));
   EXPECT_TRUE(other_data.result.is_host_fault);
 }
 
