@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <functional>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 #include "gate/align/download_order.hpp"
@@ -14,6 +16,17 @@ namespace {
 
 // Smaller downloads are matched last, since a few bytes could be found in any large one.
 constexpr uint64_t kSmallBytes = 64;
+
+constexpr ptrdiff_t kMostCandidates = 64;
+constexpr int kDistances = 4;
+
+// Several downloads may have the same data, as after a copy. The nearest is the likeliest to be the
+// same download, and taking another would leave that one to seem new.
+int DistanceOf(const Download& wanted, const Download& given) {
+  if (wanted.is_view != given.is_view) return 3;
+  if (wanted.lineage == given.lineage) return 0;
+  return wanted.box.memory == given.box.memory ? 1 : 2;
+}
 
 // Contiguous bytes of a new download that nothing has matched yet.
 struct Piece {
@@ -74,23 +87,22 @@ class Matcher {
 
   // Returns the places of the base's downloads that are left, in order.
   std::vector<size_t> MatchByDigest() {
-    // The steps, latest first. A view stands in for a read only where no read is left.
-    std::map<std::pair<std::string_view, bool>, std::vector<size_t>> free;
-    for (size_t i = next_.size(); i-- > 0;)
-      free[{next_[i].digest, next_[i].is_view}].push_back(next_[i].step);
+    std::unordered_map<std::string_view, std::deque<const Download*>> free;
+    for (const Download& download : next_) free[download.digest].push_back(&download);
     std::vector<size_t> open;
     for (const bool are_repeats : {false, true}) {
       for (size_t i = 0; i < base_.size(); ++i) {
         if (is_repeat_[i] != are_repeats) continue;
-        std::vector<size_t>& alike = free[{base_[i].digest, base_[i].is_view}];
-        std::vector<size_t>& steps =
-            alike.empty() ? free[{base_[i].digest, !base_[i].is_view}] : alike;
-        if (steps.empty()) {
+        std::deque<const Download*>& equal = free[base_[i].digest];
+        if (equal.empty()) {
           open.push_back(i);
           continue;
         }
-        result_.used_steps.insert(steps.back());
-        steps.pop_back();
+        const auto nearest = std::ranges::min_element(
+            equal.begin(), equal.begin() + std::min(std::ssize(equal), kMostCandidates), {},
+            [&](const Download* given) { return DistanceOf(base_[i], *given); });
+        result_.used_steps.insert((*nearest)->step);
+        equal.erase(nearest);
       }
     }
     std::ranges::sort(open);
@@ -126,8 +138,14 @@ class Matcher {
                      ? std::nullopt
                      : std::optional(Piece{piece.download, start, data});
         };
-        std::optional<Piece> taken = Take([&](const Piece& piece) { return fits(piece, false); });
-        if (!taken) taken = Take([&](const Piece& piece) { return fits(piece, true); });
+        std::optional<Piece> taken;
+        for (int attempt = 0; !taken && attempt < 2 * kDistances; ++attempt) {
+          taken = Take([&](const Piece& piece) {
+            return DistanceOf(wanted, *piece.download) == attempt % kDistances
+                       ? fits(piece, /*may_move=*/attempt >= kDistances)
+                       : std::nullopt;
+          });
+        }
         is_found = taken.has_value();
         if (!taken) return;
         shifts[taken->download->box.memory] = taken->offset - offset;

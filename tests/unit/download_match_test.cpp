@@ -157,6 +157,20 @@ TEST(ByteRanges, CountWhatABitmapCounts) {
   }
 }
 
+TEST_F(DownloadMatching, TakesTheSameReadBeforeACopyOfItsData) {
+  const std::string first = Floats(std::vector<float>(16, 1.5));
+  const std::string last = Floats(std::vector<float>(16, 2.5));
+  const std::vector base = {Of(1, first, 0, "float"), Of(1, last, 0, "float")};
+  for (const std::string& data : {last, Floats(std::vector<float>(16, 2.5000002F))}) {
+    for (const bool is_view : {false, true}) {
+      Download copy = Of(2, data);
+      copy.lineage = 1;
+      copy.is_view = is_view;
+      EXPECT_EQ(Fault(base, {Of(1, first), copy, Of(1, data)}), std::nullopt);
+    }
+  }
+}
+
 TEST_F(DownloadMatching, ThatAreOnlyViewsStandInForAReadThatIsGoneAndNotForOneOfOtherData) {
   Download view = Of(1, std::string(64, 'a'));
   view.is_view = true;
