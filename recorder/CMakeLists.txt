@@ -11,6 +11,7 @@ add_library(clgate_recorder MODULE
   launch_step.cpp
   memory_hooks.cpp
   memory_use.cpp
+  part_reader.cpp
   program_files.cpp
   program_hooks.cpp
   queue_hooks.cpp

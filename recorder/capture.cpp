@@ -7,13 +7,13 @@
 
 #include "protocol/image_names.hpp"
 #include "recorder/boxes.hpp"
+#include "recorder/part_reader.hpp"
 #include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
 namespace {
 
-constexpr uint64_t kLargestHeldRegion = uint64_t{16} << 20U;
-constexpr uint64_t kBytesOfPart = uint64_t{4} << 20U;
+constexpr uint64_t kLargestHeldRegion = uint64_t{8} << 20U;
 constexpr const char* kUnreadable = "the driver would not let its memory be read";
 
 template <typename Handle>
@@ -168,7 +168,8 @@ void Capture::Read(const Events& waits, std::vector<std::string>& contents) {
   contents.resize(regions_.size());
   for (size_t i = 0; i < regions_.size(); ++i) {
     if (IsReadInParts(regions_[i])) continue;
-    cl_event read = StartReading(queue_, regions_[i], waits, contents[i]);
+    MakeRoom(contents[i], regions_[i].record.bytes);
+    cl_event read = StartReading(queue_, regions_[i], waits, contents[i].data());
     if (read == nullptr) return MarkNotReplayable(kUnreadable);
     reads_.push_back(read);
   }
@@ -179,24 +180,14 @@ bool Capture::IsReadInParts(const Region& region) const {
 }
 
 void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*name) {
-  std::string part;
+  std::optional<PartReader> reader;
   for (Region& region : regions_) {
     if (!IsReadInParts(region)) continue;
     // Another thread has just made an event or a callback, for which a read might wait for ever.
     if (!recorder.objects().MayWaitForCommands()) return MarkNotReplayable(kUnreadable);
+    if (!reader) reader.emplace(queue_, recorder);
     StoreData(recorder, region.record, name, [&](const auto& take) {
-      for (Region piece = region; piece.offset < region.end(); piece.offset += piece.record.bytes) {
-        piece.record.bytes = std::min(kBytesOfPart, region.end() - piece.offset);
-        cl_event read = StartReading(queue_, piece, {}, part);
-        if (read == nullptr) return MarkNotReplayable(kUnreadable);
-        // The driver's thread may be in a destructor callback, which takes the mutex.
-        {
-          const Unlocked unlocked(recorder);
-          DriverOf(read).clWaitForEvents(1, &read);
-          DriverOf(read).clReleaseEvent(read);
-        }
-        take(part);
-      }
+      if (!reader->Read(region, take)) MarkNotReplayable(kUnreadable);
     });
   }
 }

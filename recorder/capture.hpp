@@ -32,8 +32,8 @@ class Capture {
   void ReadAfter(cl_event launch);
   void Wait() const;
 
-  // A large buffer goes to the store a part at a time, so that the program's memory does not grow
-  // by its size. Call this just before the launch and just after it, while no queue has work left.
+  // A large buffer goes to the store a part at a time. Call this just before the launch and just
+  // after it, while no queue has work left.
   void StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*name);
 
   bool may_wait() const { return may_wait_; }

@@ -43,32 +43,23 @@ Region RegionOfImage(cl_mem image, const image_names::Kind& kind) {
   return region;
 }
 
-// In huge pages, since a fault for each small one costs more than the read.
-void MakeRoom(std::string& content, size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20U;
-  content.reserve(bytes);
-  const size_t lead = -reinterpret_cast<uintptr_t>(content.data()) % kHugePage;
-  if (bytes > lead + kHugePage) madvise(content.data() + lead, bytes - lead, MADV_HUGEPAGE);
-  content.resize(bytes);
-}
-
 cl_event ReadThroughCopy(cl_command_queue queue, const Region& region, cl_uint count,
-                         const cl_event* waits, std::string& content) {
+                         const cl_event* waits, char* content) {
   const cl_icd_dispatch& driver = DriverOf(queue);
   cl_mem copy = driver.clCreateBuffer(MemoryInfo<cl_context>(region.object, CL_MEM_CONTEXT),
-                                      CL_MEM_READ_WRITE, content.size(), nullptr, nullptr);
+                                      CL_MEM_READ_WRITE, region.record.bytes, nullptr, nullptr);
   if (copy == nullptr) return nullptr;
   cl_event copied = nullptr;
   cl_event read = nullptr;
   if (region.record.image.empty()) {
-    driver.clEnqueueCopyBuffer(queue, region.object, copy, region.offset, 0, content.size(), count,
-                               waits, &copied);
+    driver.clEnqueueCopyBuffer(queue, region.object, copy, region.offset, 0, region.record.bytes,
+                               count, waits, &copied);
   } else {
     driver.clEnqueueCopyImageToBuffer(queue, region.object, copy, kCorner.data(),
                                       region.pixels.data(), 0, count, waits, &copied);
   }
   if (copied != nullptr) {
-    driver.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, content.size(), content.data(), 1, &copied,
+    driver.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, region.record.bytes, content, 1, &copied,
                                &read);
     driver.clReleaseEvent(copied);
   }
@@ -77,6 +68,15 @@ cl_event ReadThroughCopy(cl_command_queue queue, const Region& region, cl_uint c
 }
 
 }  // namespace
+
+// In huge pages, since a fault for each small one costs more than the read.
+void MakeRoom(std::string& content, size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
+  content.reserve(bytes);
+  const size_t lead = -reinterpret_cast<uintptr_t>(content.data()) % kHugePage;
+  if (bytes > lead + kHugePage) madvise(content.data() + lead, bytes - lead, MADV_HUGEPAGE);
+  content.resize(bytes);
+}
 
 bool HasEnded(cl_event event) {
   return Info<cl_int, &cl_icd_dispatch::clGetEventInfo>(event, CL_EVENT_COMMAND_EXECUTION_STATUS) <=
@@ -106,27 +106,25 @@ bool Region::Overlaps(const Region& other) const {
 }
 
 cl_event StartReading(cl_command_queue queue, const Region& region, const Events& waits,
-                      std::string& content) {
+                      char* content) {
   const cl_icd_dispatch& driver = DriverOf(queue);
   const auto count = static_cast<cl_uint>(waits.size());
   const cl_event* const list = waits.empty() ? nullptr : waits.data();
-  MakeRoom(content, region.record.bytes);
   cl_event read = nullptr;
   if (region.block != nullptr) {
     std::optional<UsmCall> usm;
     if (region.is_usm) usm.emplace(queue, "");
-    DriverOf(queue).clEnqueueSVMMemcpy(queue, CL_FALSE, content.data(),
-                                       region.block + region.offset, content.size(), count, list,
-                                       &read);
+    DriverOf(queue).clEnqueueSVMMemcpy(queue, CL_FALSE, content, region.block + region.offset,
+                                       region.record.bytes, count, list, &read);
   } else if ((MemoryInfo<cl_mem_flags>(region.object, CL_MEM_FLAGS) &
               (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) != 0) {
     read = ReadThroughCopy(queue, region, count, list, content);
   } else if (region.record.image.empty()) {
-    driver.clEnqueueReadBuffer(queue, region.object, CL_FALSE, region.offset, content.size(),
-                               content.data(), count, list, &read);
+    driver.clEnqueueReadBuffer(queue, region.object, CL_FALSE, region.offset, region.record.bytes,
+                               content, count, list, &read);
   } else {
     driver.clEnqueueReadImage(queue, region.object, CL_FALSE, kCorner.data(), region.pixels.data(),
-                              0, 0, content.data(), count, list, &read);
+                              0, 0, content, count, list, &read);
   }
   return read;
 }

@@ -33,6 +33,9 @@ struct Region {
 
 // Starts to read the region into `content`, once `waits` have ended. Null if the driver refuses.
 cl_event StartReading(cl_command_queue queue, const Region& region, const Events& waits,
-                      std::string& content);
+                      char* content);
+
+// Makes `content` that large.
+void MakeRoom(std::string& content, size_t bytes);
 
 }  // namespace clgate::recorder
