@@ -112,20 +112,6 @@ std::optional<std::vector<size_t>> RanksByAddress(const Flow& flow,
   return result;
 }
 
-// Those that a fill, a copy, a launch or a download takes. An upload into any other is no input,
-// and may not even be seen, if the host makes it in place.
-std::set<uint64_t> MemoriesTakenIn(const Flow& flow) {
-  using Kind = flow::Step::Kind;
-  std::set<uint64_t> memories;
-  for (size_t i = 0; i < flow.size(); ++i) {
-    const flow::Step step = flow[i];
-    if (step.kind >= Kind::kFill || step.kind == Kind::kDownload) {
-      for (const flow::Operand& operand : step.operands) memories.insert(operand.box.memory);
-    }
-  }
-  return memories;
-}
-
 // The upper half of one has few random bits, so two runs may agree on that.
 bool MayBeAddress(std::string_view bytes) {
   return bytes[7] == 0 && bytes[6] == 0 && bytes[5] != 0;
@@ -233,11 +219,9 @@ std::optional<size_t> Randomness::FindParameter(const UseRecord& use, size_t ind
 
 std::map<uint64_t, std::vector<size_t>> Randomness::UnsteadyUploads(const Flow& flow) const {
   std::unordered_set<std::string_view> seen;
-  const std::set<uint64_t> taken = MemoriesTakenIn(flow);
   std::map<uint64_t, std::vector<size_t>> uploads;
   for (size_t i = 0; i < flow.size(); ++i) {
     const flow::Step step = flow[i];
-    if (step.kind == flow::Step::Kind::kUpload && !taken.contains(step.box().memory)) continue;
     const bool is_new = step.digest.empty() || seen.insert(step.digest).second;
     if (step.kind == flow::Step::Kind::kUpload && is_new && !IsSteady(step.digest))
       uploads[step.box().bytes()].push_back(i);

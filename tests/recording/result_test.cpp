@@ -20,10 +20,10 @@ TEST_F(RecordedResult, OfGeneratedProgramsIsJudgedAsRunningThemShows) {
 
 // In turn: a copy into a part of zero-copy memory; a thread that sees another's memory at its own
 // waits; two reads of one buffer that trade places; a read of an input in zero-copy memory; rounded
-// floats beside copied ones; a fusion into a kernel that is there
-// already; views that repeat on the base's random inputs; and a random upload that nothing takes.
+// floats beside copied ones; a fusion into a kernel that is there already; and views that repeat on
+// the base's random inputs.
 TEST_F(RecordedResult, PassesHarmlessEditsThatLookLikeSlips) {
-  for (const char* seed : {"6332", "6086", "6020", "40114", "41038", "41272", "41370", "42358"}) {
+  for (const char* seed : {"6332", "6086", "6020", "40114", "41038", "41272", "41370"}) {
     EXPECT_THAT(Shell("clgate gate generated generated --record --new-env EDITED=1 --filter "
                       "total/result -- " +
                       std::string(seed)),
