@@ -86,6 +86,8 @@ Verdict ExplainedByTraces(const Verdict& verdict, const TraceRequest& request) {
 
   const std::vector<Cause> why =
       WhyProgramIsSlower(base.parts, next.parts, /*whole_run=*/slower->name == kWallTime);
+  said.notes.emplace_back(
+      "The causes' times are from traced runs, which are slower than timed ones.");
   said.on_case = [&](const CaseVerdict& row, Comments& comments) {
     if (row.name == slower->name) comments.why = why;
   };

@@ -117,11 +117,16 @@ std::string Headline(const Verdict& verdict) {
   if (parts.empty()) parts.emplace_back("nothing was judged");
   std::string line = fmt::format("{}: {}", VerdictName(verdict->Code()), fmt::join(parts, ", "));
   if (const auto change = verdict->GeomeanChange())
-    line += "; geometric mean " + ChangeText(*change);
+    line += fmt::format("; {}geometric mean {}", verdict->next.coverage ? "kernels' " : "",
+                        ChangeText(*change));
   const CaseVerdict* slowest = verdict->Worst([](const CaseVerdict& row) {
     return row.status == Status::kSlower && row.change && !row.metric.is_count();
   });
-  if (slowest != nullptr) line += "; worst slowdown " + ChangeText(slowest->change.value_or(0));
+  if (slowest != nullptr) {
+    // A rate that halves is a slowdown of 100%.
+    const double change = slowest->change.value_or(0);
+    line += "; worst slowdown " + ChangeText(change < 0 ? 1 / (1 + change) - 1 : change);
+  }
   if (!verdict->faults.empty())
     line += "; " + Counted(verdict->faults.size(), "fault") + " outside the cases";
   return line;

@@ -103,6 +103,12 @@ class TimeExplainer {
     }
   }
 
+  // For a slowdown that shows in no part of its own.
+  void NameAllChangedCalls() {
+    NameChangedCalls(Part::kCalls);
+    Add(Cause::Kind::kWaits, MoreCalls(&SiteTally::is_blocking));
+  }
+
   void Explain(Part part) {
     NameChangedCalls(part);
     const bool is_idle = IsIdle(part);
@@ -192,22 +198,18 @@ std::vector<Cause> WhyProgramIsSlower(const Breakdown& base, const Breakdown& ne
     growth +=
         by_growth.emplace(explainer.GrowthOf(static_cast<Part>(i)), static_cast<Part>(i))->first;
   if (growth <= 0) {
-    explainer.NameChangedCalls(Part::kCalls);
+    explainer.NameAllChangedCalls();
     explainer.Add(Cause::Kind::kNothing,
                   "the traced runs were no slower, so they do not show where the time went");
     return explainer.Take();
   }
   // Any other cause slows the kernels of a CPU device too. One that is slower has its own case.
   const auto [most, largest] = *by_growth.begin();
-  std::vector<Part> named;
+  if (largest == Part::kKernels) explainer.NameAllChangedCalls();
   for (const auto& [own, part] : by_growth) {
     if (part == largest || (part != Part::kKernels && own >= kLeastShareOfLargest * most))
-      named.push_back(part);
+      explainer.Explain(part);
   }
-  if (largest == Part::kKernels) {
-    for (const Part part : named) explainer.NameChangedCalls(part);
-  }
-  for (const Part part : named) explainer.Explain(part);
   return explainer.Take();
 }
 

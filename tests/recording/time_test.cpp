@@ -25,7 +25,7 @@ TEST_F(RecordedTime, OfTheHostFailsWithItsLineAndBothTimelines) {
       Gate(
           R"(--new-env SLEEP_MS=25 --trace t --html r.html --figure 'fps=speed: (\S+)' --filter 'work|fig')"),
       AllOf(Exits(1, "while the host computes"), Says("between clFinish at frames.c:"),
-            Says("for a pass")));
+            Says("for a pass"), Says("worst slowdown +")));
   EXPECT_EQ(Judged("total/work_time").at("status"), "slower");
   EXPECT_LT(Judged("figure/fps").at("change"), -0.5);
   for (const char* name : {"t/base.json", "t/new.json"}) {

@@ -135,6 +135,9 @@ TEST(TimeCauses, PutAChangeOfCallsBeforeKernelsThatItHasSlowed) {
   EXPECT_THAT(Why({.kernel_us = 120, .upload_queue = 0}),
               ElementsAre("its commands go through 1 queue, and went through 2",
                           "kernels run for 7.00 ms more"));
+  EXPECT_THAT(Why({.kernel_us = 120, .finishes = true}),
+              ElementsAre("app.c:34 calls clFinish 100 times, and did not",
+                          "kernels run for 7.00 ms more"));
 }
 
 TEST(CallSite, NamesTheLineThatCallsIntoTheWrappers) {
