@@ -32,6 +32,8 @@ target_include_directories(clgate_recorder SYSTEM PRIVATE ${CLGATE_XXHASH_FOLDER
 target_compile_features(clgate_recorder PRIVATE cxx_std_20)
 target_compile_definitions(clgate_recorder PRIVATE CL_TARGET_OPENCL_VERSION=300 JSON_NO_IO)
 target_compile_options(clgate_recorder PRIVATE -fno-sanitize=all -fno-lto)
+# These keep a timed run's hooks short. The library is always preloaded.
+target_compile_options(clgate_recorder PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 # Its dlsym must end in a tail call, in every kind of build.
 set_source_files_properties(entry.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-O2;-foptimize-sibling-calls")
