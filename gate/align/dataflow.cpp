@@ -249,15 +249,17 @@ Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const Tra
       overwrites_(flow.size()) {
   Tracer tracer(*this, rules);
   for (size_t i = 0; i < flow.size(); ++i) tracer.Take(i, flow[i]);
-  // A program that downloads its results from a memory does not also rely on seeing them.
+  // A program that downloads its results from a memory seldom relies on seeing them too.
   std::set<uint64_t> downloaded;
   for (const Download& download : downloads_) {
     if (!download.is_view && download.influences.is_computed)
       downloaded.insert(download.box.memory);
   }
-  std::erase_if(downloads_, [&](const Download& download) {
+  const auto is_spare = [&](const Download& download) {
     return download.is_view && downloaded.contains(download.box.memory);
-  });
+  };
+  spare_views_ = Only(downloads_, is_spare);
+  std::erase_if(downloads_, is_spare);
   for (size_t i = 0; i < downloads_.size(); ++i) downloads_[i].position = i;
 }
 

@@ -30,6 +30,8 @@ class Dataflow {
   const flow::Flow& flow() const { return *flow_; }
   const RandomInputs& inputs() const { return inputs_; }
   const std::vector<Download>& downloads() const { return downloads_; }
+  // The views of memory from which the program also downloads. They are not among its downloads.
+  const std::vector<Download>& spare_views() const { return spare_views_; }
   // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
   const std::vector<uint64_t>& lineages() const { return lineages_; }
   const CommandLinks& links() const { return links_; }
@@ -57,7 +59,7 @@ class Dataflow {
   const flow::Flow* flow_;
   const TraceRules* rules_;
   RandomInputs inputs_;
-  std::vector<Download> downloads_;
+  std::vector<Download> downloads_, spare_views_;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
   CommandLinks links_;

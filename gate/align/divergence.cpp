@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "protocol/hash.hpp"
+
 namespace clgate {
 namespace {
 
@@ -151,6 +153,34 @@ bool IsEditedLaunch(const flow::Step& base, const flow::Step& next) {
   return base.program != next.program && !HaveSameSizesAndValues(base, next);
 }
 
+// The step of a launch that only the new side makes, where the two sides make as many launches of
+// each shape, whatever their kernels are called. Random values do not count.
+std::optional<size_t> FindOtherValues(const Dataflow& base, const Dataflow& next) {
+  std::map<uint64_t, int64_t> shapes, calls;  // the new side's less the base's
+  std::map<uint64_t, size_t> first_steps;
+  for (const Dataflow* side : {&next, &base}) {
+    for (size_t i = 0; i < side->flow().size(); ++i) {
+      const flow::Step step = side->flow()[i];
+      if (step.kind != flow::Step::Kind::kLaunch) continue;
+      uint64_t shape = step.sizes.at(0), call = shape;
+      for (size_t index = 0; index < step.operands.size(); ++index) {
+        const std::string_view value = step.operands[index].value;
+        shape = Mix(shape + value.size());
+        call = Mix(call + (side->inputs().contains({i, index}) ? 0 : Hash(value)));
+      }
+      shapes[shape] += side == &next ? 1 : -1;
+      calls[call] += side == &next ? 1 : -1;
+      first_steps.try_emplace(call, i);
+    }
+  }
+  const auto is_more = [](const auto& entry) { return entry.second > 0; };
+  const auto call = std::ranges::find_if(calls, is_more);
+  if (call == calls.end() || base.launches() != next.launches() ||
+      std::ranges::any_of(shapes, is_more))
+    return std::nullopt;
+  return first_steps.at(call->first);
+}
+
 bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
   const std::string kernel = KernelOf(side, step);
   return !kernel.empty() &&
@@ -215,8 +245,14 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
   const std::string place =
       lost.empty() ? "the new side also " + now
                    : fmt::format("the base {}{}, and the new side {}", before, taker, now);
-  if (own != added.end() && IsLoneKernel(next, *own, base))
-    return {Culprit::kNewKernel, "The sides first part at a new kernel: " + place};
+  if (own != added.end() && IsLoneKernel(next, *own, base)) {
+    const std::optional<size_t> other = FindOtherValues(base, next);
+    return {
+        Culprit::kNewKernel,
+        "The sides first part at a new kernel: " + place +
+            (other ? ". Its launches of " + KernelOf(next, *other) + " have other values too" : ""),
+        /*may_be_rounding=*/true, /*has_other_values=*/other.has_value()};
+  }
   if (own != added.end() && !lost.empty() &&
       IsEditedLaunch(base.flow()[lost.front()], next.flow()[*own]) &&
       KernelOf(base, lost.front()) == KernelOf(next, *own))

@@ -17,6 +17,9 @@ struct Divergence {
   Culprit culprit;
   std::string text;  // a sentence, which quotes no value of the program's
   bool may_be_rounding = culprit != Culprit::kHost;  // or the host gives only other floats
+  bool has_other_values = false;  // the host gives them to kernels that may only be renamed
+
+  bool is_of_host() const { return culprit == Culprit::kHost || has_other_values; }
 };
 
 // Among the steps behind the mismatched download.

@@ -177,13 +177,16 @@ class Matcher {
     return std::nullopt;
   }
 
-  // The first new download of the same size that has matched nothing.
+  // The nearest new download of the same size that has matched nothing.
   const Download* UnusedLike(const Download& wanted) const {
-    const auto found = std::ranges::find_if(next_, [&](const Download& download) {
-      return download.box.bytes() == wanted.box.bytes() &&
-             !result_.used_steps.contains(download.step);
-    });
-    return found == next_.end() ? nullptr : &*found;
+    const Download* nearest = nullptr;
+    for (const Download& download : next_) {
+      if (download.box.bytes() == wanted.box.bytes() &&
+          !result_.used_steps.contains(download.step) &&
+          (nearest == nullptr || DistanceOf(wanted, download) < DistanceOf(wanted, *nearest)))
+        nearest = &download;
+    }
+    return nearest;
   }
 
   Mismatch MismatchOf(const Download& wanted) const {

@@ -38,6 +38,40 @@ size_t CountSharedSources(const Dataflow& side) {
   return count;
 }
 
+// Whether the host has waited only for the device, and not for a transfer.
+bool IsAtBareWait(const Dataflow& side, const Download& view) {
+  size_t step = view.step;
+  while (side.flow()[step].kind == flow::Step::Kind::kView) --step;
+  return !view.is_by_chance && !side.flow()[step].is_download() &&
+         side.flow()[step].kind != flow::Step::Kind::kUpload;
+}
+
+// Whether the base sees a state of zero-copy memory that the new side passes over, though it ends
+// with the same.
+bool HasLostWait(const Dataflow& base, const Dataflow& next) {
+  std::set<uint64_t> lineages, comparable;
+  std::set<std::string_view> digests;
+  for (const Downloads* seen : {&next.downloads(), &next.spare_views()}) {
+    for (const Download& download : *seen) {
+      lineages.insert(download.lineage);
+      digests.insert(download.digest);
+    }
+  }
+  const auto is_seen = [&](const Download& download) {
+    return lineages.contains(download.lineage) || digests.contains(download.digest);
+  };
+  for (const Download& download : base.downloads()) {
+    if (download.influences.is_computed && is_seen(download))
+      comparable.insert(download.box.memory);
+  }
+  const auto is_lost = [&](const Download& view) {
+    return view.is_view && comparable.contains(view.box.memory) && !is_seen(view) &&
+           IsAtBareWait(base, view);
+  };
+  return std::ranges::any_of(base.spare_views(), is_lost) ||
+         std::ranges::any_of(base.downloads(), is_lost);
+}
+
 // Addresses tell something only where the base's two runs agree on their order.
 bool AreArraysCrossed(const ComparedRuns& runs) {
   return AreCrossed(runs.base().downloads(), runs.next().downloads()) && runs.have_one_thread() &&
@@ -56,9 +90,7 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
   if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
     return {{"it uploads the same random array into two buffers, and the base does not",
              Status::kUndecided}};
-  const Reads base(runs.base().flow()), next(runs.next().flow());
-  if (base.effects == next.effects) return std::nullopt;
-  const Reads again(runs.again().flow());
+  const Reads base(runs.base().flow()), next(runs.next().flow()), again(runs.again().flow());
   const auto change = [&](flow::ReadEffect effect) {
     const uint64_t before = base.effects.at(effect);
     return (before == again.effects.at(effect) ? next.effects.at(effect) : before) <=> before;
@@ -76,6 +108,8 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
     return {{"its downloads overwrite each other in another way", Status::kSame}};
   if (std::is_lt(change(flow::kIsBlocking)))
     return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
+  if (HasLostWait(runs.base(), runs.next()))
+    return {{"a wait has moved or gone, so it sees other data in zero-copy memory", Status::kSame}};
   return std::nullopt;
 }
 

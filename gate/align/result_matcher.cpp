@@ -15,7 +15,7 @@ DownloadMatch ResultMatcher::Match(const Downloads& wanted, const Downloads& giv
 DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downloads& given) {
   DownloadMatch match = Match(wanted, given, rules_.tolerance);
   if (!match.mismatch || !rules_.may_round_otherwise ||
-      FindDivergence(base_, next_, *match.mismatch).culprit == Divergence::Culprit::kHost)
+      FindDivergence(base_, next_, *match.mismatch).is_of_host())
     return match;
   const FloatTolerance wider{rules_.tolerance.stated, /*is_of_program=*/true};
   match = Match(wanted, given, wider);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <numeric>
 
 #include "tests/generated/program.hpp"
 #include "tests/programs/host.h"
@@ -18,6 +19,23 @@ namespace {
 // Floats that lie between these are neither plainly rounded nor plainly wrong.
 constexpr double kRounded = 1e-5;
 constexpr double kWrong = 2e-3;
+
+// No OpenCL call shows when the host reads zero-copy memory. Only the program's output does.
+bool ReadsInPlace(const Program& program) {
+  return std::ranges::any_of(program.lanes, [](const Lane& lane) {
+    const auto is_in_place = [&](const Command& command) {
+      return command.kind == Command::Kind::kDownload && command.fetch == Fetch::kMap &&
+             lane.buffers[command.target] == Place::kZeroCopy;
+    };
+    return std::ranges::any_of(lane.loop, is_in_place) ||
+           std::ranges::any_of(lane.end, is_in_place);
+  });
+}
+
+void Print(const Result& result) {
+  for (const auto& [key, numbers] : result)
+    std::cout << std::accumulate(numbers.begin(), numbers.end(), 0.0) << '\n';
+}
 
 const char* Truth(const Program& base, const Program& edited) {
   Result after = Run(edited, 1, /*dirties_memory=*/true);
@@ -55,7 +73,8 @@ int main(int argc, char** argv) {
     std::cout << generated::Truth(base, edited) << parts
               << (base.has_random_inputs ? " (random inputs)\n" : "\n");
   } else {
-    Run(std::getenv("EDITED") != nullptr ? edited : base, std::random_device()(),
-        /*dirties_memory=*/false);
+    const generated::Result result = Run(std::getenv("EDITED") != nullptr ? edited : base,
+                                         std::random_device()(), /*dirties_memory=*/false);
+    if (generated::ReadsInPlace(base)) generated::Print(result);
   }
 }

@@ -31,6 +31,15 @@ TEST_F(RecordedResult, PassesHarmlessEditsThatLookLikeSlips) {
   }
 }
 
+// Another value for a renamed kernel, within the rounding of a whole program; and a host that reads
+// zero-copy memory one launch too soon.
+TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
+  const std::string gate =
+      "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
+  EXPECT_THAT(Shell(gate + "54285"), Exits(3, "have other values too"));
+  EXPECT_THAT(Shell(gate + "54431"), Exits(3, "sees other data in zero-copy memory"));
+}
+
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
   const std::string plan =
       "build; buffer a 64 index; buffer sum 64 empty; clear sum; launch add 64 0 1 a sum; download "
