@@ -34,7 +34,7 @@ clgate_add_layer(clgate_gate align
     launch_pairs.cpp launch_trials.cpp memory_types.cpp
     randomness.cpp result.cpp result_comparer.cpp result_matcher.cpp result_text.cpp
     sample_pairs.cpp stated_types.cpp
-    unchecked_kernels.cpp unwritten_memory.cpp use_pairs.cpp)
+    unchecked_kernels.cpp unwritten_memory.cpp use_pairs.cpp zero_copy_doubts.cpp)
 clgate_add_layer(clgate_gate git
   USES suites recording
   SOURCES project_files.cpp repository.cpp separate_builds.cpp source_state.cpp stale_build.cpp submodules.cpp

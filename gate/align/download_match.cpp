@@ -112,7 +112,9 @@ class Matcher {
   void AddPieces(const Download& download) {
     size_t done = 0;
     download.box.ForEachPart([&](uint64_t offset, uint64_t bytes) {
-      pieces_.push_back(
+      // Of a memory's states that are all within the tolerance, the last must not be left over.
+      pieces_.insert(
+          download.is_view ? pieces_.begin() : pieces_.end(),
           {&download, offset, download.content.substr(std::exchange(done, done + bytes), bytes)});
     });
   }
@@ -233,7 +235,7 @@ Downloads InAnyOrder(Downloads downloads, std::list<std::string>& storage) {
     // From the last byte, which keeps a number beside those that it may be rounded to.
     std::ranges::sort(elements, [](std::string_view a, std::string_view b) {
       return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend(),
-                                          std::less<unsigned char>());
+                                          [](uint8_t x, uint8_t y) { return x < y; });
     });
     std::string& sorted = storage.emplace_back();
     for (const std::string_view element : elements) sorted += element;

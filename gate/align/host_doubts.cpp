@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/align/download_order.hpp"
+#include "gate/align/zero_copy_doubts.hpp"
 
 namespace clgate {
 namespace {
@@ -36,40 +37,6 @@ size_t CountSharedSources(const Dataflow& side) {
   size_t count = 0;
   for (const auto& [start, takers] : memories) count += takers.size() - 1;
   return count;
-}
-
-// Whether the host has waited only for the device, and not for a transfer.
-bool IsAtBareWait(const Dataflow& side, const Download& view) {
-  size_t step = view.step;
-  while (side.flow()[step].kind == flow::Step::Kind::kView) --step;
-  return !view.is_by_chance && !side.flow()[step].is_download() &&
-         side.flow()[step].kind != flow::Step::Kind::kUpload;
-}
-
-// Whether the base sees a state of zero-copy memory that the new side passes over, though it ends
-// with the same.
-bool HasLostWait(const Dataflow& base, const Dataflow& next) {
-  std::set<uint64_t> lineages, comparable;
-  std::set<std::string_view> digests;
-  for (const Downloads* seen : {&next.downloads(), &next.spare_views()}) {
-    for (const Download& download : *seen) {
-      lineages.insert(download.lineage);
-      digests.insert(download.digest);
-    }
-  }
-  const auto is_seen = [&](const Download& download) {
-    return lineages.contains(download.lineage) || digests.contains(download.digest);
-  };
-  for (const Download& download : base.downloads()) {
-    if (download.influences.is_computed && is_seen(download))
-      comparable.insert(download.box.memory);
-  }
-  const auto is_lost = [&](const Download& view) {
-    return view.is_view && comparable.contains(view.box.memory) && !is_seen(view) &&
-           IsAtBareWait(base, view);
-  };
-  return std::ranges::any_of(base.spare_views(), is_lost) ||
-         std::ranges::any_of(base.downloads(), is_lost);
 }
 
 // Addresses tell something only where the base's two runs agree on their order.
@@ -108,8 +75,8 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
     return {{"its downloads overwrite each other in another way", Status::kSame}};
   if (std::is_lt(change(flow::kIsBlocking)))
     return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
-  if (HasLostWait(runs.base(), runs.next()))
-    return {{"a wait has moved or gone, so it sees other data in zero-copy memory", Status::kSame}};
+  if (const std::string text = DoubtAboutZeroCopy(runs); !text.empty())
+    return {{text, Status::kSame}};
   return std::nullopt;
 }
 

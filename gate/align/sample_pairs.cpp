@@ -14,7 +14,11 @@ std::vector<std::optional<size_t>> PairSamples(UseRecord& base, const UseRecord&
   const auto is_same_call = [&](Sample own, Sample old) {
     const Counterparts launches(old, own, data);
     // Where threads race, all values seem to vary, and only the buffers tell launches apart.
-    return launches.HaveSameValues() && (!base.is_unordered || launches.LostOutput().empty());
+    return launches.HaveSameValues() &&
+           (!base.is_unordered ||
+            (launches.LostOutput().empty() &&
+             std::ranges::equal(old.arguments, own.arguments, {}, &ArgumentRecord::memory,
+                                &ArgumentRecord::memory)));
   };
   const auto agree = [&](Sample own, Sample old) {
     return std::ranges::any_of(old.memories, &MemoryRecord::is_written) &&

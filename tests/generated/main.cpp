@@ -75,6 +75,6 @@ int main(int argc, char** argv) {
   } else {
     const generated::Result result = Run(std::getenv("EDITED") != nullptr ? edited : base,
                                          std::random_device()(), /*dirties_memory=*/false);
-    if (generated::ReadsInPlace(base)) generated::Print(result);
+    if (generated::ReadsInPlace(base) || generated::ReadsInPlace(edited)) generated::Print(result);
   }
 }

@@ -32,12 +32,14 @@ TEST_F(RecordedResult, PassesHarmlessEditsThatLookLikeSlips) {
 }
 
 // Another value for a renamed kernel, within the rounding of a whole program; and a host that reads
-// zero-copy memory one launch too soon.
+// zero-copy memory one launch too soon, in place of a download, and after a wrong upload.
 TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   const std::string gate =
       "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
   EXPECT_THAT(Shell(gate + "54285"), Exits(3, "have other values too"));
   EXPECT_THAT(Shell(gate + "54431"), Exits(3, "sees other data in zero-copy memory"));
+  EXPECT_THAT(Shell(gate + "57341"), Exits(3, "it reads less"));
+  EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
 }
 
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {

@@ -1,0 +1,91 @@
+#include "gate/align/zero_copy_doubts.hpp"
+
+#include <algorithm>
+
+#include "protocol/hash.hpp"
+
+namespace clgate {
+namespace {
+
+// The recorder logs what such memory holds as soon as it is created.
+bool HasZeroCopyMemory(const flow::Flow& flow) {
+  for (size_t i = 1; i < flow.size(); ++i) {
+    const flow::Step step = flow[i];
+    if (step.kind == flow::Step::Kind::kUpload && step.host == 0 &&
+        flow[i - 1].kind == flow::Step::Kind::kCreate)
+      return true;
+  }
+  return false;
+}
+
+// For each memory, a hash of the steady data that is uploaded into it.
+std::set<uint64_t> UploadsOf(const flow::Flow& flow, const Randomness& randomness) {
+  std::map<uint64_t, uint64_t> by_memory;
+  for (size_t i = 0; i < flow.size(); ++i) {
+    const flow::Step step = flow[i];
+    if (step.kind == flow::Step::Kind::kUpload && randomness.IsSteady(step.digest))
+      by_memory[step.box().memory] += Mix(Hash(step.digest) + step.box().offset);
+  }
+  std::set<uint64_t> hashes;
+  for (const auto& [memory, hash] : by_memory) hashes.insert(hash);
+  return hashes;
+}
+
+uint64_t BytesRead(const Dataflow& side) {
+  uint64_t bytes = 0;
+  for (const Download& download : side.downloads())
+    bytes += download.is_view ? 0 : download.box.bytes();
+  return bytes;
+}
+
+// Whether the host has waited only for the device, and not for a transfer.
+bool IsAtBareWait(const Dataflow& side, const Download& view) {
+  size_t step = view.step;
+  while (side.flow()[step].kind == flow::Step::Kind::kView) --step;
+  return !view.is_by_chance && !side.flow()[step].is_download() &&
+         side.flow()[step].kind != flow::Step::Kind::kUpload;
+}
+
+// Whether the base sees a state of zero-copy memory that the new side passes over, though it ends
+// with the same.
+bool HasLostWait(const Dataflow& base, const Dataflow& next) {
+  std::set<uint64_t> lineages, comparable;
+  std::set<std::string_view> digests;
+  for (const Downloads* seen : {&next.downloads(), &next.spare_views()}) {
+    for (const Download& download : *seen) {
+      lineages.insert(download.lineage);
+      digests.insert(download.digest);
+    }
+  }
+  const auto is_seen = [&](const Download& download) {
+    return lineages.contains(download.lineage) || digests.contains(download.digest);
+  };
+  for (const Download& download : base.downloads()) {
+    if (download.influences.is_computed && is_seen(download))
+      comparable.insert(download.box.memory);
+  }
+  const auto is_lost = [&](const Download& view) {
+    return view.is_view && comparable.contains(view.box.memory) && !is_seen(view) &&
+           IsAtBareWait(base, view);
+  };
+  return std::ranges::any_of(base.spare_views(), is_lost) ||
+         std::ranges::any_of(base.downloads(), is_lost);
+}
+
+}  // namespace
+
+std::string DoubtAboutZeroCopy(const ComparedRuns& runs) {
+  const Dataflow& base = runs.base();
+  const Dataflow& next = runs.next();
+  if (!HasZeroCopyMemory(base.flow())) return "";
+  if (HasLostWait(base, next))
+    return "a wait has moved or gone, so it sees other data in zero-copy memory";
+  if (BytesRead(next) < std::min(BytesRead(base), BytesRead(runs.again())))
+    return "it reads less, and may take zero-copy memory for the rest";
+  if (!std::ranges::includes(UploadsOf(next.flow(), runs.randomness()),
+                             UploadsOf(base.flow(), runs.randomness())))
+    return "its buffers get other data, and it may read that from zero-copy memory";
+  return "";
+}
+
+}  // namespace clgate
