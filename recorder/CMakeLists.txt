@@ -24,6 +24,8 @@ add_library(clgate_recorder MODULE
   transfer_hooks.cpp
   usm.cpp
   wait_hooks.cpp
+  $<TARGET_OBJECTS:clgate_hash_Plain>
+  $<TARGET_OBJECTS:clgate_hash_Avx2>
   ../clc/lexer.cpp
   ../store/blob_name.cpp
   ../store/flow_format.cpp)
