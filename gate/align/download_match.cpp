@@ -69,11 +69,12 @@ class Matcher {
       for (const size_t i : open) {
         const Download& wanted = base_[i];
         if (result_.mismatch && (are_repeats || wanted.step > result_.mismatch->base_step)) break;
+        const bool has_spare_data = !pieces_.empty();
         if (is_repeat_[i] != are_repeats || (wanted.box.bytes() < kSmallBytes) != are_small ||
             MatchByData(wanted))
           continue;
         // A repeat may be dropped, but not be replaced with other data, or with less of it.
-        if (!are_repeats || result_.used_steps.size() < next_.size())
+        if (!are_repeats || has_spare_data || result_.used_steps.size() < next_.size())
           result_.mismatch = MismatchOf(wanted);
       }
     }

@@ -219,6 +219,15 @@ ResultComparer::Failure ResultComparer::CheckLaterDownloads() {
 }
 
 ResultComparer::Failure ResultComparer::CheckHost() const {
+  // As when a loop that has nearly converged loses a pass.
+  if (widest_tolerance_ > 0 && matcher_.rules().tolerance.stated == 0 &&
+      !matcher_.rules().may_round_otherwise && !reading_.has_open_end &&
+      runs_.randomness().has_steady_launches() && base_.launches() != next_.launches())
+    return {
+        {fmt::format("its downloads are close to the base's, but no kernel has changed that could "
+                     "round otherwise. The host differs: it makes {} launches in place of {}",
+                     next_.launches(), base_.launches()),
+         Status::kChanged}};
   const std::optional<HostDoubt> doubt = FindHostDoubt(runs_);
   if (!doubt) return std::nullopt;
   const OutputMatch output = CompareOutput();

@@ -42,6 +42,14 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
 }
 
+// One pass too few of a loop that converges, and half of a read beside a rounded repeat of it.
+TEST_F(RecordedResult, FailsSlipsThatLookLikeRounding) {
+  const std::string gate =
+      "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
+  EXPECT_THAT(Shell(gate + "80707"), Exits(3, "makes 65 launches in place of 70"));
+  EXPECT_THAT(Shell(gate + "81485"), Exits(3, "does not arrive"));
+}
+
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
   const std::string plan =
       "build; buffer a 64 index; buffer sum 64 empty; clear sum; launch add 64 0 1 a sum; download "
