@@ -57,7 +57,8 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
   if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
     return {{"it uploads the same random array into two buffers, and the base does not",
              Status::kUndecided}};
-  const Reads base(runs.base().flow()), next(runs.next().flow()), again(runs.again().flow());
+  const Reads base(runs.base().flow()), next(runs.next().flow());
+  const Reads again = base.effects == next.effects ? base : Reads(runs.again().flow());
   const auto change = [&](flow::ReadEffect effect) {
     const uint64_t before = base.effects.at(effect);
     return (before == again.effects.at(effect) ? next.effects.at(effect) : before) <=> before;
