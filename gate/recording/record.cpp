@@ -94,8 +94,9 @@ Suite SuiteOver(std::shared_ptr<Replayed> replayed, Samples which) {
   suite.environment = replayed->program.environment;
   if (!replayed->program.record) suite.arguments = replayed->program.arguments;
   suite.folder = replayed->program.folder;
-  if (replayed->program.record)
-    suite.start.default_device = written.Device() + '\n' + written.AddressOfDevice();
+  suite.start.default_device = replayed->program.record
+                                   ? written.Device() + '\n' + written.AddressOfDevice()
+                                   : replayed->program.start.default_device;
   suite.replayed = std::move(replayed);
   return suite;
 }
