@@ -106,6 +106,24 @@ bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>
   return std::ranges::equal(base, next, IsSamePlace) && Joined(next).size() > Joined(base).size();
 }
 
+bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& next,
+                const std::set<size_t>& used_steps) {
+  const auto reads_by_place = [](const std::vector<Download>& downloads) {
+    std::map<std::array<uint64_t, 3>, std::vector<size_t>> steps;
+    for (const Download& read : downloads) {
+      if (!read.is_view)
+        steps[{read.box.memory, read.box.offset, read.box.bytes()}].push_back(read.step);
+    }
+    return steps;
+  };
+  auto before = reads_by_place(base);
+  return std::ranges::any_of(reads_by_place(next), [&](const auto& entry) {
+    const auto& [place, steps] = entry;
+    return steps.size() == before[place].size() && !used_steps.contains(steps.front()) &&
+           used_steps.contains(steps.back());
+  });
+}
+
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
                                         const std::set<size_t>& used_steps) {
   const std::vector<bool> is_repeat = FindRepeats(next);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/align/download_order.hpp"
+#include "gate/align/result_text.hpp"
 #include "gate/align/zero_copy_doubts.hpp"
 
 namespace clgate {
@@ -69,6 +70,8 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
     return {{"the rows of a download lie at another pitch in the host", grave}};
   if (std::is_gt(change(flow::kOverwrittenInput)))
     return {{"a download now lands on the array of an upload", grave}};
+  std::optional<HostDoubt> of_zero_copy = DoubtAboutZeroCopy(runs);
+  if (of_zero_copy && of_zero_copy->without_output != Status::kSame) return of_zero_copy;
   // An allocator that uses a freed array again can make these two differ by itself.
   if (std::is_lt(change(flow::kOverwrittenInput)))
     return {{"a download no longer lands on the array of an upload", Status::kSame}};
@@ -76,9 +79,30 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
     return {{"its downloads overwrite each other in another way", Status::kSame}};
   if (std::is_lt(change(flow::kIsBlocking)))
     return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
-  if (const std::string text = DoubtAboutZeroCopy(runs); !text.empty())
-    return {{text, Status::kSame}};
-  return std::nullopt;
+  return of_zero_copy;
+}
+
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
+                                       const std::set<size_t>& used_steps) {
+  if (AreShifted(runs.base().downloads(), runs.next().downloads(), used_steps))
+    return {{"each read of a loop now gives what the one before it did", Status::kUndecided}};
+  return FindHostDoubt(runs);
+}
+
+std::optional<LaunchFinding> JudgeByOutput(const HostDoubt& doubt, OutputMatch output,
+                                           bool has_random_inputs) {
+  const std::string text = "The host differs: " + doubt.text;
+  if (output == OutputMatch::kDifferent)
+    return {
+        {"the same data is downloaded, but the program prints or writes something else. " + text,
+         Status::kChanged}};
+  if (output == OutputMatch::kSame || doubt.without_output == Status::kSame) return std::nullopt;
+  const std::string open =
+      text + ". Nothing that the program prints or writes shows whether that matters";
+  if (doubt.without_output == Status::kChanged)
+    return {{"the same data is downloaded. " + open, Status::kChanged}};
+  return NotCompared("where the data is in the host. " + open +
+                     (has_random_inputs ? ". A fixed seed may help" : ""));
 }
 
 }  // namespace clgate

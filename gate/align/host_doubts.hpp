@@ -2,6 +2,7 @@
 
 #include "gate/align/compared_runs.hpp"
 #include "gate/model/plan.hpp"
+#include "gate/recording/program_output.hpp"
 
 namespace clgate {
 
@@ -14,5 +15,13 @@ struct HostDoubt {
 
 // The gravest one.
 std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs);
+
+// The same where all the base's downloads have matched, with those of the new side's `used_steps`.
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
+                                       const std::set<size_t>& used_steps);
+
+// Nothing if the result stands.
+std::optional<LaunchFinding> JudgeByOutput(const HostDoubt& doubt, OutputMatch output,
+                                           bool has_random_inputs);
 
 }  // namespace clgate

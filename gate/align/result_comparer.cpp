@@ -203,7 +203,7 @@ ResultComparer::Failure ResultComparer::CheckLaterDownloads() {
       used_steps_.insert(download.step);
   }
   if (reading_.has_open_end && !next_.links().Follow(base_.links(), runs_.again().links()))
-    return NotCompared("it runs for longer than the base, and with other commands");
+    return NotCompared("it makes another number of launches than the base, and other commands too");
   // The host can see one state of a memory at several waits, of which any may have been matched.
   std::set<std::pair<uint64_t, std::string>> matched_views;
   for (const Download& download : given_) {
@@ -228,21 +228,8 @@ ResultComparer::Failure ResultComparer::CheckHost() const {
                      "round otherwise. The host differs: it makes {} launches in place of {}",
                      next_.launches(), base_.launches()),
          Status::kChanged}};
-  const std::optional<HostDoubt> doubt = FindHostDoubt(runs_);
-  if (!doubt) return std::nullopt;
-  const OutputMatch output = CompareOutput();
-  const std::string text = "The host differs: " + doubt->text;
-  if (output == OutputMatch::kDifferent)
-    return {
-        {"the same data is downloaded, but the program prints or writes something else. " + text,
-         Status::kChanged}};
-  if (output == OutputMatch::kSame || doubt->without_output == Status::kSame) return std::nullopt;
-  const std::string open =
-      text + ". Nothing that the program prints or writes shows whether that matters";
-  if (doubt->without_output == Status::kChanged)
-    return {{"the same data is downloaded. " + open, Status::kChanged}};
-  return NotCompared("where the data is in the host. " + open +
-                     (base_.inputs().empty() ? "" : ". A fixed seed may help"));
+  const std::optional<HostDoubt> doubt = FindHostDoubt(runs_, used_steps_);
+  return doubt ? JudgeByOutput(*doubt, CompareOutput(), !base_.inputs().empty()) : std::nullopt;
 }
 
 ResultComparer::Failure ResultComparer::CheckUnwritten() {

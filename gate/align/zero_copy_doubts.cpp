@@ -8,14 +8,15 @@ namespace clgate {
 namespace {
 
 // The recorder logs what such memory holds as soon as it is created.
-bool HasZeroCopyMemory(const flow::Flow& flow) {
+std::set<uint64_t> ZeroCopyMemories(const flow::Flow& flow) {
+  std::set<uint64_t> memories;
   for (size_t i = 1; i < flow.size(); ++i) {
     const flow::Step step = flow[i];
     if (step.kind == flow::Step::Kind::kUpload && step.host == 0 &&
         flow[i - 1].kind == flow::Step::Kind::kCreate)
-      return true;
+      memories.insert(step.box().memory);
   }
-  return false;
+  return memories;
 }
 
 // For each memory, a hash of the steady data that is uploaded into it.
@@ -31,12 +32,20 @@ std::set<uint64_t> UploadsOf(const flow::Flow& flow, const Randomness& randomnes
   return hashes;
 }
 
-uint64_t BytesRead(const Dataflow& side) {
-  uint64_t bytes = 0;
-  for (const Download& download : side.downloads())
-    bytes += download.is_view ? 0 : download.box.bytes();
-  return bytes;
-}
+struct FetchedBytes {
+  uint64_t all = 0;
+  uint64_t read = 0;          // by a call
+  uint64_t only_by_call = 0;  // since their memory is not zero-copy
+
+  explicit FetchedBytes(const Dataflow& side) {
+    const std::set<uint64_t> zero_copy = ZeroCopyMemories(side.flow());
+    for (const Download& download : side.downloads()) {
+      all += download.box.bytes();
+      read += download.is_view ? 0 : download.box.bytes();
+      only_by_call += zero_copy.contains(download.box.memory) ? 0 : download.box.bytes();
+    }
+  }
+};
 
 // Whether the host has waited only for the device, and not for a transfer.
 bool IsAtBareWait(const Dataflow& side, const Download& view) {
@@ -74,18 +83,26 @@ bool HasLostWait(const Dataflow& base, const Dataflow& next) {
 
 }  // namespace
 
-std::string DoubtAboutZeroCopy(const ComparedRuns& runs) {
+std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs) {
   const Dataflow& base = runs.base();
   const Dataflow& next = runs.next();
-  if (!HasZeroCopyMemory(base.flow())) return "";
+  if (ZeroCopyMemories(base.flow()).empty()) return std::nullopt;
+  const FetchedBytes before(base), now(next);
+  const auto has_fallen = [&](uint64_t FetchedBytes::*bytes) {
+    return now.*bytes < before.*bytes && now.*bytes < FetchedBytes(runs.again()).*bytes;
+  };
+  if (has_fallen(&FetchedBytes::only_by_call) && has_fallen(&FetchedBytes::all))
+    return {{"it reads less, and may take other data from zero-copy memory in its place",
+             Status::kUndecided}};
   if (HasLostWait(base, next))
-    return "a wait has moved or gone, so it sees other data in zero-copy memory";
-  if (BytesRead(next) < std::min(BytesRead(base), BytesRead(runs.again())))
-    return "it reads less, and may take zero-copy memory for the rest";
+    return {{"a wait has moved or gone, so it sees other data in zero-copy memory", Status::kSame}};
+  if (has_fallen(&FetchedBytes::read))
+    return {{"it reads less, and may take zero-copy memory for the rest", Status::kSame}};
   if (!std::ranges::includes(UploadsOf(next.flow(), runs.randomness()),
                              UploadsOf(base.flow(), runs.randomness())))
-    return "its buffers get other data, and it may read that from zero-copy memory";
-  return "";
+    return {
+        {"its buffers get other data, and it may read that from zero-copy memory", Status::kSame}};
+  return std::nullopt;
 }
 
 }  // namespace clgate

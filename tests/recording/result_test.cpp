@@ -42,6 +42,15 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
 }
 
+// A loop that reads before it computes, and a read of the wrong memory that takes no call. In both,
+// another download still gives the data.
+TEST_F(RecordedResult, IsUndecidedWhereOnlyARepeatedDownloadMakesUpForALostOne) {
+  const std::string gate =
+      "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
+  EXPECT_THAT(Shell(gate + "101439"), Exits(4, "each read of a loop"));
+  EXPECT_THAT(Shell(gate + "102491"), Exits(4, "may take other data"));
+}
+
 // One pass too few of a loop that converges, and half of a read beside a rounded repeat of it.
 TEST_F(RecordedResult, FailsSlipsThatLookLikeRounding) {
   const std::string gate =
