@@ -11,6 +11,7 @@ add_library(clgate_io STATIC
   quantile.cpp
   quantity.cpp
   ranking.cpp
+  sparse_file.cpp
   text.cpp)
 target_include_directories(clgate_io PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(clgate_io PUBLIC cxx_std_20)

@@ -5,12 +5,15 @@ add_library(clgate_recorder MODULE
   drivers.cpp
   entry.cpp
   extensions.cpp
+  fingerprints.cpp
   flow_log.cpp
   host_arrays.cpp
+  late_hooks.cpp
   launch_hooks.cpp
   launch_step.cpp
   memory_hooks.cpp
   memory_use.cpp
+  memory_watch.cpp
   part_reader.cpp
   program_files.cpp
   program_hooks.cpp
@@ -30,7 +33,6 @@ add_library(clgate_recorder MODULE
   ../store/blob_name.cpp
   ../store/flow_format.cpp)
 target_include_directories(clgate_recorder PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
-target_include_directories(clgate_recorder SYSTEM PRIVATE ${CLGATE_XXHASH_FOLDER})
 target_compile_features(clgate_recorder PRIVATE cxx_std_20)
 target_compile_definitions(clgate_recorder PRIVATE CL_TARGET_OPENCL_VERSION=300 JSON_NO_IO)
 target_compile_options(clgate_recorder PRIVATE -fno-sanitize=all -fno-lto)

@@ -7,6 +7,7 @@
 
 #include "protocol/image_names.hpp"
 #include "recorder/boxes.hpp"
+#include "recorder/fingerprints.hpp"
 #include "recorder/part_reader.hpp"
 #include "recorder/recorder.hpp"
 
@@ -186,22 +187,29 @@ void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*n
     // Another thread has just made an event or a callback, for which a read might wait for ever.
     if (!recorder.objects().MayWaitForCommands()) return MarkNotReplayable(kUnreadable);
     if (!reader) reader.emplace(queue_, recorder);
-    StoreData(recorder, region.record, name, [&](const auto& take) {
-      if (!reader->Read(region, take)) MarkNotReplayable(kUnreadable);
-    });
+    BlockSource data{region.record.bytes, [&](const auto& blocks, const auto& take) {
+                       if (!reader->Read(region, blocks, take)) MarkNotReplayable(kUnreadable);
+                     }};
+    // A block that is not read again cannot be searched for pointers.
+    if (recorder.objects().svm_blocks.empty()) {
+      const Unlocked unlocked(recorder);
+      data.fingerprints = FingerprintsOf(region, queue_);
+    }
+    StoreData(recorder, region.record, name, std::move(data));
   }
 }
 
 void Capture::StoreData(Recorder& recorder, MemoryRecord& memory, std::string MemoryRecord::*name,
-                        const Store::ReadParts& read) {
+                        BlockSource data) {
   if (!record_.not_replayable_reason.empty()) return;
-  const std::optional<std::string> stored = recorder.store().AddData([&](const auto& take) {
-    read([&](std::string_view part) {
-      if (HoldsSvmPointer(part, recorder.objects()))
+  data.read = [&, read = data.read](const auto& blocks, const auto& take) {
+    read(blocks, [&](size_t block, std::string_view content) {
+      if (HoldsSvmPointer(content, recorder.objects()))
         MarkNotReplayable("its memory holds pointers into SVM");
-      take(part);
+      take(block, content);
     });
-  });
+  };
+  const std::optional<std::string> stored = recorder.store().AddData(data);
   if (!stored) return MarkOverLimit(recorder.store());
   memory.*name = *stored;
   if (name == &MemoryRecord::after && !memory.is_written()) {
@@ -249,10 +257,10 @@ LaunchRecord Capture::Keep(Recorder& recorder) {
   for (size_t i = 0; i < regions_.size(); ++i) {
     MemoryRecord& memory = record_.memories.emplace_back(regions_[i].record);
     if (IsReadInParts(regions_[i])) continue;
-    StoreData(recorder, memory, &MemoryRecord::before, [&](const auto& take) { take(before_[i]); });
+    StoreData(recorder, memory, &MemoryRecord::before, BlockSource::Of(before_[i]));
     memory.after = memory.before;
     if (after_[i] != before_[i])
-      StoreData(recorder, memory, &MemoryRecord::after, [&](const auto& take) { take(after_[i]); });
+      StoreData(recorder, memory, &MemoryRecord::after, BlockSource::Of(after_[i]));
   }
   if (!record_.not_replayable_reason.empty()) {
     for (const std::string& name : stored_) recorder.store().DropData(name);

@@ -32,7 +32,7 @@ class Capture {
   void ReadAfter(cl_event launch);
   void Wait() const;
 
-  // A large buffer goes to the store a part at a time. Call this just before the launch and just
+  // A large buffer goes to the store a block at a time. Call this just before the launch and just
   // after it, while no queue has work left.
   void StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*name);
 
@@ -49,7 +49,7 @@ class Capture {
   void Read(const Events& waits, std::vector<std::string>& contents);
   bool IsReadInParts(const Region& region) const;
   void StoreData(Recorder& recorder, MemoryRecord& memory, std::string MemoryRecord::*name,
-                 const Store::ReadParts& read);
+                 BlockSource data);
   void MarkNotReplayable(const char* not_replayable_reason);
   void MarkOverLimit(Store& store);
 

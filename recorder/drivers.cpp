@@ -71,6 +71,7 @@ void HookCalls(cl_icd_dispatch& table) {
   for (auto* const hook :
        {HookWaits, HookMemory, HookTransfers, HookCopies, HookPrograms, HookLaunches})
     hook(table);
+  if (ModeOfRun() == Mode::kLate) HookForLateTransfers(table);
 }
 
 void HookPlatform(cl_platform_id platform) {

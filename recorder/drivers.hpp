@@ -34,6 +34,7 @@ void HookTransfers(cl_icd_dispatch& table);
 void HookCopies(cl_icd_dispatch& table);
 void HookPrograms(cl_icd_dispatch& table);
 void HookLaunches(cl_icd_dispatch& table);
+void HookForLateTransfers(cl_icd_dispatch& table);
 void HookForStamps(cl_icd_dispatch& table);
 void HookForTrace(cl_icd_dispatch& table);
 

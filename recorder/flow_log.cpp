@@ -4,10 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
-#include "protocol/hash.hpp"
 #include "recorder/recorder.hpp"
 #include "store/blob_name.hpp"
 
@@ -22,11 +20,6 @@ constexpr uint64_t kMostSteps = 1'000'000;
 constexpr uint64_t kPartsForLaterTransfers = 4;
 // Smaller contents are kept each time, so that the list of digests stays short.
 constexpr uint64_t kLeastSharedBytes = 4096;
-// Large watched memory that stays the same for this many looks is only an input, or has a copy on
-// the device. Reading all of it after every wait would take longer than the program does. So from
-// then on a look reads a sample, and the rest only if that has changed, or ever more rarely.
-constexpr size_t kMostIdleLooks = 16;
-constexpr uint64_t kLargeBytes = uint64_t{1} << 20U;
 
 // Queues mostly run in order, so after this many transfers that have not ended, no later one has.
 constexpr size_t kMostUnended = 256;
@@ -36,16 +29,6 @@ bool IsMapped(const HostPart& host) {
   const char* const page =
       host.first() - reinterpret_cast<uintptr_t>(host.first()) % static_cast<size_t>(getpagesize());
   return msync(const_cast<char*>(page), static_cast<size_t>(host.end() - page), MS_ASYNC) == 0;
-}
-
-std::string DigestOfSample(std::string_view data) {
-  constexpr size_t kPieces = 256, kBytesOfPiece = 64;
-  const size_t stretch = (data.size() - kBytesOfPiece) / kPieces;
-  BlobNamer namer;
-  // At odd places, so that they do not all lie at the edge of a grid.
-  for (size_t i = 0; i < kPieces; ++i)
-    namer.Add(data.substr(i * stretch + Mix(i) % stretch, kBytesOfPiece));
-  return namer.Name();
 }
 
 // `packed` holds the data where it is not contiguous.
@@ -239,21 +222,13 @@ void FlowLog::Unmap(const void* start) {
     DigestOf(host) == digest ? AddWithData(ending, device, host, /*is_upload=*/false) : Add(ending);
   AddUpload(device, host, /*is_in_place=*/true);
   if (device.memory && device.memory->host != nullptr)
-    device.memory->digest = BlobName({device.memory->host, device.memory->bytes});
+    device.memory->watch.TakeAsSeen({device.memory->host, device.memory->bytes});
 }
 
 void FlowLog::Look(Step::Kind kind, const std::shared_ptr<FlowMemory>& memory) {
   const HostPart host{memory->host, {.row_bytes = memory->bytes}};
   if (!IsMapped(host)) return StopWatching(*memory);
-  if (++memory->idle_looks >= kMostIdleLooks && memory->bytes > kLargeBytes) {
-    const std::string sample = DigestOfSample({memory->host, memory->bytes});
-    if (std::exchange(memory->sample_digest, sample) == sample &&
-        !std::has_single_bit(memory->idle_looks))
-      return;
-  }
-  const std::string digest = BlobName({memory->host, memory->bytes});
-  if (std::exchange(memory->digest, digest) == digest) return;
-  memory->idle_looks = 0;
+  if (!memory->watch.HasChanged({memory->host, memory->bytes})) return;
   const DevicePart device{memory, {memory->number, 0, memory->bytes}};
   if (kind == Step::Kind::kUpload) return AddUpload(device, host, /*is_in_place=*/true);
   AddWithData(StepOf(kind, device, host), device, host, /*is_upload=*/false);

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "recorder/host_arrays.hpp"
+#include "recorder/memory_watch.hpp"
 #include "recorder/store.hpp"
 #include "store/flow_format.hpp"
 
@@ -23,10 +24,8 @@ struct FlowMemory {
   const char* host = nullptr;
   bool is_read_only = false;  // for kernels, so a launch cannot change it
   bool is_computed = false;   // a fill, a copy or a launch may have written it
-  std::string digest = {};    // at the last look
-  std::string sample_digest = {};
+  MemoryWatch watch = {};
   uint64_t waits_at_look = UINT64_MAX;
-  size_t idle_looks = 0;  // in a row, that found nothing new
 };
 
 // Where a command's data lies on the device, and in the host.

@@ -25,8 +25,8 @@ uint64_t HashOfCall(const KernelFacts& kernel, cl_uint dimensions,
   return hash;
 }
 
-// Further samples may take a quarter of the limit, which leaves room for every first launch.
-constexpr uint64_t kPartsForFurtherSamples = 4;
+// Further samples may take an eighth of the limit, which leaves room for every first launch.
+constexpr uint64_t kPartsForFurtherSamples = 8;
 
 void HoldMemoryOf(const KernelFacts& kernel, Recorder& recorder) {
   for (const KernelArgument& argument : kernel.arguments) {

@@ -5,22 +5,18 @@
 #include "recorder/recorder.hpp"
 
 namespace clgate::recorder {
-namespace {
-
-constexpr size_t kBytesOfPart = size_t{2} << 20U;
-
-}  // namespace
 
 PartReader::PartReader(cl_command_queue queue, Recorder& recorder)
     : queue_(queue),
       recorder_(&recorder),
       buffer_(DriverOf(queue).clCreateBuffer(
           Info<cl_context, &cl_icd_dispatch::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT),
-          CL_MEM_ALLOC_HOST_PTR, 2 * kBytesOfPart, nullptr, nullptr)) {
+          CL_MEM_ALLOC_HOST_PTR, 2 * kBytesOfBlobBlock, nullptr, nullptr)) {
   if (buffer_ == nullptr) return;
   cl_event mapped = nullptr;
-  parts_ = static_cast<char*>(DriverOf(queue).clEnqueueMapBuffer(
-      queue, buffer_, CL_FALSE, CL_MAP_WRITE, 0, 2 * kBytesOfPart, 0, nullptr, &mapped, nullptr));
+  parts_ = static_cast<char*>(
+      DriverOf(queue).clEnqueueMapBuffer(queue, buffer_, CL_FALSE, CL_MAP_WRITE, 0,
+                                         2 * kBytesOfBlobBlock, 0, nullptr, &mapped, nullptr));
   Await(mapped);
 }
 
@@ -40,28 +36,29 @@ void PartReader::Await(cl_event event) const {
   DriverOf(event).clReleaseEvent(event);
 }
 
-bool PartReader::Read(const Region& region,
-                      const std::function<void(std::string_view)>& take) const {
-  const auto part_at = [&](size_t done) {
-    return std::span(parts_ + done % (2 * kBytesOfPart),
-                     std::min(kBytesOfPart, region.record.bytes - done));
+bool PartReader::Read(const Region& region, const std::vector<size_t>& blocks,
+                      const BlockSource::Take& take) const {
+  if (blocks.empty()) return true;
+  const auto room_for = [&](size_t i) {
+    return std::span(parts_ + i % 2 * kBytesOfBlobBlock,
+                     BlockSource{region.record.bytes}.BytesOf(blocks[i]));
   };
-  const auto start = [&](size_t done) {
+  const auto start = [&](size_t i) {
     Region piece = region;
-    piece.offset += done;
-    piece.record.bytes = part_at(done).size();
-    cl_event read = StartReading(queue_, piece, {}, part_at(done).data());
+    piece.offset += blocks[i] * kBytesOfBlobBlock;
+    piece.record.bytes = room_for(i).size();
+    cl_event read = StartReading(queue_, piece, {}, room_for(i).data());
     DriverOf(queue_).clFlush(queue_);
     return read;
   };
   // It ends any read before its memory goes, also when `take` throws.
   const auto await = [this](cl_event event) { Await(event); };
   std::unique_ptr<_cl_event, decltype(await)> read(parts_ != nullptr ? start(0) : nullptr, await);
-  for (size_t done = 0; done < region.record.bytes; done += kBytesOfPart) {
+  for (size_t i = 0; i < blocks.size(); ++i) {
     if (!read) return false;
     read.reset();
-    if (done + kBytesOfPart < region.record.bytes) read.reset(start(done + kBytesOfPart));
-    take({part_at(done).data(), part_at(done).size()});
+    if (i + 1 < blocks.size()) read.reset(start(i + 1));
+    take(blocks[i], {room_for(i).data(), room_for(i).size()});
   }
   return true;
 }

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <functional>
-
 #include "recorder/snapshot.hpp"
+#include "recorder/store.hpp"
 
 namespace clgate::recorder {
 
 class Recorder;
 
-// Reads large buffers a part at a time, so that the program's memory does not grow by their size.
-// The parts are pinned, and one is read while the other is looked at.
+// Reads large buffers a block at a time, so that the program's memory does not grow by their size.
+// It has pinned room for two, so that one is read while the other is looked at.
 class PartReader {
  public:
   // No queue may have work left.
@@ -19,7 +18,8 @@ class PartReader {
   ~PartReader();
 
   // False if the driver refuses.
-  bool Read(const Region& region, const std::function<void(std::string_view part)>& take) const;
+  bool Read(const Region& region, const std::vector<size_t>& blocks,
+            const BlockSource::Take& take) const;
 
  private:
   void Await(cl_event event) const;

@@ -40,21 +40,17 @@ void WriteWhole(const fs::path& path, std::string_view bytes) {
           path);
 }
 
-bool IsZero(std::string_view bytes) {
-  return bytes.front() == 0 && bytes.starts_with(bytes.substr(1));
-}
-
-// A part of zeros becomes a hole in the file, which takes no time or room.
-void WriteParts(const fs::path& path, const Store::ReadParts& read, uint64_t bytes) {
+// The other blocks become holes in the file, which take no time or room.
+void WriteBlocks(const fs::path& path, const BlockSource& data, const std::vector<size_t>& blocks) {
   fs::create_directories(path.parent_path());
   const auto file = Open(path, "we");
-  read([&](std::string_view part) {
-    Require(IsZero(part) ? std::fseek(file.get(), std::ssize(part), SEEK_CUR) == 0
-                         : std::fwrite(part.data(), 1, part.size(), file.get()) == part.size(),
+  data.read(blocks, [&](size_t block, std::string_view content) {
+    Require(std::fseek(file.get(), static_cast<long>(block * kBytesOfBlobBlock), SEEK_SET) == 0 &&
+                std::fwrite(content.data(), 1, content.size(), file.get()) == content.size(),
             path);
   });
   Require(std::fflush(file.get()) == 0, path);
-  fs::resize_file(path, bytes);
+  fs::resize_file(path, data.bytes);
 }
 
 struct Settings {
@@ -103,20 +99,47 @@ Store::Store()
   ledger_ = static_cast<Ledger*>(memory);
 }
 
-std::optional<std::string> Store::AddData(const ReadParts& read) {
-  BlobNamer namer;
-  uint64_t bytes = 0;
-  bool is_zero = true;
-  read([&](std::string_view part) {
-    namer.Add(part);
-    bytes += part.size();
-    is_zero = is_zero && IsZero(part);
+BlockSource BlockSource::Of(std::string_view content) {
+  return {content.size(), [content](const std::vector<size_t>& blocks, const Take& take) {
+            for (const size_t block : blocks)
+              take(block, content.substr(block * kBytesOfBlobBlock, kBytesOfBlobBlock));
+          }};
+}
+
+std::vector<std::string> Store::DigestsOf(const BlockSource& data) {
+  const std::vector<std::string>& prints = data.fingerprints;
+  std::vector<size_t> unknown;
+  std::set<std::string_view> asked;
+  for (size_t block = 0; block < data.blocks(); ++block) {
+    if (block >= prints.size() ||
+        (!digests_.contains(prints[block]) && asked.insert(prints[block]).second))
+      unknown.push_back(block);
+  }
+  std::vector<std::string> digests(data.blocks());
+  data.read(unknown, [&](size_t block, std::string_view content) {
+    digests[block] = BlockDigest(content);
+    if (block < prints.size()) digests_[prints[block]] = digests[block];
   });
-  if (is_zero) return "";
-  std::string name = namer.Name() + ".bin";
+  for (size_t block = 0; block < prints.size(); ++block) {
+    if (digests_.contains(prints[block])) digests[block] = digests_.at(prints[block]);
+  }
+  return digests;
+}
+
+std::optional<std::string> Store::AddData(const BlockSource& data) {
+  const std::vector<std::string> digests = DigestsOf(data);
+  std::vector<size_t> filled;
+  uint64_t bytes = 0;
+  for (size_t block = 0; block < digests.size(); ++block) {
+    if (digests[block].empty()) continue;
+    filled.push_back(block);
+    bytes += data.BytesOf(block);
+  }
+  if (filled.empty()) return "";
+  std::string name = BlobNameOfBlocks(digests, data.bytes) + ".bin";
   if (!data_.contains(name)) {
     if (!HasRoom(bytes)) return std::nullopt;
-    WriteParts(folder_ / kDataFolder / name, read, bytes);
+    WriteBlocks(folder_ / kDataFolder / name, data, filled);
     stored_bytes_ += bytes;
   }
   data_[name] = {bytes, data_[name].users + 1};

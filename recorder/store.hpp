@@ -7,9 +7,11 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "recorder/ledger.hpp"
 #include "recorder/program_files.hpp"
+#include "store/blob_name.hpp"
 
 namespace clgate::recorder {
 
@@ -18,6 +20,22 @@ bool IsRecording();
 Mode ModeOfRun();
 
 std::string ReadWhole(const std::filesystem::path& path);
+
+// Data that is read a block at a time, and only as far as the store needs it.
+struct BlockSource {
+  using Take = std::function<void(size_t block, std::string_view content)>;
+
+  size_t bytes = 0;
+  std::function<void(const std::vector<size_t>& blocks, const Take&)> read = {};
+  // Of the first blocks, if any. Blocks with one fingerprint have one content.
+  std::vector<std::string> fingerprints = {};
+
+  static BlockSource Of(std::string_view content);
+  size_t blocks() const { return (bytes + kBytesOfBlobBlock - 1) / kBytesOfBlobBlock; }
+  size_t BytesOf(size_t block) const {
+    return std::min(kBytesOfBlobBlock, bytes - block * kBytesOfBlobBlock);
+  }
+};
 
 // One process's folder. Its functions throw when they cannot write.
 class Store {
@@ -33,11 +51,9 @@ class Store {
     return stored_bytes_ + bytes <= limit_ / parts;
   }
 
-  // Hands each part of some data to its argument, in order. It may be called twice.
-  using ReadParts = std::function<void(const std::function<void(std::string_view)>&)>;
-  // Returns its name, or nothing if there is no room for it. Equal data is stored once, and all
-  // zeros not at all.
-  std::optional<std::string> AddData(const ReadParts& read);
+  // Returns its name, or nothing if there is no room for it. Equal data is stored once, and blocks
+  // of zeros not at all.
+  std::optional<std::string> AddData(const BlockSource& data);
 
   // Undoes one AddData.
   void DropData(const std::string& name);
@@ -52,11 +68,14 @@ class Store {
     size_t users = 0;
   };
 
+  std::vector<std::string> DigestsOf(const BlockSource& data);
+
   std::filesystem::path folder_;
   uint64_t limit_, content_limit_;
   Ledger* ledger_ = nullptr;
   uint64_t stored_bytes_ = 0;
   std::map<std::string, Data> data_;
+  std::map<std::string, std::string> digests_;  // of blocks, by fingerprint
   std::set<std::string> programs_;
 };
 

@@ -5,13 +5,9 @@
 
 namespace clgate {
 
-const BlobHash CLGATE_BLOB_HASH = {[](const char* data, size_t bytes) {
-                                     const XXH128_hash_t hash = XXH3_128bits(data, bytes);
-                                     return BlobHash::Digest{hash.high64, hash.low64};
-                                   },
-                                   [](void* state, const char* data, size_t bytes) {
-                                     XXH3_128bits_update(static_cast<XXH3_state_t*>(state), data,
-                                                         bytes);
-                                   }};
+BlobDigest CLGATE_BLOB_HASH(const char* data, size_t bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(data, bytes);
+  return {hash.high64, hash.low64};
+}
 
 }  // namespace clgate

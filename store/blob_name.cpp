@@ -1,47 +1,49 @@
 #include "store/blob_name.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <array>
 #include <cinttypes>
 #include <cstdio>
+#include <vector>
 
 #include "store/blob_hash.hpp"
 
 namespace clgate {
 namespace {
 
-const BlobHash& Quickest() {
+BlobHash* Quickest() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return kAvx2BlobHash;
+  if (__builtin_cpu_supports("avx2")) return Avx2BlobHash;
 #endif
-  return kPlainBlobHash;
+  return PlainBlobHash;
 }
 
-std::string DigitsOf(BlobHash::Digest hash) {
+std::string DigitsOf(std::string_view content) {
+  const auto [high, low] = Quickest()(content.data(), content.size());
   std::array<char, 33> digits{};
-  std::snprintf(digits.data(), digits.size(), "%016" PRIx64 "%016" PRIx64, hash.high, hash.low);
+  std::snprintf(digits.data(), digits.size(), "%016" PRIx64 "%016" PRIx64, high, low);
   return digits.data();
 }
 
 }  // namespace
 
 std::string BlobName(std::string_view content) {
-  return DigitsOf(Quickest().of(content.data(), content.size()));
+  if (content.size() <= kBytesOfBlobBlock) return DigitsOf(content);
+  std::vector<std::string> digests;
+  for (size_t at = 0; at < content.size(); at += kBytesOfBlobBlock)
+    digests.push_back(BlockDigest(content.substr(at, kBytesOfBlobBlock)));
+  return BlobNameOfBlocks(digests, content.size());
 }
 
-BlobNamer::BlobNamer() : state_(std::make_shared<XXH3_state_t>()) {
-  XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));
+std::string BlockDigest(std::string_view block) {
+  const bool is_zero = block.front() == 0 && block.starts_with(block.substr(1));
+  return is_zero ? "" : DigitsOf(block);
 }
 
-void BlobNamer::Add(std::string_view part) {
-  Quickest().add(state_.get(), part.data(), part.size());
-}
-
-std::string BlobNamer::Name() const {
-  const XXH128_hash_t hash = XXH3_128bits_digest(static_cast<XXH3_state_t*>(state_.get()));
-  return DigitsOf({hash.high64, hash.low64});
+std::string BlobNameOfBlocks(std::span<const std::string> digests, size_t bytes) {
+  if (digests.size() == 1) return digests.front();
+  std::string list = std::to_string(bytes);
+  for (const std::string& digest : digests) list.append(" ").append(digest);
+  return DigitsOf(list);
 }
 
 }  // namespace clgate

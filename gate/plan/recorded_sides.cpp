@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "gate/model/pairing.hpp"
+#include "gate/plan/lost_waits.hpp"
 #include "gate/plan/timed_cases.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/recording/replayer.hpp"
@@ -67,11 +68,15 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
       program != nullptr &&
       after->recording.counts[recorder::kBuilds] > before->recording.counts[recorder::kBuilds])
     SettleBuilds(RunTimed(*program).builds, after->recording);
-  RecordedSides sides(
-      Align(WithCurrentNames(before->recording), WithCurrentNames(after->recording), policy,
-            {[&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
-             RunAlike(base, next), [&] { return RunsForFixedTime(base); }}),
-      /*are_aligned=*/true);
+  const Recording current_base = WithCurrentNames(before->recording);
+  const auto align = [&](const Recording& recording, const Suite& suite) {
+    return Align(current_base, WithCurrentNames(recording), policy,
+                 {[&](const Recording& part) { return std::make_unique<Replayer>(part, suite); },
+                  RunAlike(base, suite), [&] { return RunsForFixedTime(base); }});
+  };
+  RecordedSides sides(align(after->recording, next), /*are_aligned=*/true);
+  CheckLostWaits(sides.alignment_, {ProgramBehind(base), ProgramBehind(next)},
+                 [&](const Suite& late) { return align(late.replayed->recording, late).result; });
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty() && ProgramBehind(next) == nullptr)
     throw std::runtime_error("the two recordings have no launch that both can replay");

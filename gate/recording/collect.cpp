@@ -12,6 +12,7 @@
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/quantity.hpp"
+#include "io/sparse_file.hpp"
 #include "recorder/records_json.hpp"
 
 namespace clgate {
@@ -168,10 +169,10 @@ void RequireRoomToRecord(const fs::path& folder, const RecordOptions& options) {
     // A gate judges such a launch by the program's time and result.
     if (health.is_over_limit && options.shares_streams) RefuseSize(most_bytes);
     if (!are_several) return;
-    std::error_code gone;  // the recorder drops data that it needs no longer
+    std::error_code absent;
     for (const fs::directory_entry& file :
-         fs::directory_iterator(process.path() / recorder::kDataFolder, gone)) {
-      if (const uint64_t bytes = file.file_size(gone); !gone) data[file.path().filename()] = bytes;
+         fs::directory_iterator(process.path() / recorder::kDataFolder, absent)) {
+      data[file.path().filename()] = StoredBytesOf(file);
     }
   }
   uint64_t sum = 0;

@@ -1,15 +1,29 @@
 #include "gate/recording/data.hpp"
 
+#include <cstring>
+#include <limits>
+
+#include "io/sparse_file.hpp"
+
 namespace clgate {
 namespace {
 
-// A replay would take such a NaN for poison.
-bool HoldsAllOnes(std::string_view data, size_t width) {
-  const std::string ones(width, '\xFF');
-  for (size_t at = 0; (at = data.find(ones, at)) != std::string_view::npos; ++at) {
-    if (at % width == 0) return true;
+template <typename Bits>
+bool HoldsAllOnes(const std::filesystem::path& path) {
+  const MappedFile file(path);
+  unsigned found = 0;
+  for (const auto [start, end] : DataExtentsOf(path)) {
+    for (size_t at = start; at + sizeof(Bits) <= end; at += sizeof(Bits)) {
+      Bits value = 0;
+      std::memcpy(&value, file.bytes().data() + at, sizeof value);
+      found |= value == std::numeric_limits<Bits>::max() ? 1U : 0U;
+    }
   }
-  return false;
+  return found != 0;
+}
+
+std::filesystem::path PathOfData(const Recording& recording, const std::string& name) {
+  return recording.PathOf(std::filesystem::path(recorder::kDataFolder) / name);
 }
 
 }  // namespace
@@ -18,18 +32,21 @@ Blob::Blob(const Recording& recording, const std::string& name, size_t bytes) {
   if (name.empty()) {
     zeros_.resize(bytes);
   } else {
-    file_ = std::make_unique<MappedFile>(
-        recording.PathOf(std::filesystem::path(recorder::kDataFolder) / name));
+    file_ = std::make_unique<MappedFile>(PathOfData(recording, name));
   }
 }
 
 std::string ReplayTypeOf(const MemoryRecord& memory, const Recording& recording) {
   const std::optional<ElementType> type = ElementType::Parse(memory.values);
   if (!type || type->layout) return "uchar";
-  const bool seems_poisoned =
-      type->scalar.is_floating() && memory.is_written() && !memory.after.empty() &&
-      HoldsAllOnes(Blob(recording, memory.after, memory.bytes).bytes(), type->scalar.bytes);
-  return seems_poisoned ? "uchar" : memory.values;
+  if (!type->scalar.is_floating() || !memory.is_written() || memory.after.empty())
+    return memory.values;
+  // A replay would take a NaN with every bit set for poison.
+  const size_t bytes = type->scalar.bytes;
+  const auto holds_poison = bytes == 2   ? HoldsAllOnes<uint16_t>
+                            : bytes == 4 ? HoldsAllOnes<uint32_t>
+                                         : HoldsAllOnes<uint64_t>;
+  return holds_poison(PathOfData(recording, memory.after)) ? "uchar" : memory.values;
 }
 
 bool DataComparer::EndsAlike(const MemoryRecord& expected, const MemoryRecord& actual) const {

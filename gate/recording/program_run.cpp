@@ -25,7 +25,7 @@ constexpr Seconds kRareGlance{0.5};
 constexpr Seconds kQuietWait{2};
 
 // The data of transfers may take this part of the limit, on top of it.
-constexpr uint64_t kPartsForTransfers = 4;
+constexpr uint64_t kPartsForTransfers = 8;
 
 void Prepare(const Suite& program) {
   const RecordOptions& options = program.record.value();
@@ -42,9 +42,10 @@ void Prepare(const Suite& program) {
 
 void AddRecorder(Suite& program, const std::filesystem::path& folder, recorder::Mode mode) {
   PreloadRecorder(program);
-  program.environment[recorder::kModeVariable] = static_cast<char>(mode);
-  program.environment[recorder::kFolderVariable] = folder;
   const RecordOptions& options = program.record.value();
+  program.environment[recorder::kModeVariable] =
+      static_cast<char>(options.delays_transfers ? recorder::Mode::kLate : mode);
+  program.environment[recorder::kFolderVariable] = folder;
   program.environment[recorder::kLimitVariable] = std::to_string(options.most_bytes);
   program.environment[recorder::kContentLimitVariable] =
       std::to_string(options.keeps_transfers ? options.most_bytes / kPartsForTransfers : 0);

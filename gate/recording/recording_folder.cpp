@@ -9,6 +9,7 @@
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/pattern.hpp"
+#include "io/sparse_file.hpp"
 #include "io/text.hpp"
 #include "protocol/result_format.hpp"
 #include "recorder/records_json.hpp"
@@ -183,8 +184,11 @@ void WriteRecording(const Recording& recording, const fs::path& folder, DataFile
     std::error_code on_other_disk;
     if (how == DataFiles::kMoved)
       fs::rename(fs::canonical(recording.PathOf(input)), folder / input, on_other_disk);
-    if (how == DataFiles::kCopied || on_other_disk) {
+    if (how == DataFiles::kMoved && !on_other_disk) continue;
+    if (fs::is_directory(recording.PathOf(input))) {
       fs::copy(recording.PathOf(input), folder / input, fs::copy_options::recursive);
+    } else {
+      CopySparseFile(recording.PathOf(input), folder / input);
     }
   }
   for (const auto& [name, text] : WorkloadFiles(recording)) WriteFile(folder / name, text);

@@ -35,9 +35,9 @@ OwnFiles OwnPrograms() {
 }
 
 std::string NameOfBuild(const OwnFiles& programs) {
-  BlobNamer namer;
-  for (const auto& [name, path] : programs) namer.Add(MappedFile(path).bytes());
-  return namer.Name();
+  std::string names;
+  for (const auto& [name, path] : programs) names += BlobName(MappedFile(path).bytes());
+  return BlobName(names);
 }
 
 // Returns what the shell says next.

@@ -14,7 +14,7 @@
 namespace clgate {
 
 struct RecordOptions {
-  uint64_t most_bytes = uint64_t{2} << 30U;
+  uint64_t most_bytes = uint64_t{4} << 30U;
   Seconds timeout = std::chrono::minutes(5);
   bool runs_twice = false;      // as a base does, to learn what varies between runs
   bool keeps_transfers = true;  // their data, and not only its digest
@@ -22,6 +22,7 @@ struct RecordOptions {
   bool foretells_gate = false;  // its first run tells the user how long the gate will take
   std::string prepare = {};     // a shell command that goes before each run
   std::vector<PrintedFigure> figures = {};
+  bool delays_transfers = false;  // those that do not block
 };
 
 // When a build ran, by the clock that stamps files.

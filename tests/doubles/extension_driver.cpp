@@ -1,12 +1,15 @@
 // A driver that is PoCL with two extensions more: Intel's unified shared memory, on top of SVM, and
-// a function for buffers that the recorder has never heard of.
+// a function for buffers that the recorder has never heard of. With AS_GPU set, its
+// threaded devices call themselves GPUs.
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <string>
 
@@ -50,6 +53,17 @@ void* FindExtension(cl_platform_id platform, const char* name) {
                             : pocl.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
+cl_int DescribeAsGpu(cl_device_id device, cl_device_info name, size_t room, void* value,
+                     size_t* bytes) {
+  const cl_int status = pocl.clGetDeviceInfo(device, name, room, value, bytes);
+  if (name != CL_DEVICE_TYPE || value == nullptr) return status;
+  std::array<char, 256> own_name{};
+  pocl.clGetDeviceInfo(device, CL_DEVICE_NAME, own_name.size(), own_name.data(), nullptr);
+  if (!std::string(own_name.data()).starts_with("basic"))
+    *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  return status;
+}
+
 cl_int ListPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   const cl_int status = reinterpret_cast<decltype(&ListPlatforms)>(
       OfPocl("clIcdGetPlatformIDsKHR"))(room, platforms, count);
@@ -59,6 +73,7 @@ cl_int ListPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   const size_t lead = reinterpret_cast<uintptr_t>(table) % static_cast<size_t>(getpagesize());
   mprotect(reinterpret_cast<char*>(table) - lead, lead + sizeof *table, PROT_READ | PROT_WRITE);
   table->clGetExtensionFunctionAddressForPlatform = FindExtension;
+  if (std::getenv("AS_GPU") != nullptr) table->clGetDeviceInfo = DescribeAsGpu;
   return status;
 }
 

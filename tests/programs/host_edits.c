@@ -100,6 +100,31 @@ static void Unawaited(void) {
   Check(clFinish(queue));
 }
 
+// The host gives the transfer some time, so that the race hardly ever shows by itself.
+static void LuckyRead(void) {
+  Launch("scale", 2);
+  Check(clEnqueueReadBuffer(queue, b, !is_edited, 0, kBytes, result + kCount, 0, NULL, NULL));
+  usleep(2000);
+  memcpy(result, result + kCount, kBytes);
+  Check(clFinish(queue));
+}
+
+static void LuckyWrite(void) {
+  for (cl_int i = 0; i < kCount; ++i) input[i] = 7 * i;
+  Check(clEnqueueWriteBuffer(queue, a, !is_edited, 0, kBytes, input, 0, NULL, NULL));
+  usleep(2000);
+  memset(input, 0, kBytes);
+  Launch("scale", 2);
+  Read(0, kBytes, result);
+}
+
+static void OneWaitForBoth(void) {
+  Check(clEnqueueWriteBuffer(queue, a, !is_edited, 0, kBytes, input, 0, NULL, NULL));
+  Launch("scale", 2);
+  Check(clEnqueueReadBuffer(queue, b, !is_edited, 0, kBytes, result, 0, NULL, NULL));
+  if (is_edited) Check(clFinish(queue));
+}
+
 static void ThroughWriteMap(void) {
   Check(clEnqueueCopyBuffer(queue, a, b, is_edited ? 4 : 0, 0, kBytes / 2, 0, NULL, NULL));
   Launch("count", 1);
@@ -206,6 +231,20 @@ static void SlowerForFixedCpuTime(void) {
   }
 }
 
+// Its edit changes the last word of a buffer that is mostly zeros, and ends within a block.
+static void LargeAndSparse(void) {
+  const cl_int words = (66 << 18) + 1;
+  cl_program marking = Build(
+      "kernel void mark(global int* a, global int* b, int at) {"
+      "  b[at] = a[1] + (at % 2 ? 0 : LAST); }",
+      is_edited ? "-DLAST=2" : "-DLAST=1");
+  b = clCreateBuffer(context, CL_MEM_WRITE_ONLY, (size_t)words * sizeof(cl_int), NULL, NULL);
+  const cl_int places[] = {1, words / 2 + 1, words - 1};
+  for (size_t i = 0; i < 3; ++i)
+    LaunchWith(Kernel(marking, "mark"), (size_t)1 << i, sizeof(cl_int), &places[i]);
+  Read((size_t)(words - 1) * sizeof(cl_int), sizeof(cl_int), result);
+}
+
 static void SleepsBesideAFile(void) {
   Launch("scale", 2);
   if (access("slow", F_OK) == 0) usleep(200000);
@@ -221,6 +260,9 @@ int main(int argc, char** argv) {
                 {"into_input", IntoInput},
                 {"crossed_and_split", CrossedAndSplit},
                 {"unawaited", Unawaited},
+                {"lucky_read", LuckyRead},
+                {"lucky_write", LuckyWrite},
+                {"one_wait_for_both", OneWaitForBoth},
                 {"through_write_map", ThroughWriteMap},
                 {"partly_random", PartlyRandom},
                 {"other_random_source", OtherRandomSource},
@@ -232,6 +274,7 @@ int main(int argc, char** argv) {
                 {"invalidating_map", InvalidatingMap},
                 {"faster_for_fixed_time", FasterForFixedTime},
                 {"slower_for_fixed_cpu_time", SlowerForFixedCpuTime},
+                {"large_and_sparse", LargeAndSparse},
                 {"sleeps_beside_a_file", SleepsBesideAFile}};
   is_edited = getenv("EDITED") != NULL;
   OpenDevice();

@@ -34,6 +34,8 @@ INSTANTIATE_TEST_SUITE_P(
                       HostEdit{"into_input", 4, "lands on the array of an upload", "SILENT=1"},
                       HostEdit{"crossed_and_split", 3, "traded their arrays", "SILENT=1"},
                       HostEdit{"unawaited", 3, "no longer blocks"},
+                      HostEdit{"lucky_read", 3, "no longer blocks"},
+                      HostEdit{"lucky_write", 3, "has other data now"},
                       HostEdit{"through_write_map", 3, "copies 2048 bytes at offset 4"},
                       HostEdit{"partly_random", 3, "(for 'by' of weigh)"},
                       HostEdit{"other_random_source", 4, "the same random array"},
@@ -43,6 +45,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 INSTANTIATE_TEST_SUITE_P(Harmless, HostEdits,
                          ::testing::Values(HostEdit{"in_place", 0, "1 download matches"},
+                                           HostEdit{"one_wait_for_both", 0, "1 download matches"},
                                            HostEdit{"arrays_trade_places", 0, "2 downloads match"},
                                            HostEdit{"tiles_in_another_order", 0, "4 downloads"},
                                            HostEdit{"invalidating_map", 0, "1 download matches"},

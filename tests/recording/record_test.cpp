@@ -93,6 +93,27 @@ TEST_F(Record, ReplaysOnTheProgramsDeviceWhereSeveralAreOfTheRequiredType) {
                     ::testing::EndsWith("\n1")));
 }
 
+TEST_F(Record, AGateReplaysOnTheProgramsDeviceAndNotOnTheUsualOne) {
+  ASSERT_THAT(Shell("POCL_DEVICES='basic pthread' SECOND_DEVICE=1 clgate gate features features "
+                    "--record --filter twice -- twice"),
+              AllOf(Exits(0, "pthread-"), Not(Exits(0, "basic-"))));
+}
+
+// A GPU hashes and compares large buffers by itself.
+TEST_F(Record, LargeBuffersGiveTheSameDataOnAGpuAndKeepTheirHoles) {
+  const std::string gpu =
+      "AS_GPU=1 CLGATE_DEVICE=gpu OCL_ICD_VENDORS=\"$DOUBLES/libextension-driver.so\" ";
+  const std::string record = "clgate record host_edits --out ";
+  ASSERT_THAT(Shell(record + "cpu -- large_and_sparse"), Exits(0, "cover 100.0%"));
+  ASSERT_THAT(Shell(gpu + record + "r -- large_and_sparse"), Exits(0, "cover 100.0%"));
+  for (const char* file : {"/mark.json", "/mark-use-2.json", "/mark-use-3.json"})
+    EXPECT_EQ(ReadJson(std::string("r") + file), ReadJson(std::string("cpu") + file));
+  EXPECT_LT(std::stoi(Shell("du -sm r").output), 16);
+  EXPECT_THAT(Shell(gpu + "clgate gate host_edits host_edits --record --new-env EDITED=1 "
+                          "--filter mark/use:3 --fail-fast -- large_and_sparse"),
+              Exits(3, "b[17301504] is 4, expected 3"));
+}
+
 TEST_F(Record, TheCheckOfARecordingFailsAnEditedKernel) {
   ASSERT_THAT(Shell("clgate record features --out r -- twice"), Exits(0));
   EXPECT_THAT(Shell("sed -i 's/+ 1;/+ 2;/' r/programs/*/kernel.cl; clgate-bench --workload r"),

@@ -24,16 +24,26 @@ TEST(Hash, OfAFileIsThatOfItsBytes) {
 // The value is that of xxhsum -H2.
 TEST(BlobName, IsXxh3With128Bits) { EXPECT_EQ(BlobName(""), "99aa06d3014798d86001c324468d497f"); }
 
-TEST(BlobName, IsTheSameInPartsAndOnAnyProcessor) {
+TEST(BlobName, IsTheSameOnAnyProcessor) {
   for (const size_t bytes : {100U, 1000U, 100'003U}) {
     std::string data;
     while (data.size() < bytes) data += static_cast<char>(Mix(data.size()));
-    const auto [high, low] = kPlainBlobHash.of(data.data(), bytes);
+    const auto [high, low] = PlainBlobHash(data.data(), bytes);
     EXPECT_EQ(BlobName(data), fmt::format("{:016x}{:016x}", high, low));
-    BlobNamer namer;
-    namer.Add(data.substr(0, bytes / 3));
-    namer.Add(data.substr(bytes / 3));
-    EXPECT_EQ(namer.Name(), BlobName(data));
+  }
+}
+
+TEST(BlobName, TellsLargeContentsApartByAnyByteAndByTheirLength) {
+  constexpr size_t kBlock = kBytesOfBlobBlock;
+  std::set<std::string> names;
+  for (const size_t bytes : {2 * kBlock + 1, 2 * kBlock + 2, 3 * kBlock}) {
+    std::string data(bytes, '\0');
+    EXPECT_TRUE(names.insert(BlobName(data)).second);
+    for (const size_t at : {size_t{0}, kBlock - 1, kBlock, 2 * kBlock}) {
+      data[at] = 1;
+      EXPECT_TRUE(names.insert(BlobName(data)).second) << bytes << ' ' << at;
+      data[at] = 0;
+    }
   }
 }
 
