@@ -17,7 +17,8 @@ namespace clgate::recorder {
 
 inline constexpr const char* kFolderVariable = "CLGATE_RECORDING";
 inline constexpr const char* kLimitVariable = "CLGATE_RECORDING_LIMIT";  // in bytes
-
+// The folders of an earlier run's processes, one to a line. Their data is linked, and not written.
+inline constexpr const char* kEarlierVariable = "CLGATE_RECORDING_EARLIER";
 inline constexpr const char* kContentLimitVariable = "CLGATE_RECORDING_TRANSFERS";  // in bytes
 inline constexpr const char* kModeVariable = "CLGATE_RECORDING_MODE";  // a Mode, as its letter
 

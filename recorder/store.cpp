@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <ranges>
 #include <system_error>
 #include <utility>
 
@@ -42,7 +43,6 @@ void WriteWhole(const fs::path& path, std::string_view bytes) {
 
 // The other blocks become holes in the file, which take no time or room.
 void WriteBlocks(const fs::path& path, const BlockSource& data, const std::vector<size_t>& blocks) {
-  fs::create_directories(path.parent_path());
   const auto file = Open(path, "we");
   data.read(blocks, [&](size_t block, std::string_view content) {
     Require(std::fseek(file.get(), static_cast<long>(block * kBytesOfBlobBlock), SEEK_SET) == 0 &&
@@ -54,7 +54,7 @@ void WriteBlocks(const fs::path& path, const BlockSource& data, const std::vecto
 }
 
 struct Settings {
-  std::string folder, limit, content_limit, mode;
+  std::string folder, limit, content_limit, mode, earlier;
 };
 
 // Read as the library is loaded, since a program may clear its environment.
@@ -63,12 +63,20 @@ const Settings& Given() {
     const char* const value = std::getenv(name);
     return value == nullptr ? "" : value;
   };
-  static const auto* const settings =
-      new Settings{variable(kFolderVariable), variable(kLimitVariable),
-                   variable(kContentLimitVariable), variable(kModeVariable)};
+  static const auto* const settings = new Settings{
+      variable(kFolderVariable), variable(kLimitVariable), variable(kContentLimitVariable),
+      variable(kModeVariable), variable(kEarlierVariable)};
   return *settings;
 }
 [[gnu::constructor]] void ReadSettings() { Given(); }
+
+bool LinkToEarlierData(const fs::path& path) {
+  for (const auto line : std::views::split(Given().earlier, '\n')) {
+    const fs::path earlier = fs::path(line.begin(), line.end()) / kDataFolder / path.filename();
+    if (link(earlier.c_str(), path.c_str()) == 0) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -139,7 +147,9 @@ std::optional<std::string> Store::AddData(const BlockSource& data) {
   std::string name = BlobNameOfBlocks(digests, data.bytes) + ".bin";
   if (!data_.contains(name)) {
     if (!HasRoom(bytes)) return std::nullopt;
-    WriteBlocks(folder_ / kDataFolder / name, data, filled);
+    const fs::path path = folder_ / kDataFolder / name;
+    fs::create_directories(path.parent_path());
+    if (!LinkToEarlierData(path)) WriteBlocks(path, data, filled);
     stored_bytes_ += bytes;
   }
   data_[name] = {bytes, data_[name].users + 1};

@@ -18,6 +18,18 @@ namespace {
 
 using Judges = std::map<const Pairing*, CaseJudge>;
 
+// A gate that has failed before any round still shows the times. This many rounds prove a clear
+// slowdown, and are not worth adding to.
+constexpr size_t kRoundsAfterWrongOutput = 15;
+
+bool HasWrongOutput(const GatePlan& plan) {
+  const auto is_wrong = [](const Pairing& pairing) {
+    return !pairing.policy.is_ignored && pairing.finding.status <= Status::kChanged;
+  };
+  return std::ranges::any_of(plan.cases, is_wrong) ||
+         (plan.program.result && is_wrong(plan.program.result->pairing));
+}
+
 // What the rounds show of a program as a whole, beyond its cases' own verdicts.
 class WholeEvidence {
  public:
@@ -95,6 +107,8 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
         if (plan.fails_fast && may_fail && judge.is_failing()) failing.push_back(pairing);
         record.has_stopped_at_failure |= plan.fails_fast && may_fail && judge.has_failed();
       }
+      record.has_stopped_at_failure |=
+          HasWrongOutput(plan) && record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterWrongOutput);
       if (open.empty() || record.has_stopped_at_failure ||
           !source.MeasureRound(failing.empty() ? open : failing, receive))
         break;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <ranges>
 #include <thread>
 
 #include "gate/recording/collect.hpp"
@@ -29,6 +30,7 @@ namespace fs = std::filesystem;
 // Two runs would understate the spread. A sixth lies beyond the range of five by more than that
 // range only rarely.
 constexpr int kRunsForUnsteadyCounts = 5;
+constexpr int kMostEarlierFolders = 8;
 
 void Foretell(Seconds run) {
   // The other recorded runs, and both sides in the fewest rounds that decide.
@@ -55,9 +57,15 @@ Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded) {
   // So that the log leaves out the recorder's own files.
   program.environment[recorder::kFolderVariable] = folder;
   if (!program.record.value().shares_streams) log.emplace(program);
+  // The runs of a gate mostly have the same data. A folder that is gone by now does no harm.
+  static std::string earlier_folders;
+  program.environment[recorder::kEarlierVariable] = earlier_folders;
   const ProgramRun run = RunWithRecorder(program, folder);
   const bool is_unseen = fs::is_empty(folder);
   Recording recording = CollectRun(folder);
+  earlier_folders.clear();
+  for (const fs::path& process : recording.blobs.folders | std::views::take(kMostEarlierFolders))
+    earlier_folders += process.string() + '\n';
   if (log) {
     loaded = log->Read("");
     NoteOutput(run.output.front(), loaded.written, folder, recording);

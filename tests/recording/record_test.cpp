@@ -110,7 +110,7 @@ TEST_F(Record, LargeBuffersGiveTheSameDataOnAGpuAndKeepTheirHoles) {
     EXPECT_EQ(ReadJson(std::string("r") + file), ReadJson(std::string("cpu") + file));
   EXPECT_LT(std::stoi(Shell("du -sm r").output), 16);
   EXPECT_THAT(Shell(gpu + "clgate gate host_edits host_edits --record --new-env EDITED=1 "
-                          "--filter mark/use:3 --fail-fast -- large_and_sparse"),
+                          "--filter mark/use:3 --threshold 10000% -- large_and_sparse"),
               Exits(3, "b[17301504] is 4, expected 3"));
 }
 

@@ -26,6 +26,9 @@ class ScriptedSuite : public RoundSource {
       plan_.cases.push_back({fmt::format("c{}", i), {}, ListedCase(), ListedCase()});
   }
 
+  GatePlan& plan() { return plan_; }
+  size_t rounds() const { return round_; }
+
   Verdict Gate(Script script, size_t most_rounds = 150) {
     script_ = std::move(script);
     round_ = 0;
@@ -89,6 +92,23 @@ std::map<ExitCode, int> Tally(int gates, size_t cases, double first, double rest
     }
   }
   return codes;
+}
+
+TEST(WrongOutput, EndsAGateWhoseTimesStayOpen) {
+  const Script undecidable = [](size_t /*index*/, size_t round) {
+    return CaseRound{Took(1000), Took(round % 2 == 0 ? 800 : 1250)};
+  };
+  ScriptedSuite suite(2);
+  suite.Gate(undecidable);
+  EXPECT_EQ(suite.rounds(), 150);
+  suite.plan().cases[0].finding = {"its values have changed", Status::kChanged};
+  const Verdict verdict = suite.Gate(undecidable);
+  EXPECT_EQ(suite.rounds(), 15);
+  EXPECT_EQ(verdict->cases.at(0).status, Status::kChanged);
+  EXPECT_TRUE(verdict->cases.at(0).change.has_value());
+  suite.plan().fails_fast = true;
+  suite.Gate(undecidable);
+  EXPECT_EQ(suite.rounds(), 1);
 }
 
 TEST(Promise, ASuiteAtTheFloorFailsInUnderOneGateOfAHundred) {
