@@ -2,10 +2,10 @@ add_library(clgate_recorder MODULE
   boxes.cpp
   capture.cpp
   copy_hooks.cpp
+  device_hasher.cpp
   drivers.cpp
   entry.cpp
   extensions.cpp
-  fingerprints.cpp
   flow_log.cpp
   host_arrays.cpp
   late_hooks.cpp

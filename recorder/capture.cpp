@@ -7,7 +7,7 @@
 
 #include "protocol/image_names.hpp"
 #include "recorder/boxes.hpp"
-#include "recorder/fingerprints.hpp"
+#include "recorder/device_hasher.hpp"
 #include "recorder/part_reader.hpp"
 #include "recorder/recorder.hpp"
 
@@ -182,6 +182,7 @@ bool Capture::IsReadInParts(const Region& region) const {
 
 void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*name) {
   std::optional<PartReader> reader;
+  DeviceHasher hasher(queue_);
   for (Region& region : regions_) {
     if (!IsReadInParts(region)) continue;
     // Another thread has just made an event or a callback, for which a read might wait for ever.
@@ -192,8 +193,10 @@ void Capture::StoreLargeRegions(Recorder& recorder, std::string MemoryRecord::*n
                      }};
     // A block that is not read again cannot be searched for pointers.
     if (recorder.objects().svm_blocks.empty()) {
-      const Unlocked unlocked(recorder);
-      data.fingerprints = FingerprintsOf(region, queue_);
+      data.fingerprints = [&] {
+        const Unlocked unlocked(recorder);
+        return hasher.FingerprintsOf(region);
+      };
     }
     StoreData(recorder, region.record, name, std::move(data));
   }

@@ -60,8 +60,9 @@ class Launching {
     recorder.TallyOf(*use_).calls += HashOfCall(*facts, dimensions, {offset, global, local});
     HoldMemoryOf(*facts, recorder);
     step_.emplace(recorder, *facts, dimensions, offset, global, local);
-    if (!recorder.CanSample(*use_) || !IsSample(ordinal_, ordinal_, use_->most_samples) ||
-        (count_ == 0) != (waits_ == nullptr))
+    // Keeping a launch would wait for the transfers that are meant to come late.
+    if (ModeOfRun() == Mode::kLate || !recorder.CanSample(*use_) ||
+        !IsSample(ordinal_, ordinal_, use_->most_samples) || (count_ == 0) != (waits_ == nullptr))
       return;
     const auto sizes = [&](const size_t* given) {
       return std::vector<uint64_t>(given, given == nullptr ? given : given + dimensions);

@@ -24,7 +24,7 @@ inline constexpr const char* kModeVariable = "CLGATE_RECORDING_MODE";  // a Mode
 
 enum class Mode : char {
   kRecorded = 'r',  // launches, data and counts
-  kLate = 'l',      // the same, while transfers that do not block start late
+  kLate = 'l',      // only commands and counts, while transfers that do not block start late
   kTimed = 't',     // only the Stamps, so that the program runs at its own speed
   kHindered = 'h',  // the same, while a thread of the recorder's uses up CPU time
   kTraced = 'c',    // when each call and each command ran

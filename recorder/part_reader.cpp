@@ -29,11 +29,12 @@ PartReader::~PartReader() {
 }
 
 // The driver's thread may be in a destructor callback, which takes the mutex.
-void PartReader::Await(cl_event event) const {
-  if (event == nullptr) return;
+bool PartReader::Await(cl_event event) const {
+  if (event == nullptr) return false;
   const Unlocked unlocked(*recorder_);
-  DriverOf(event).clWaitForEvents(1, &event);
+  const cl_int status = DriverOf(event).clWaitForEvents(1, &event);
   DriverOf(event).clReleaseEvent(event);
+  return status == CL_SUCCESS;
 }
 
 bool PartReader::Read(const Region& region, const std::vector<size_t>& blocks,
@@ -55,8 +56,7 @@ bool PartReader::Read(const Region& region, const std::vector<size_t>& blocks,
   const auto await = [this](cl_event event) { Await(event); };
   std::unique_ptr<_cl_event, decltype(await)> read(parts_ != nullptr ? start(0) : nullptr, await);
   for (size_t i = 0; i < blocks.size(); ++i) {
-    if (!read) return false;
-    read.reset();
+    if (!Await(read.release())) return false;
     if (i + 1 < blocks.size()) read.reset(start(i + 1));
     take(blocks[i], {room_for(i).data(), room_for(i).size()});
   }

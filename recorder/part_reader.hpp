@@ -22,7 +22,8 @@ class PartReader {
             const BlockSource::Take& take) const;
 
  private:
-  void Await(cl_event event) const;
+  // And releases it. False if its command has failed.
+  bool Await(cl_event event) const;
 
   cl_command_queue queue_;
   Recorder* recorder_;

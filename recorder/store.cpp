@@ -115,7 +115,7 @@ BlockSource BlockSource::Of(std::string_view content) {
 }
 
 std::vector<std::string> Store::DigestsOf(const BlockSource& data) {
-  const std::vector<std::string>& prints = data.fingerprints;
+  const std::vector<std::string> prints = data.fingerprints();
   std::vector<size_t> unknown;
   std::set<std::string_view> asked;
   for (size_t block = 0; block < data.blocks(); ++block) {
@@ -124,13 +124,17 @@ std::vector<std::string> Store::DigestsOf(const BlockSource& data) {
       unknown.push_back(block);
   }
   std::vector<std::string> digests(data.blocks());
+  std::map<std::string, std::string> learned;
   data.read(unknown, [&](size_t block, std::string_view content) {
     digests[block] = BlockDigest(content);
-    if (block < prints.size()) digests_[prints[block]] = digests[block];
+    if (block < prints.size()) learned[prints[block]] = digests[block];
   });
   for (size_t block = 0; block < prints.size(); ++block) {
-    if (digests_.contains(prints[block])) digests[block] = digests_.at(prints[block]);
+    const auto& known = learned.contains(prints[block]) ? learned : digests_;
+    if (known.contains(prints[block])) digests[block] = known.at(prints[block]);
   }
+  // Another thread may have written a block between its fingerprint and its read.
+  if (!learned.empty() && data.fingerprints() == prints) digests_.merge(learned);
   return digests;
 }
 

@@ -27,8 +27,10 @@ struct BlockSource {
 
   size_t bytes = 0;
   std::function<void(const std::vector<size_t>& blocks, const Take&)> read = {};
-  // Of the first blocks, if any. Blocks with one fingerprint have one content.
-  std::vector<std::string> fingerprints = {};
+  // Of the first blocks, if any, as they are now. Blocks with one fingerprint have one content.
+  std::function<std::vector<std::string>()> fingerprints = [] {
+    return std::vector<std::string>();
+  };
 
   static BlockSource Of(std::string_view content);
   size_t blocks() const { return (bytes + kBytesOfBlobBlock - 1) / kBytesOfBlobBlock; }

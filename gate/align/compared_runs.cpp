@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/align/download_match.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -12,6 +13,12 @@ bool IsAccepted(const UseRecord& use, const Policy& policy) {
     const CasePolicy own = policy.For(CaseNameOf(use, sample));
     return own.may_be_changed || own.may_be_removed;
   });
+}
+
+// A kernel's errors reach its downloads, so they get its tolerance, unless the result has its own.
+double ToleranceOfDownloads(const UseRecord& use, const Policy& policy) {
+  const bool has_own = policy.For(kProgramResult).tolerance != policy.tolerance;
+  return has_own ? 0 : policy.For(CaseNameOf(use, {})).tolerance;
 }
 
 bool HasOneThread(const flow::Flow& flow) {
@@ -48,6 +55,7 @@ ComparedRuns::ComparedRuns(const Recording& base, const Recording& next, const P
       randomness_(base, first_, second_, own_, order),
       rules_{randomness_, Shared(KernelsOf(first_, base), KernelsOf(own_, next)),
              [&policy](const UseRecord& use) { return IsAccepted(use, policy); },
+             [&policy](const UseRecord& use) { return ToleranceOfDownloads(use, policy); },
              SampledKernels(base, next)},
       base_(base, first_, rules_),
       next_(next, own_, rules_) {}

@@ -208,8 +208,10 @@ class Dataflow::Tracer {
       const bool is_unstable = std::ranges::any_of(use.samples, [](const LaunchRecord& sample) {
         return sample.ignores_order || !sample.check_fault.empty();
       });
-      of_uses_[&use] = {
-          .is_computed = true, .is_unstable = is_unstable, .is_accepted = rules_.is_accepted(use)};
+      of_uses_[&use] = {.is_computed = true,
+                        .is_unstable = is_unstable,
+                        .is_accepted = rules_.is_accepted(use),
+                        .tolerance = rules_.tolerance_of(use)};
     }
     return of_uses_[&use];
   }

@@ -18,6 +18,7 @@ struct TraceRules {
   // A kernel goes by its name. One of these also goes by its program, since both sides have that.
   std::set<KernelCode> shared_kernels;
   std::function<bool(const UseRecord&)> is_accepted;
+  std::function<double(const UseRecord&)> tolerance_of;  // that it passes on to its downloads
   std::set<std::string> sampled_kernels = {};  // of which a side has not kept every launch
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "gate/recording/expected_data.hpp"
 #include "store/flow_format.hpp"
 
@@ -12,6 +14,7 @@ struct Influences {
   bool is_unstable = false;  // a kernel whose output varies on the same inputs
   bool is_accepted = false;  // a kernel whose change is accepted
   bool is_edited = false;    // a kernel whose code the other side lacks
+  double tolerance = 0;      // the widest that the user has given one of the kernels
 
   void operator|=(const Influences& more) {
     is_computed |= more.is_computed;
@@ -19,6 +22,7 @@ struct Influences {
     is_unstable |= more.is_unstable;
     is_accepted |= more.is_accepted;
     is_edited |= more.is_edited;
+    tolerance = std::max(tolerance, more.tolerance);
   }
 };
 
@@ -40,6 +44,7 @@ struct Download {
   MayBeInteger may_be_integer = {};
 
   ExpectedData Expected(FloatTolerance tolerance) const {
+    tolerance.stated = std::max(tolerance.stated, influences.tolerance);
     return {content, type, tolerance, noise, may_be_integer};
   }
 };

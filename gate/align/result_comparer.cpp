@@ -28,18 +28,6 @@ Downloads ByLineage(Downloads downloads) {
   return downloads;
 }
 
-// A kernel's errors reach the result, so that has the widest of their tolerances, unless it has its
-// own.
-double ToleranceOfResult(const Recording& base, const std::vector<bool>& reaches_host,
-                         const Policy& policy) {
-  double widest = policy.For(kProgramResult).tolerance;
-  if (widest != policy.tolerance) return widest;
-  for (size_t use = 0; use < reaches_host.size(); ++use) {
-    if (reaches_host[use]) widest = std::max(widest, ToleranceOf(base.uses[use], policy));
-  }
-  return widest;
-}
-
 }  // namespace
 
 ResultComparer::ResultComparer(const Recording& base, const Recording& next, const Policy& policy,
@@ -47,7 +35,7 @@ ResultComparer::ResultComparer(const Recording& base, const Recording& next, con
     : reading_(reading),
       runs_(base, next, policy, circumstances.start_replays, reading.order),
       matcher_(base_, next_, runs_.randomness(), circumstances.start_replays,
-               {.tolerance = {ToleranceOfResult(base, reaches_host_, policy)},
+               {.tolerance = {policy.For(kProgramResult).tolerance},
                 .may_round_otherwise =
                     !circumstances.run_alike ||
                     !std::ranges::includes(base_.configurations(), next_.configurations()),
@@ -220,7 +208,9 @@ ResultComparer::Failure ResultComparer::CheckLaterDownloads() {
 
 ResultComparer::Failure ResultComparer::CheckHost() const {
   // As when a loop that has nearly converged loses a pass.
+  const auto has_tolerance = [](const Download& own) { return own.influences.tolerance > 0; };
   if (widest_tolerance_ > 0 && matcher_.rules().tolerance.stated == 0 &&
+      !std::ranges::all_of(base_.downloads(), has_tolerance) &&
       !matcher_.rules().may_round_otherwise && !reading_.has_open_end &&
       runs_.randomness().has_steady_launches() && base_.launches() != next_.launches())
     return {

@@ -91,7 +91,9 @@ std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs) {
   const auto has_fallen = [&](uint64_t FetchedBytes::*bytes) {
     return now.*bytes < before.*bytes && now.*bytes < FetchedBytes(runs.again()).*bytes;
   };
-  if (has_fallen(&FetchedBytes::only_by_call) && has_fallen(&FetchedBytes::all))
+  const bool sees_results =
+      std::ranges::any_of(next.downloads(), &Download::is_view) || !next.spare_views().empty();
+  if (sees_results && has_fallen(&FetchedBytes::only_by_call) && has_fallen(&FetchedBytes::all))
     return {{"it reads less, and may take other data from zero-copy memory in its place",
              Status::kUndecided}};
   if (HasLostWait(base, next))

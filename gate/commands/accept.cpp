@@ -23,7 +23,8 @@ namespace {
 // Such an entry passes an output that is not the base's, which may be a wrong one.
 bool PassesOtherOutput(const std::string& entry) {
   const Json keys = Json::parse(entry);
-  return keys.contains("changed") || keys.contains("tolerance") || keys.contains("types");
+  return keys.contains("changed") || keys.contains("tolerance") || keys.contains("types") ||
+         keys.contains("loosened");
 }
 
 bool Holds(const Node& config, const std::string& entry) {

@@ -35,7 +35,9 @@ void RecordFlags::DeclareLimits(CommandLine& line) {
     options.timeout = ParseDuration(timeout, worker::kCaseTimeoutVariable);
   line.AddText("--prepare", "A shell command to run before each run of a recorded program, untimed",
                options.prepare);
-  line.Add("--record-limit", "The most bytes that a recording may hold (default: 2Gi)",
+  line.Add("--record-limit",
+           fmt::format("The most bytes that a recording may hold (default: {}Gi)",
+                       options.most_bytes >> 30U),
            [this](const std::string& text) {
              options.most_bytes = ParseCount(text).value_or(0);
              if (options.most_bytes > 0) return;

@@ -46,6 +46,13 @@ bool CaseJudge::is_failing() const {
   });
 }
 
+bool CaseJudge::looks_slower() const {
+  return std::ranges::any_of(metrics_, [&](const MetricRounds& rounds) {
+    return rounds.is_open() && !rounds.base.empty() &&
+           Median(rounds.test.slowdowns()) >= policy_.limits().threshold;
+  });
+}
+
 std::optional<size_t> CaseJudge::RoundsStillNeeded() const {
   size_t most = 0;
   for (const MetricRounds& rounds : metrics_) {

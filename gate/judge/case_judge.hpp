@@ -27,6 +27,8 @@ class CaseJudge {
   // Whether the gate can no longer pass; and whether every round so far points that way.
   bool has_failed() const;
   bool is_failing() const;
+  // Whether the median of an open metric's rounds reaches the threshold.
+  bool looks_slower() const;
   // As SignTest has it, for the metric that needs most.
   std::optional<size_t> RoundsStillNeeded() const;
   bool is_by_cpu_time() const { return rounds_by_cpu_time_ > 0; }

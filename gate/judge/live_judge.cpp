@@ -18,8 +18,8 @@ namespace {
 
 using Judges = std::map<const Pairing*, CaseJudge>;
 
-// A gate that has failed before any round still shows the times. This many rounds prove a clear
-// slowdown, and are not worth adding to.
+// A gate that has failed before any round still shows the times. After this many rounds, only
+// a case that looks slower gets more, so that the verdict has all that a deliberate change needs.
 constexpr size_t kRoundsAfterWrongOutput = 15;
 
 bool HasWrongOutput(const GatePlan& plan) {
@@ -107,8 +107,13 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
         if (plan.fails_fast && may_fail && judge.is_failing()) failing.push_back(pairing);
         record.has_stopped_at_failure |= plan.fails_fast && may_fail && judge.has_failed();
       }
-      record.has_stopped_at_failure |=
-          HasWrongOutput(plan) && record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterWrongOutput);
+      if (HasWrongOutput(plan) &&
+          record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterWrongOutput)) {
+        std::erase_if(open, [&](const Pairing* pairing) {
+          return plan.fails_fast || !judges.at(pairing).looks_slower();
+        });
+        record.has_stopped_at_failure |= open.empty();
+      }
       if (open.empty() || record.has_stopped_at_failure ||
           !source.MeasureRound(failing.empty() ? open : failing, receive))
         break;

@@ -2,46 +2,48 @@
 
 #include <algorithm>
 
+#include "gate/align/stated_types.hpp"
 #include "gate/recording/record.hpp"
 #include "io/error.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
-namespace {
 
-// What goes wrong then, or "".
-std::string FaultWithLateTransfers(Suite program, const ResultAgainstBase& compare) {
-  RecordOptions& options = program.record.value();
-  options.delays_transfers = true;
-  options.runs_twice = options.foretells_gate = false;
-  try {
-    const LaunchFinding finding = compare(Recorded(program)).finding;
-    return finding.status == Status::kChanged ? finding.reason : "";
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
-
-}  // namespace
-
-void CheckLostWaits(Alignment& alignment, BothSides<const Suite*> programs,
-                    const ResultAgainstBase& compare) {
-  const Recording& base = alignment.base;
+void CheckLostWaits(const Recording& base, const Recording& next, BothSides<const Suite*> programs,
+                    const Policy& policy, const Circumstances& circumstances,
+                    ResultComparison& result) {
   const bool waits_less =
-      alignment.next.counts[recorder::kWaits] <
+      next.counts[recorder::kWaits] <
       std::min(base.counts[recorder::kWaits], base.second_counts[recorder::kWaits]);
-  if (!waits_less || programs[1] == nullptr || alignment.result.finding.status != Status::kSame)
+  const CasePolicy own = policy.For(kProgramResult);
+  if (!waits_less || programs[1] == nullptr || result.finding.status < Status::kAccepted ||
+      own.may_be_changed || own.is_ignored || !policy.filter.Admits(kProgramResult))
     return;
-  const std::string fault = FaultWithLateTransfers(*programs[1], compare);
+
+  const auto try_late = [&](const Recording& side, const Suite& program) -> LaunchFinding {
+    const TemporaryFolder folder;
+    try {
+      return CompareResults(
+                 WithStatedTypes(base, policy),
+                 WithStatedTypes(WithLateTransfers(side, program, folder.path()), policy), policy,
+                 circumstances)
+          .finding;
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      return {error.what(), Status::kUndecided};
+    }
+  };
+  const LaunchFinding late = try_late(next, *programs[1]);
   // A race that the base has too is not the edit's.
-  if (fault.empty() ||
-      (programs[0] != nullptr && !FaultWithLateTransfers(*programs[0], compare).empty()))
+  if (late.status >= Status::kAccepted ||
+      (programs[0] != nullptr && try_late(base, *programs[0]).status <= late.status))
     return;
-  alignment.result.finding = {
-      "it waits less often than the base, and goes wrong when its transfers come late: " + fault,
-      Status::kChanged};
-  alignment.result.is_host_fault = true;
+  result.finding = {
+      "it waits less often than the base, and this goes wrong when its transfers come late: " +
+          late.reason,
+      programs[0] != nullptr ? late.status : Status::kUndecided};
+  result.is_host_fault = true;
 }
 
 }  // namespace clgate

@@ -1,19 +1,15 @@
 #pragma once
 
-#include <functional>
-
-#include "gate/align/alignment.hpp"
+#include "gate/align/result.hpp"
 #include "gate/suites/suite.hpp"
 
 namespace clgate {
 
-// Compares a recording with the base's.
-using ResultAgainstBase = std::function<ResultComparison(const Suite& recorded)>;
-
 // A program that has lost a wait may get its result right by luck. So where the new side waits less
-// often than the base, this records it again with late transfers, and fails a result that then
-// differs. `programs` are null for a side that cannot be run.
-void CheckLostWaits(Alignment& alignment, BothSides<const Suite*> programs,
-                    const ResultAgainstBase& compare);
+// often than the base, this runs it again with late transfers, and amends a `result` that does not
+// hold then. `programs` are null for a side that cannot be run.
+void CheckLostWaits(const Recording& base, const Recording& next, BothSides<const Suite*> programs,
+                    const Policy& policy, const Circumstances& circumstances,
+                    ResultComparison& result);
 
 }  // namespace clgate

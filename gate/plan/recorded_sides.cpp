@@ -68,15 +68,14 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
       program != nullptr &&
       after->recording.counts[recorder::kBuilds] > before->recording.counts[recorder::kBuilds])
     SettleBuilds(RunTimed(*program).builds, after->recording);
-  const Recording current_base = WithCurrentNames(before->recording);
-  const auto align = [&](const Recording& recording, const Suite& suite) {
-    return Align(current_base, WithCurrentNames(recording), policy,
-                 {[&](const Recording& part) { return std::make_unique<Replayer>(part, suite); },
-                  RunAlike(base, suite), [&] { return RunsForFixedTime(base); }});
-  };
-  RecordedSides sides(align(after->recording, next), /*are_aligned=*/true);
-  CheckLostWaits(sides.alignment_, {ProgramBehind(base), ProgramBehind(next)},
-                 [&](const Suite& late) { return align(late.replayed->recording, late).result; });
+  const Recording old = WithCurrentNames(before->recording),
+                  own = WithCurrentNames(after->recording);
+  const Circumstances circumstances{
+      [&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
+      RunAlike(base, next), [&] { return RunsForFixedTime(base); }};
+  RecordedSides sides(Align(old, own, policy, circumstances), /*are_aligned=*/true);
+  CheckLostWaits(old, own, {ProgramBehind(base), ProgramBehind(next)}, policy, circumstances,
+                 sides.alignment_.result);
   sides.sources_ = {base, next};
   if (sides.alignment_.next.Weights().empty() && ProgramBehind(next) == nullptr)
     throw std::runtime_error("the two recordings have no launch that both can replay");

@@ -43,8 +43,7 @@ void Prepare(const Suite& program) {
 void AddRecorder(Suite& program, const std::filesystem::path& folder, recorder::Mode mode) {
   PreloadRecorder(program);
   const RecordOptions& options = program.record.value();
-  program.environment[recorder::kModeVariable] =
-      static_cast<char>(options.delays_transfers ? recorder::Mode::kLate : mode);
+  program.environment[recorder::kModeVariable] = static_cast<char>(mode);
   program.environment[recorder::kFolderVariable] = folder;
   program.environment[recorder::kLimitVariable] = std::to_string(options.most_bytes);
   program.environment[recorder::kContentLimitVariable] =
@@ -62,7 +61,7 @@ ProgramRun RunWithRecorder(Suite program, const std::filesystem::path& folder, r
                            std::optional<Seconds> pause) {
   using Clock = std::chrono::steady_clock;
   const RecordOptions options = program.record.value();
-  const bool is_recorded = mode == recorder::Mode::kRecorded;
+  const bool is_recorded = mode == recorder::Mode::kRecorded || mode == recorder::Mode::kLate;
   Prepare(program);
   AddRecorder(program, folder, mode);
   EscapeWatch escapes(program, folder);

@@ -52,7 +52,8 @@ bool MovesData(const Recording& recording) {
 }
 
 // Unless the program shares clgate's streams, it also fills `loaded`.
-Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded) {
+Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded,
+                  recorder::Mode mode = recorder::Mode::kRecorded) {
   std::optional<FileLog> log;
   // So that the log leaves out the recorder's own files.
   program.environment[recorder::kFolderVariable] = folder;
@@ -60,7 +61,7 @@ Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded) {
   // The runs of a gate mostly have the same data. A folder that is gone by now does no harm.
   static std::string earlier_folders;
   program.environment[recorder::kEarlierVariable] = earlier_folders;
-  const ProgramRun run = RunWithRecorder(program, folder);
+  const ProgramRun run = RunWithRecorder(program, folder, mode);
   const bool is_unseen = fs::is_empty(folder);
   Recording recording = CollectRun(folder);
   earlier_folders.clear();
@@ -152,6 +153,18 @@ Suite Recorded(const Suite& found) {
        ++run)
     WidenCounts(recording, RunOnce(again, TemporaryFolder().path(), loaded_again));
   return SuiteOver(replayed, Samples::kThinned);
+}
+
+Recording WithLateTransfers(Recording recording, Suite program, const fs::path& folder) {
+  program.record.value().foretells_gate = false;
+  LoadedFiles loaded;
+  const Recording late = RunOnce(program, folder, loaded, recorder::Mode::kLate);
+  recording.flows = FlowsInTermsOf(recording, late);
+  recording.second_flows.clear();
+  recording.outputs = late.outputs;
+  recording.is_flow_cut = late.is_flow_cut;
+  std::ranges::copy(late.blobs.folders, std::back_inserter(recording.blobs.folders));
+  return recording;
 }
 
 Suite ReplayOf(const Recording& recording, const Suite& program, Samples which) {

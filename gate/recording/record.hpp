@@ -23,6 +23,11 @@ struct Replayed {
 // on a device.
 Suite Recorded(const Suite& found);
 
+// The program's recording, with the commands and output of a further run in which transfers that do
+// not block start late. That run's files go into the empty `folder`.
+Recording WithLateTransfers(Recording recording, Suite program,
+                            const std::filesystem::path& folder);
+
 enum class Samples { kAll, kThinned };
 
 // A suite of workload files in a temporary folder, with the environment of `program`. Unless that

@@ -69,14 +69,9 @@ bool HasUnsteadyCounts(const Recording& recording) {
                              });
 }
 
-void NoteWhatVaries(Recording& first, const Recording& second) {
-  WidenCounts(first, second);
-  first.failed_builds = std::max(first.failed_builds, second.failed_builds);
-  first.is_flow_cut |= second.is_flow_cut;
-  std::ranges::copy(second.blobs.folders, std::back_inserter(first.blobs.folders));
-  std::ranges::copy(second.outputs, std::back_inserter(first.outputs));
-  first.second_flows = second.flows;
-  for (FlowRecord& process : first.second_flows) {
+std::vector<FlowRecord> FlowsInTermsOf(const Recording& first, const Recording& second) {
+  std::vector<FlowRecord> flows = second.flows;
+  for (FlowRecord& process : flows) {
     for (uint64_t& place : process.uses) {
       if (place == flow::Flow::kNoUse) continue;
       const auto own = FindTwin(second.uses[place], first);
@@ -84,6 +79,16 @@ void NoteWhatVaries(Recording& first, const Recording& second) {
                                       : static_cast<uint64_t>(own - first.uses.cbegin());
     }
   }
+  return flows;
+}
+
+void NoteWhatVaries(Recording& first, const Recording& second) {
+  WidenCounts(first, second);
+  first.failed_builds = std::max(first.failed_builds, second.failed_builds);
+  first.is_flow_cut |= second.is_flow_cut;
+  std::ranges::copy(second.blobs.folders, std::back_inserter(first.blobs.folders));
+  std::ranges::copy(second.outputs, std::back_inserter(first.outputs));
+  first.second_flows = FlowsInTermsOf(first, second);
   for (UseRecord& use : first.uses) {
     const auto other = FindTwin(use, second);
     use.second_launches = other == second.uses.end() ? 0 : other->launches;

@@ -7,6 +7,9 @@ namespace clgate {
 // Notes in `first` what another run of the same program did otherwise.
 void NoteWhatVaries(Recording& first, const Recording& second);
 
+// The flows of the second run, with its launches numbered as the uses of the first.
+std::vector<FlowRecord> FlowsInTermsOf(const Recording& first, const Recording& second);
+
 // Makes `counts` the highest and `second_counts` the lowest, with those of one more run.
 void WidenCounts(Recording& recording, const Recording& other_run);
 

@@ -61,7 +61,7 @@ CLGATE_FIELDS(Policy::CaseRename, now, was);
 CLGATE_FIELDS(Policy, threshold, least_coverage, tolerance, metrics, figures, filter, rules,
               renames, case_renames, config_hash, notes);
 CLGATE_FIELDS(RecordOptions, most_bytes, timeout, runs_twice, keeps_transfers, shares_streams,
-              foretells_gate, prepare, figures, delays_transfers);
+              foretells_gate, prepare, figures);
 CLGATE_FIELDS(LiveOptions, budget, is_budget_given, leaves_threads_free);
 CLGATE_FIELDS(CaseSet, names, is_all_others);
 CLGATE_FIELDS(PlanOptions, allow_other_device, identical_cases, fails_fast, shard, sources,

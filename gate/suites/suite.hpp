@@ -22,7 +22,6 @@ struct RecordOptions {
   bool foretells_gate = false;  // its first run tells the user how long the gate will take
   std::string prepare = {};     // a shell command that goes before each run
   std::vector<PrintedFigure> figures = {};
-  bool delays_transfers = false;  // those that do not block
 };
 
 // When a build ran, by the clock that stamps files.

@@ -1,13 +1,12 @@
 // A driver that is PoCL with two extensions more: Intel's unified shared memory, on top of SVM, and
 // a function for buffers that the recorder has never heard of. With AS_GPU set, its
-// threaded devices call themselves GPUs.
+// devices call themselves GPUs with memory of their own.
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -56,11 +55,10 @@ void* FindExtension(cl_platform_id platform, const char* name) {
 cl_int DescribeAsGpu(cl_device_id device, cl_device_info name, size_t room, void* value,
                      size_t* bytes) {
   const cl_int status = pocl.clGetDeviceInfo(device, name, room, value, bytes);
-  if (name != CL_DEVICE_TYPE || value == nullptr) return status;
-  std::array<char, 256> own_name{};
-  pocl.clGetDeviceInfo(device, CL_DEVICE_NAME, own_name.size(), own_name.data(), nullptr);
-  if (!std::string(own_name.data()).starts_with("basic"))
+  if (value != nullptr && name == CL_DEVICE_TYPE)
     *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  if (value != nullptr && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+    *static_cast<cl_bool*>(value) = CL_FALSE;
   return status;
 }
 

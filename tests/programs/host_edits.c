@@ -112,10 +112,17 @@ static void LuckyRead(void) {
 static void LuckyWrite(void) {
   for (cl_int i = 0; i < kCount; ++i) input[i] = 7 * i;
   Check(clEnqueueWriteBuffer(queue, a, !is_edited, 0, kBytes, input, 0, NULL, NULL));
+  Launch("scale", 2);
   usleep(2000);
   memset(input, 0, kBytes);
+  Read(0, kBytes, result);
+}
+
+static void NoSecondRead(void) {
+  a = clCreateBuffer(context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY, kBytes, input, NULL);
   Launch("scale", 2);
   Read(0, kBytes, result);
+  if (!is_edited) Read(0, kBytes, result);
 }
 
 static void OneWaitForBoth(void) {
@@ -262,6 +269,7 @@ int main(int argc, char** argv) {
                 {"unawaited", Unawaited},
                 {"lucky_read", LuckyRead},
                 {"lucky_write", LuckyWrite},
+                {"no_second_read", NoSecondRead},
                 {"one_wait_for_both", OneWaitForBoth},
                 {"through_write_map", ThroughWriteMap},
                 {"partly_random", PartlyRandom},

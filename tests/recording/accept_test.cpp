@@ -31,6 +31,21 @@ TEST_F(RecordedAcceptance, OfRoundingKeepsTheCheck) {
   EXPECT_THAT(Gate(), AllOf(Exits(3, "wrong result"), Not(Says("looks like rounding"))));
 }
 
+TEST_F(RecordedAcceptance, OfOneKernelsRoundingDoesNotCoverAnother) {
+  const std::string kernels =
+      "kernel void one(global float* out) { out[get_global_id(0)] = 1.7f * get_global_id(0); }"
+      "kernel void two(global float* out) { out[get_global_id(0)] = 1.3f * get_global_id(0); }";
+  const std::string plan =
+      "build; buffer a 64 empty; buffer b 64 empty; launch one 64 0 1 a; launch two 64 0 1 b;"
+      "fetch a; fetch b";
+  WriteProgram("old", plan, kernels);
+  Write("clgate.json", R"({"rules": [{"case": "one", "tolerance": 0.005}]})");
+  WriteProgram("new", plan, Edited(kernels, {"1.7f", "1.704f"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0));
+  WriteProgram("new", plan, Edited(kernels, {"1.3f", "1.304f"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "download 2 of 2"));
+}
+
 TEST_F(RecordedAcceptance, AProgramThatFailsHasAVerdictInEveryFile) {
   EXPECT_THAT(Gate("--markdown v.md --junit v.xml --html v.html --shard 2/3"), Exits(3));
   EXPECT_EQ(ReadJson("v.json").at("verdict"), "broken");

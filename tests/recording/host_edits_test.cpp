@@ -45,6 +45,8 @@ INSTANTIATE_TEST_SUITE_P(
 
 INSTANTIATE_TEST_SUITE_P(Harmless, HostEdits,
                          ::testing::Values(HostEdit{"in_place", 0, "1 download matches"},
+                                           HostEdit{"no_second_read", 0, "2 downloads match",
+                                                    "SILENT=1"},
                                            HostEdit{"one_wait_for_both", 0, "1 download matches"},
                                            HostEdit{"arrays_trade_places", 0, "2 downloads match"},
                                            HostEdit{"tiles_in_another_order", 0, "4 downloads"},

@@ -106,6 +106,11 @@ TEST(WrongOutput, EndsAGateWhoseTimesStayOpen) {
   EXPECT_EQ(suite.rounds(), 15);
   EXPECT_EQ(verdict->cases.at(0).status, Status::kChanged);
   EXPECT_TRUE(verdict->cases.at(0).change.has_value());
+  const Script mostly_slower = [](size_t index, size_t round) {
+    return CaseRound{Took(1000), Took(index == 0 || round % 4 == 1 ? 800 : 1250)};
+  };
+  EXPECT_EQ(suite.Gate(mostly_slower)->cases.at(1).status, Status::kSlower);
+  EXPECT_GT(suite.rounds(), 15);
   suite.plan().fails_fast = true;
   suite.Gate(undecidable);
   EXPECT_EQ(suite.rounds(), 1);

@@ -1,7 +1,6 @@
-#include "recorder/fingerprints.hpp"
+#include "recorder/device_hasher.hpp"
 
 #include <algorithm>
-#include <memory>
 
 #include "recorder/recorder.hpp"
 #include "store/blob_name.hpp"
@@ -29,8 +28,8 @@ kernel void clgate_fingerprint(global const ulong4* data, global ulong4* sums, u
 })";
 
 template <typename Object>
-auto Owned(Object* object, cl_int (*release)(Object*)) {
-  return std::unique_ptr<Object, decltype(release)>(object, release);
+std::shared_ptr<Object> Owned(Object* object, cl_int (*release)(Object*)) {
+  return object == nullptr ? nullptr : std::shared_ptr<Object>(object, release);
 }
 
 cl_kernel NewKernel(cl_context context, cl_device_id device) {
@@ -49,46 +48,58 @@ cl_kernel NewKernel(cl_context context, cl_device_id device) {
 
 }  // namespace
 
-std::vector<std::string> FingerprintsOf(const Region& region, cl_command_queue queue) {
-  constexpr auto kQuery = &cl_icd_dispatch::clGetCommandQueueInfo;
-  auto* const device = Info<cl_device_id, kQuery>(queue, CL_QUEUE_DEVICE);
-  auto* const context = Info<cl_context, kQuery>(queue, CL_QUEUE_CONTEXT);
+DeviceHasher::DeviceHasher(cl_command_queue queue)
+    : device_(Info<cl_device_id, &cl_icd_dispatch::clGetCommandQueueInfo>(queue, CL_QUEUE_DEVICE)),
+      context_(Info<cl_context, &cl_icd_dispatch::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT)) {
+}
+
+std::shared_ptr<_cl_mem> DeviceHasher::NewBuffer(size_t bytes) const {
+  const cl_icd_dispatch& driver = DriverOf(context_);
+  return Owned(driver.clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, nullptr),
+               driver.clReleaseMemObject);
+}
+
+bool DeviceHasher::Prepare() {
+  const cl_icd_dispatch& driver = DriverOf(context_);
+  if (!in_order_) {
+    in_order_ = Owned(driver.clCreateCommandQueue(context_, device_, 0, nullptr),
+                      driver.clReleaseCommandQueue);
+    kernel_ = Owned(NewKernel(context_, device_), driver.clReleaseKernel);
+    copy_ = NewBuffer(kBlocksAtOnce * kBytesOfBlobBlock);
+  }
+  return in_order_ && kernel_ && copy_;
+}
+
+std::vector<std::string> DeviceHasher::FingerprintsOf(const Region& region) {
   const size_t blocks = region.record.bytes / kBytesOfBlobBlock;
-  const auto type = Info<cl_device_type, &cl_icd_dispatch::clGetDeviceInfo>(device, CL_DEVICE_TYPE);
-  if (region.object == nullptr || blocks < kBlocksAtOnce || (type & CL_DEVICE_TYPE_CPU) != 0)
+  const auto type =
+      Info<cl_device_type, &cl_icd_dispatch::clGetDeviceInfo>(device_, CL_DEVICE_TYPE);
+  if (region.object == nullptr || blocks < kBlocksAtOnce || (type & CL_DEVICE_TYPE_CPU) != 0 ||
+      !Prepare())
     return {};
 
-  const cl_icd_dispatch& driver = DriverOf(queue);
-  const auto new_buffer = [&](size_t bytes) {
-    return Owned(driver.clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr),
-                 driver.clReleaseMemObject);
-  };
-  const auto in_order =
-      Owned(driver.clCreateCommandQueue(context, device, 0, nullptr), driver.clReleaseCommandQueue);
-  const auto kernel = Owned(NewKernel(context, device), driver.clReleaseKernel);
-  const auto copy = new_buffer(kBlocksAtOnce * kBytesOfBlobBlock);
-  const auto sums = new_buffer(blocks * kBytesOfSums);
+  const cl_icd_dispatch& driver = DriverOf(context_);
+  const auto sums = NewBuffer(blocks * kBytesOfSums);
   const auto set = [&](cl_uint index, auto value) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): some values are handles.
-    return Succeeded(driver.clSetKernelArg(kernel.get(), index, sizeof value, &value));
+    return Succeeded(driver.clSetKernelArg(kernel_.get(), index, sizeof value, &value));
   };
-  if (!in_order || !kernel || !copy || !sums) return {};
-  bool has_worked = set(0, copy.get()) && set(1, sums.get());
+  bool has_worked = sums && set(0, copy_.get()) && set(1, sums.get());
   for (size_t first = 0; has_worked && first < blocks; first += kBlocksAtOnce) {
     const size_t count = std::min(kBlocksAtOnce, blocks - first), items = count * kItemsOfBlock;
     has_worked =
-        Succeeded(driver.clEnqueueCopyBuffer(in_order.get(), region.object, copy.get(),
+        Succeeded(driver.clEnqueueCopyBuffer(in_order_.get(), region.object, copy_.get(),
                                              region.offset + first * kBytesOfBlobBlock, 0,
                                              count * kBytesOfBlobBlock, 0, nullptr, nullptr)) &&
         set(2, static_cast<cl_uint>(first)) &&
-        Succeeded(driver.clEnqueueNDRangeKernel(in_order.get(), kernel.get(), 1, nullptr, &items,
+        Succeeded(driver.clEnqueueNDRangeKernel(in_order_.get(), kernel_.get(), 1, nullptr, &items,
                                                 nullptr, 0, nullptr, nullptr));
   }
   std::string all(blocks * kBytesOfSums, '\0');
   has_worked = has_worked &&
-               Succeeded(driver.clEnqueueReadBuffer(in_order.get(), sums.get(), CL_TRUE, 0,
+               Succeeded(driver.clEnqueueReadBuffer(in_order_.get(), sums.get(), CL_TRUE, 0,
                                                     all.size(), all.data(), 0, nullptr, nullptr));
-  driver.clFinish(in_order.get());
+  driver.clFinish(in_order_.get());
 
   std::vector<std::string> fingerprints;
   for (size_t block = 0; has_worked && block < blocks; ++block) {
