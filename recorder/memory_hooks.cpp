@@ -1,5 +1,6 @@
 // Follows buffers, images, SVM and samplers.
 
+#include "protocol/fill_pieces.hpp"
 #include "recorder/boxes.hpp"
 #include "recorder/extensions.hpp"
 #include "recorder/recorder.hpp"
@@ -125,8 +126,10 @@ void NoteMemory(cl_context context, cl_mem memory, const Creation& creation) {
   Zero(context, [&](cl_command_queue queue) {
     constexpr std::array<size_t, 3> kCorner = {};
     if (region.record.image.empty()) {
-      DriverOf(queue).clEnqueueFillBuffer(queue, memory, kZeros.data(), 1, 0, bytes, 0, nullptr,
-                                          nullptr);
+      FillInPieces(bytes, [&](size_t at, size_t size) {
+        DriverOf(queue).clEnqueueFillBuffer(queue, memory, kZeros.data(), 1, at, size, 0, nullptr,
+                                            nullptr);
+      });
     } else {
       DriverOf(queue).clEnqueueFillImage(queue, memory, kZeros.data(), kCorner.data(),
                                          region.pixels.data(), 0, nullptr, nullptr);
@@ -187,8 +190,10 @@ void* AllocateSvm(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_u
     Zero(
         context,
         [&](cl_command_queue queue) {
-          DriverOf(queue).clEnqueueSVMMemFill(queue, block, kZeros.data(), 1, bytes, 0, nullptr,
-                                              nullptr);
+          FillInPieces(bytes, [&](size_t at, size_t size) {
+            DriverOf(queue).clEnqueueSVMMemFill(queue, static_cast<char*>(block) + at,
+                                                kZeros.data(), 1, size, 0, nullptr, nullptr);
+          });
         },
         UsmCall::OwnerOfBlock());
   if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 && memory)

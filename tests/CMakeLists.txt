@@ -69,6 +69,7 @@ add_executable(clgate_tests
   unit/date_test.cpp
   unit/download_match_test.cpp
   unit/expected_data_test.cpp
+  unit/fill_pieces_test.cpp
   unit/forecast_test.cpp
   unit/hash_test.cpp
   unit/includes_test.cpp
