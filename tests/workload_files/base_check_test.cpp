@@ -29,6 +29,7 @@ TEST_F(BaseCheck, ALoosenedOneStillHoldsTheOutputToTheBases) {
   EXPECT_THAT(GateChange(looser, Kernel("if (i < n) out[i] = 2.002f * in[i];")), Exits(3));
   EXPECT_THAT(GateAccepted(), AllOf(Exits(0, "1 accepted"), Not(Says("unchecked"))));
   EXPECT_THAT(GateChange(looser, Kernel("if (i < n) out[i] = -7 * in[i];")), Exits(3, "loosened"));
+  EXPECT_THAT(Shell("clgate accept v.json --config other.json"), Exits(3, "add --case"));
   EXPECT_THAT(GateAccepted(), Exits(3, R"("changed": true)"));
   EXPECT_THAT(GateAccepted(), AllOf(Exits(0, "1 accepted"), Says("its output is not checked")));
 }
