@@ -187,7 +187,8 @@ std::map<size_t, RoundingNoise> NoiseOfDownloads(const Dataflow& base, const Ran
     const Download& plain = base.downloads()[i];
     const std::string_view higher = up.downloads()[i].content, lower = down.downloads()[i].content;
     if (!higher.empty() && !lower.empty())
-      noise[plain.step] = NoiseIn(plain.content, higher, lower, ValueLayout(plain.type));
+      noise[plain.step] = NoiseIn(plain.content, higher, lower, ValueLayout(plain.type),
+                                  plain.influences.coarsest_step);
   }
   return noise;
 }

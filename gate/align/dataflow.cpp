@@ -211,6 +211,7 @@ class Dataflow::Tracer {
       of_uses_[&use] = {.is_computed = true,
                         .is_unstable = is_unstable,
                         .is_accepted = rules_.is_accepted(use),
+                        .coarsest_step = CoarsestStepOf(use),
                         .tolerance = rules_.tolerance_of(use)};
     }
     return of_uses_[&use];

@@ -14,6 +14,7 @@ struct Influences {
   bool is_unstable = false;  // a kernel whose output varies on the same inputs
   bool is_accepted = false;  // a kernel whose change is accepted
   bool is_edited = false;    // a kernel whose code the other side lacks
+  double coarsest_step = 0;  // the largest epsilon of the types that its kernels write
   double tolerance = 0;      // the widest that the user has given one of the kernels
 
   void operator|=(const Influences& more) {
@@ -22,6 +23,7 @@ struct Influences {
     is_unstable |= more.is_unstable;
     is_accepted |= more.is_accepted;
     is_edited |= more.is_edited;
+    coarsest_step = std::max(coarsest_step, more.coarsest_step);
     tolerance = std::max(tolerance, more.tolerance);
   }
 };

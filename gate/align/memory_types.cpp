@@ -44,6 +44,20 @@ const MemoryRecord* MemoryOf(const LaunchRecord& sample, size_t operand) {
   return &sample.memories[sample.arguments[operand].memory];
 }
 
+double CoarsestStepOf(const UseRecord& use) {
+  double step = 0;
+  for (const LaunchRecord& sample : use.samples) {
+    for (const MemoryRecord& memory : sample.memories) {
+      const ValueLayout layout(memory.is_written() ? memory.values : "");
+      for (size_t member = 0; member < layout.members().size(); ++member) {
+        const Scalar& scalar = layout.ScalarOf(member);
+        if (scalar.is_floating()) step = std::max(step, scalar.epsilon());
+      }
+    }
+  }
+  return step;
+}
+
 bool IsSeenToWrite(const UseRecord& use, size_t operand) {
   return std::ranges::any_of(use.samples, [&](const LaunchRecord& sample) {
     const MemoryRecord* const memory = MemoryOf(sample, operand);

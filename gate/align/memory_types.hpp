@@ -11,6 +11,9 @@ const MemoryRecord* MemoryOf(const LaunchRecord& sample, size_t operand);
 // Whether a kept launch has changed the memory that this operand names.
 bool IsSeenToWrite(const UseRecord& use, size_t operand);
 
+// The largest epsilon of the floating-point types that its kept launches write.
+double CoarsestStepOf(const UseRecord& use);
+
 // The types of one memory's parts, from the commands that have written them. Each type is as a
 // MemoryRecord's `values`.
 class MemoryTypes {

@@ -21,7 +21,8 @@ DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downlo
   match = Match(wanted, given, wider);
   if (match.mismatch && rules_.tolerance.stated == 0) {
     for (Download& download : wanted)
-      download.noise = MostNoiseIn(download.content, ValueLayout(download.type));
+      download.noise = MostNoiseIn(download.content, ValueLayout(download.type),
+                                   download.influences.coarsest_step);
     if (Match(wanted, given, wider).mismatch) return match;
     if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
     for (Download& download : wanted) download.noise = (*noise_)[download.step];

@@ -66,8 +66,8 @@ std::string Nudged(std::string_view data, const ValueLayout& layout, int sign) {
 }
 
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
-                      const ValueLayout& layout) {
-  RoundingNoise noise = MostNoiseIn(plain, layout);
+                      const ValueLayout& layout, double coarsest_step) {
+  RoundingNoise noise = MostNoiseIn(plain, layout, coarsest_step);
   for (size_t member = 0; member < noise.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     std::vector<std::pair<double, double>> errors;
@@ -82,14 +82,15 @@ RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_v
   return noise;
 }
 
-RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout) {
+RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout, double coarsest_step) {
   RoundingNoise most(layout.members().size());
   for (size_t member = 0; member < most.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     if (!scalar.is_floating()) continue;
     // The top tenth does not count, since a huge sentinel would excuse everything.
     const std::vector<double> magnitudes = layout.DistinctMagnitudes(member, plain, kSampledValues);
-    const double share = std::max(kMostNoise, 2 * kMargin * scalar.epsilon());
+    const double share =
+        std::max(kMostNoise, 2 * kMargin * std::max(scalar.epsilon(), coarsest_step));
     const double large = magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) * 9 / 10];
     most[member] = {share, share * large};
   }

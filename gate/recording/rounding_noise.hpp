@@ -18,9 +18,10 @@ std::string Nudged(std::string_view data, const ValueLayout& layout, int sign);
 
 // From the results on the plain inputs, and on the two nudged ones.
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
-                      const ValueLayout& layout);
+                      const ValueLayout& layout, double coarsest_step = 0);
 
 // NoiseIn gives no more than this for that result, so a larger error needs no measuring.
-RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout);
+RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout,
+                          double coarsest_step = 0);
 
 }  // namespace clgate

@@ -44,6 +44,26 @@ TEST_F(RecordedRounding, PassesInEveryTypeAndAWrongValueInNone) {
               AllOf(Exits(3, "5 broken"), Says("out[7].id is 1000000008, expected 1000000007")));
 }
 
+// Each pass rounds the whole state to halves, and only its floats are downloaded.
+TEST_F(RecordedRounding, OfStoredHalvesPassesInTheFloatsThatComeOfThem) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void start(global const float* a, global half* h) { vstore_half(sin(a[I] * 0.37f), I, h); }
+kernel void advance(global half* h) { vstore_half(vload_half(I, h) / 1.003f, I, h); }
+kernel void show(global const half* h, global float* out) {
+  out[I] = vload_half(I, h) - 0.9f * vload_half(I ^ 1, h);
+})";
+  const std::string plan =
+      "build; buffer a 4096 index; buffer h 2048 empty; buffer out 4096 empty;"
+      "launch start 4096 64 1 a h; launch advance 4096 64 20 h; launch show 4096 64 1 h out;"
+      "fetch out";
+  WriteProgram("old", plan, kernels);
+  WriteProgram("new", plan, Edited(kernels, {"/ 1.003f", "* 0.997007f"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "matches the base's within"));
+  WriteProgram("new", plan, Edited(kernels, {"/ 1.003f", "/ 1.006f"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "has other data now"));
+}
+
 TEST_F(RecordedRounding, OfAnUnknownTypePassesOnlyOnceThatIsStated) {
   const std::string kernel =
       "kernel void third(global char* out) {"
