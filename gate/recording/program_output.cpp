@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "io/limits.hpp"
 #include "io/pattern.hpp"
 #include "io/text.hpp"
 #include "protocol/hash.hpp"
@@ -23,7 +24,7 @@ bool IsShortNumber(std::string_view word) {
 void AddWords(std::string_view line, std::vector<uint64_t>& words) {
   static const Pattern kTiming(
       R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
-  const bool has_timing = kTiming.IsFoundIn(Lowercase(std::string(line)));
+  const bool has_timing = kTiming.IsFoundIn(Lowercase(line.substr(0, kLongestName)));
   std::istringstream stream{std::string(line)};
   for (std::string word; stream >> word;) {
     const bool is_time =
@@ -45,7 +46,9 @@ std::vector<uint64_t> WordsOf(const recorder::OutputRecord& output, const Record
 void NoteOutput(const PrivateText& printed, const std::set<std::filesystem::path>& written,
                 const std::filesystem::path& folder, Recording& recording) {
   std::vector<uint64_t> words;
-  for (const std::string_view line : Split(printed.ForTerminal(), '\n')) AddWords(line, words);
+  // A progress line starts anew after a carriage return.
+  const std::string text = Replaced(printed.ForTerminal(), "\r", "\n");
+  for (const std::string_view line : Split(text, '\n')) AddWords(line, words);
   std::string files;
   for (const std::filesystem::path& file : written) files += HashOfFile(file);
   const std::string bytes(reinterpret_cast<const char*>(words.data()), words.size() * 8);
