@@ -12,7 +12,9 @@ namespace {
 void Join(const CaseVerdict& later, CaseVerdict& row) {
   const std::optional<double> share =
       row.share ? std::optional(*row.share + later.share.value_or(0)) : std::nullopt;
-  if (later.status <= Status::kAccepted && later.IsWorseThan(row)) {
+  // That a launch is too small a part to matter would not be true of the whole row.
+  const bool outweighs = row.status == Status::kSkipped && later.change && later.share > row.share;
+  if (outweighs || (later.status <= Status::kAccepted && later.IsWorseThan(row))) {
     const std::string name = row.name, was = row.was;
     row = later;
     std::tie(row.name, row.was, row.later_launch) = std::tuple{name, was, later.name};

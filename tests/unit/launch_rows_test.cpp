@@ -40,6 +40,14 @@ TEST(LaunchRows, OfOneKernelAreOneWithTheWorstTimeAndAllTheShare) {
   EXPECT_EQ(rows[0].reason, "in its launch 9");
 }
 
+TEST(LaunchRows, AreNotSkippedForTheSakeOfASmallFirstLaunch) {
+  std::vector rows = {LaunchRow("k", Status::kSkipped, 0.07),
+                      LaunchRow("k/launch:3", Status::kSame, 0.01)};
+  rows[0].share = 0.01;
+  EXPECT_EQ(Joined(rows).at(0).status, Status::kSame);
+  EXPECT_EQ(Joined(rows).at(0).change, 0.01);
+}
+
 TEST(LaunchRows, KeepThatAnOutputWasNotCompared) {
   for (const size_t uncompared : {0U, 1U}) {
     std::vector rows = {LaunchRow("k", Status::kUndecided, 0.1),
