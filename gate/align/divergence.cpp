@@ -187,6 +187,21 @@ bool IsLoneKernel(const Dataflow& side, size_t step, const Dataflow& other) {
          std::ranges::count(other.recording().uses, kernel, &UseRecord::kernel) == 0;
 }
 
+// Whether the host has had a download before the base's `step` that a kernel has made differ.
+bool FollowsOtherOutput(const Dataflow& base, size_t step, const Dataflow& next) {
+  std::unordered_set<std::string_view> digests;
+  std::unordered_set<uint64_t> lineages;
+  for (const Download& download : next.downloads()) {
+    digests.insert(download.digest);
+    lineages.insert(download.lineage);
+  }
+  return std::ranges::any_of(base.downloads(), [&](const Download& download) {
+    return download.step < step && !download.influences.is_random &&
+           !digests.contains(download.digest) &&
+           (download.influences.is_edited || lineages.contains(download.lineage));
+  });
+}
+
 }  // namespace
 
 Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mismatch& mismatch) {
@@ -258,6 +273,11 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
       KernelOf(base, lost.front()) == KernelOf(next, *own))
     return {Culprit::kEditedLaunch,
             "The sides first part at a launch from an edited program: " + place};
+  if (has_other_floats && FollowsOtherOutput(base, lost.front(), next))
+    return {.culprit = Culprit::kHost,
+            .text = "An earlier download is rounded otherwise. After that, " + place,
+            .may_be_rounding = true,
+            .passes_on_rounding = true};
   return {Culprit::kHost, "The host differs first: " + place, has_other_floats};
 }
 

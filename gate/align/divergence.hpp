@@ -17,9 +17,12 @@ struct Divergence {
   Culprit culprit;
   std::string text;  // a sentence, which quotes no value of the program's
   bool may_be_rounding = culprit != Culprit::kHost;  // or the host gives only other floats
-  bool has_other_values = false;  // the host gives them to kernels that may only be renamed
+  bool has_other_values = false;    // the host gives them to kernels that may only be renamed
+  bool passes_on_rounding = false;  // the host's other floats may come of an earlier download's
 
-  bool is_of_host() const { return culprit == Culprit::kHost || has_other_values; }
+  bool is_of_host() const {
+    return (culprit == Culprit::kHost && !passes_on_rounding) || has_other_values;
+  }
 };
 
 // Among the steps behind the mismatched download.

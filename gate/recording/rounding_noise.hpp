@@ -16,7 +16,8 @@ using RoundingNoise = std::vector<Allowance>;  // by member; none is none
 // Calls with the same data and the other `sign`, of 1 and -1, move each float the other way.
 std::string Nudged(std::string_view data, const ValueLayout& layout, int sign);
 
-// From the results on the plain inputs, and on the two nudged ones.
+// From the results on the plain inputs, and on the two nudged ones. `coarsest_step` is the largest
+// epsilon of the types in which the result was stored on its way.
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
                       const ValueLayout& layout, double coarsest_step = 0);
 

@@ -9,6 +9,8 @@
 //   download NAME      prints the buffer's sum
 //   fetch NAME         downloads it, and does no more
 //   roundtrip NAME     downloads it, and uploads it again
+//   double FROM TO     downloads one, and uploads twice its values to the other
+//   print BYTES        prints a line of that length
 //
 // An argument is a buffer's name, an int, `seed` for a random int, or `pass` for the launch's
 // number. A GLOBAL of 0 is 1 more in each launch.
@@ -51,6 +53,13 @@ static struct Buffer* Download(struct Buffer* buffer) {
   Check(clEnqueueReadBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->count * sizeof(float),
                             buffer->values, 0, NULL, NULL));
   return buffer;
+}
+
+static void Double(void) {
+  const struct Buffer* from = Download(Find(Word()));
+  const struct Buffer* to = Find(Word());
+  for (size_t i = 0; i < to->count; ++i) to->values[i] = 2 * from->values[i];
+  Upload(to);
 }
 
 static void Clear(const struct Buffer* buffer) {
@@ -130,6 +139,8 @@ int main(int argc, char** argv) {
     if (strcmp(verb, "launch") == 0) Launch();
     if (strcmp(verb, "download") == 0) PrintSum(Download(Find(Word())));
     if (strcmp(verb, "fetch") == 0) Download(Find(Word()));
+    if (strcmp(verb, "double") == 0) Double();
+    if (strcmp(verb, "print") == 0) printf("%0*d\n", (int)Number(), 0);
     if (strcmp(verb, "roundtrip") == 0) Upload(Download(Find(Word())));
   }
   Check(clFinish(queue));

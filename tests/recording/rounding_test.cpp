@@ -77,6 +77,26 @@ TEST_F(RecordedRounding, OfAnUnknownTypePassesOnlyOnceThatIsStated) {
   EXPECT_THAT(Gate(), Exits(0));
 }
 
+// The second kernel magnifies the first one's rounding. The program also prints a very long line.
+TEST_F(RecordedRounding, OfAKernelPassesInWhatTheHostMakesOfIt) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void third(global const float* a, global float* t) { t[I] = (a[I] + 0.1f) / 3; }
+kernel void rest(global const float* a, global const float* u, global float* out) {
+  out[I] = 1.5f * u[I] - a[I] + 0.6f;
+})";
+  const std::string plan =
+      "build; buffer a 1024 index; buffer t 1024 empty; buffer u 1024 empty; buffer out 1024 empty;"
+      "launch third 1024 64 1 a t; double t u; launch rest 1024 64 1 a u out; fetch out; print "
+      "9999";
+  const std::string reciprocal = Edited(kernels, {"/ 3", "* (1.0f / 3)"});
+  WriteProgram("old", plan, kernels);
+  WriteProgram("new", plan, reciprocal);
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "match the base's within"));
+  WriteProgram("new", Edited(plan, {"double t", "fetch t; double a"}), reciprocal);
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "with other data"));
+}
+
 // The value is the bits of 1.5, and then of a float that is 1000 steps larger.
 TEST_F(RecordedRounding, OfTheHostPassesWithTheToleranceThatIsSuggested) {
   const std::string kernel =
