@@ -40,10 +40,13 @@ FindOrigin FinderFor(const Replayed* recorded) {
   const Suite& program = recorded->program;
   std::set<std::filesystem::path> files = program.project_files;
   files.insert(recorded->loaded.data.begin(), recorded->loaded.data.end());
-  const auto finder = std::make_shared<SourceFinder>(
-      program.project_root.empty() ? program.folder : program.project_root, std::move(files));
-  return [finder](const std::vector<SourceLine>& lines, size_t index) {
-    return finder->Find(lines, index);
+  const auto project = std::make_shared<SourceFinder>(
+      program.project_root.empty() ? program.folder : program.project_root, files);
+  // A side that was built beforehand may lie in a checkout of its own.
+  const auto checkout = std::make_shared<SourceFinder>(program.program.parent_path(), files);
+  return [=](const std::vector<SourceLine>& lines, size_t index) {
+    const std::optional<SourceLine> found = project->Find(lines, index);
+    return found ? found : checkout->Find(lines, index);
   };
 }
 

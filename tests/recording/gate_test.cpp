@@ -36,6 +36,20 @@ TEST_F(RecordedGate, OpensWithTheTotalAndNamesTheSlowerKernel) {
   EXPECT_THAT(Read("v.md"), HasSubstr("| same | `total/device_time`"));
 }
 
+TEST_F(RecordedGate, NamesEachSidesLineInItsOwnCheckout) {
+  WriteProgram("old/plan", kPlan);
+  WriteProgram("new/plan", kPlan,
+               Edited(kKernels, {"#define", "// SLOW\n#define", "t[I] + by", "by + t[I]"}));
+  ASSERT_THAT(Shell("mkdir run; for side in old new; do git init -q $side && "
+                    "cp \"$(command -v pipeline)\" $side; done"),
+              Exits(0));
+  EXPECT_THAT(Shell("cd run; " + kScriptedTimes +
+                    "TIMER_FACTOR=1.1 TIMER_SLOW_ONLY=shift clgate gate ../old/pipeline "
+                    "../new/pipeline --record --base-env PLAN=../old/plan "
+                    "--new-env PLAN=../new/plan --filter=shift"),
+              AllOf(Exits(1, "plan.cl:5 is now: "), Says("plan.cl:4 was: ")));
+}
+
 TEST_F(RecordedGate, AnEditOfLaterLaunchesIsNeverIdentical) {
   const std::string start =
       "build; buffer t 1024 index; buffer out 1024 empty; launch shift 1024 64 ";
