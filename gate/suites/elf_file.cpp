@@ -102,6 +102,17 @@ uint64_t MachineCodeBytes(const std::filesystem::path& library) {
   return bytes;
 }
 
+bool IsStripped(const std::filesystem::path& path) {
+  const MappedFile file(path);
+  const auto header = RecordAt<Elf64_Ehdr>(file.bytes(), 0);
+  for (size_t i = 0; i < header.e_shnum; ++i) {
+    if (RecordAt<Elf64_Shdr>(file.bytes(), header.e_shoff + i * header.e_shentsize).sh_type ==
+        SHT_SYMTAB)
+      return false;
+  }
+  return true;
+}
+
 bool IsScript(const std::filesystem::path& program) { return !IsBinary(ReadFile(program)); }
 
 std::string MovableCopy(const std::filesystem::path& path) {

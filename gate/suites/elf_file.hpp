@@ -24,6 +24,9 @@ std::string HashOfLoadedPart(const std::filesystem::path& path);
 // The size of a library's executable segments.
 uint64_t MachineCodeBytes(const std::filesystem::path& library);
 
+// It has no symbols but those that the loader needs.
+bool IsStripped(const std::filesystem::path& path);
+
 // Anything but a 64-bit ELF file: it starts some other program.
 bool IsScript(const std::filesystem::path& program);
 

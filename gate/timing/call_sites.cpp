@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gate/suites/child.hpp"
+#include "gate/suites/elf_file.hpp"
 #include "gate/suites/libraries.hpp"
 #include "io/text.hpp"
 
@@ -37,6 +38,8 @@ void LookUp(const std::string& binary, const std::set<uint64_t>& offsets,
     return;
   const std::string answer = tool.output().Rest();
   const std::vector<std::string_view> lines = Split(answer, '\n');
+  // In a stripped file, addr2line names the nearest exported function, however far away that is.
+  const bool has_names = !IsStripped(binary);
   uint64_t offset = 0;
   for (size_t i = 0; i + 1 < lines.size(); ++i) {
     if (lines[i].starts_with("0x")) {
@@ -48,7 +51,7 @@ void LookUp(const std::string& binary, const std::set<uint64_t>& offsets,
     const size_t colon = place.rfind(':');
     const std::string_view line = Split(place.substr(colon + 1), ' ').front();
     const bool is_known = ParseCount(line).value_or(0) > 0;
-    callers[{binary, offset}].push_back({binary, std::string(function),
+    callers[{binary, offset}].push_back({binary, is_known || has_names ? std::string(function) : "",
                                          is_known ? std::string(place.substr(0, colon)) : "",
                                          std::string(line)});
   }

@@ -8,6 +8,7 @@ foreach(name features frames host_edits pipeline)
   add_dependencies(test_doubles ${name})
 endforeach()
 target_compile_options(frames PRIVATE -g)  # a cause names its lines
+set_target_properties(frames PROPERTIES ENABLE_EXPORTS ON)  # names that outlast strip
 add_executable(observer observer.c)
 target_compile_definitions(observer PRIVATE _GNU_SOURCE)
 target_link_libraries(observer PRIVATE ${CMAKE_DL_LIBS})

@@ -36,6 +36,13 @@ TEST_F(RecordedTime, OfTheHostFailsWithItsLineAndBothTimelines) {
   EXPECT_THAT(Shell("clgate merge v.json --html merged.html; cat merged.html"), Says("host waits"));
 }
 
+TEST_F(RecordedTime, NamesNoFunctionOfAStrippedProgram) {
+  ASSERT_THAT(Shell("strip -o stripped \"$DOUBLES/frames\""), Exits(0));
+  EXPECT_THAT(Clgate("gate ./stripped ./stripped --record --threshold 100% --new-env SLEEP_MS=25 "
+                     "--filter work"),
+              Exits(1, "between clFinish at stripped and"));
+}
+
 TEST_F(RecordedTime, IsSkippedOnlyWhenNothingDiffers) {
   ASSERT_THAT(Shell("strip -o stripped \"$DOUBLES/frames\""), Exits(0));
   EXPECT_THAT(Clgate("gate frames ./stripped --record --changed-only --json v.json"), Exits(0));
