@@ -41,9 +41,17 @@ std::string BoxText(const flow::Box& box) {
                      box.row_bytes, box.row_pitch, box.offset);
 }
 
+// Whether `own` fetches the memory that `wanted` has, after the same commands. A view does not
+// stand for a read that now reads something else.
+bool HasSameSource(const Download& own, const Download& wanted, const Mismatch& mismatch) {
+  return own.lineage == wanted.lineage &&
+         (!own.is_view || wanted.is_view || mismatch.new_step.value_or(own.step) == own.step);
+}
+
 // What the new side does in place of a download.
 std::string FetchText(const Dataflow& next, const Download& wanted, const Mismatch& mismatch) {
-  const auto part = std::ranges::find(next.downloads(), wanted.lineage, &Download::lineage);
+  const auto part = std::ranges::find_if(
+      next.downloads(), [&](const Download& own) { return HasSameSource(own, wanted, mismatch); });
   if (part != next.downloads().end()) return "downloads " + BoxText(part->box) + " of it";
   return mismatch.new_step ? "downloads another buffer" : "does not download it";
 }
@@ -213,7 +221,7 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
   if (lost.empty() && !is_superseded) {
     const Download& wanted = DownloadAt(base, mismatch.base_step);
     const bool is_fetched = std::ranges::any_of(next.downloads(), [&](const Download& download) {
-      return download.lineage == wanted.lineage && download.box.offset < wanted.box.end() &&
+      return HasSameSource(download, wanted, mismatch) && download.box.offset < wanted.box.end() &&
              download.box.end() >= wanted.box.end() &&
              (download.box.bytes() != wanted.box.bytes() ||
               download.box.offset == wanted.box.offset);

@@ -252,6 +252,14 @@ static void LargeAndSparse(void) {
   Read((size_t)(words - 1) * sizeof(cl_int), sizeof(cl_int), result);
 }
 
+// The right result is still in zero-copy memory, but the host no longer looks there.
+static void OtherThanZeroCopy(void) {
+  static cl_int shared[kCount];
+  b = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, kBytes, shared, NULL);
+  Launch("scale", 2);
+  Check(clEnqueueReadBuffer(queue, is_edited ? a : b, CL_TRUE, 0, kBytes, result, 0, NULL, NULL));
+}
+
 static void SleepsBesideAFile(void) {
   Launch("scale", 2);
   if (access("slow", F_OK) == 0) usleep(200000);
@@ -276,6 +284,7 @@ int main(int argc, char** argv) {
                 {"other_random_source", OtherRandomSource},
                 {"fill_before_varying_loop", FillBeforeVaryingLoop},
                 {"late_slip_before_appending", LateSlipBeforeAppending},
+                {"other_than_zero_copy", OtherThanZeroCopy},
                 {"in_place", InPlace},
                 {"arrays_trade_places", ArraysTradePlaces},
                 {"tiles_in_another_order", TilesInAnotherOrder},
