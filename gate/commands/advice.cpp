@@ -143,8 +143,8 @@ Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
     if (comments.entry.empty()) return;
     const bool ends_check = row.acceptance.changed && !KeysOfRounding(row);
     comments.accept = {
-        fmt::format(R"(add {} to "accept" in {}{})", comments.entry, config,
-                    ends_check ? "; its output is then not checked against the base" : "")};
+        fmt::format(R"(add {} to "accept" in {}, as `clgate accept` does{})", comments.entry,
+                    config, ends_check ? "; its output is then not checked against the base" : "")};
   }});
 }
 

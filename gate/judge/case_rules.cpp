@@ -252,7 +252,8 @@ void Conclude(Decision decision, double slowdown, const std::optional<Interval>&
   if (decision == Decision::kSlower) verdict.status = Status::kSlower;
   if (decision == Decision::kFaster) verdict.status = Status::kFaster;
   if (decision == Decision::kSame) verdict.status = Status::kSame;
-  if (!policy.may_be_slower || slowdown <= std::log1p(policy.threshold)) return;
+  // A count fails from the threshold on.
+  if (!policy.may_be_slower || slowdown < std::log1p(policy.threshold) - 1e-12) return;
   if (decision == Decision::kSame) verdict.status = Status::kAccepted;
   verdict.reason = fmt::format("up to {:g}% is accepted", 100 * *policy.may_be_slower);
 }

@@ -33,6 +33,13 @@ TEST(CountRule, HasTheMarginThatTheBasesRunsHaveShown) {
   EXPECT_EQ(status(0, 0, 1), Status::kSlower);
 }
 
+TEST(CountRule, CallsAGrowthOfJustTheThresholdAcceptedWhereItIs) {
+  Pairing pairing{"total/count", Policy().For("total/count")};
+  EXPECT_EQ(JudgeCount(pairing, CountOf(1000), CountOf(1050)).status, Status::kSlower);
+  pairing.policy.may_be_slower = 0.2;
+  EXPECT_EQ(JudgeCount(pairing, CountOf(1000), CountOf(1050)).status, Status::kAccepted);
+}
+
 // Each thread allocates its blocks and then frees them. The threads' steps are mixed at random.
 Observation PeakOfThreads(const std::vector<std::vector<uint64_t>>& blocks, std::mt19937& random) {
   std::vector<size_t> steps;
