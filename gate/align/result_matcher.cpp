@@ -6,6 +6,17 @@
 #include "gate/align/divergence.hpp"
 
 namespace clgate {
+namespace {
+
+constexpr double kLeastGrowth = 10, kMostGrowth = 100;
+
+// Rounding that leans one way, as a constant's reciprocal does, adds up over the launches and does
+// not show as noise. This allows a float three steps of it in each launch.
+double GrowthOver(uint64_t launches) {
+  return std::clamp(static_cast<double>(launches) / 25, kLeastGrowth, kMostGrowth);
+}
+
+}  // namespace
 
 DownloadMatch ResultMatcher::Match(const Downloads& wanted, const Downloads& given,
                                    FloatTolerance tolerance) const {
@@ -17,19 +28,29 @@ DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downlo
   if (!match.mismatch || !rules_.may_round_otherwise ||
       FindDivergence(base_, next_, *match.mismatch).is_of_host())
     return match;
-  const FloatTolerance wider{rules_.tolerance.stated, /*is_of_program=*/true};
-  match = Match(wanted, given, wider);
+  const FloatTolerance usual{rules_.tolerance.stated, GrowthOver(base_.launches())};
+  const FloatTolerance widest{rules_.tolerance.stated, kMostGrowth};
+  match = Match(wanted, given, rules_.tolerance.stated == 0 ? usual : widest);
   if (match.mismatch && rules_.tolerance.stated == 0) {
     for (Download& download : wanted)
       download.noise = MostNoiseIn(download.content, ValueLayout(download.type),
                                    download.influences.coarsest_step);
-    if (Match(wanted, given, wider).mismatch) return match;
+    if (Match(wanted, given, widest).mismatch) return match;
     if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
     for (Download& download : wanted) download.noise = (*noise_)[download.step];
-    match = Match(wanted, given, wider);
+    match = Match(wanted, given, usual);
+    if (match.mismatch && !IsNoiseKnown(*match.mismatch)) match = Match(wanted, given, widest);
   }
   is_tolerance_widened_ |= !match.mismatch;
   return match;
+}
+
+// A replay does not run the host's code, so it cannot show how rounding grows on its way through.
+bool ResultMatcher::IsNoiseKnown(const Mismatch& mismatch) const {
+  const auto noise = noise_->find(mismatch.base_step);
+  return noise != noise_->end() &&
+         std::ranges::any_of(noise->second, [](Allowance own) { return own.relative > 0; }) &&
+         !FindDivergence(base_, next_, mismatch).passes_on_rounding;
 }
 
 std::optional<Problem> ResultMatcher::FindRounding(const Downloads& wanted,

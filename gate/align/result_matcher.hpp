@@ -39,6 +39,8 @@ class ResultMatcher {
   std::optional<Problem> FindRounding(const Downloads& wanted, const Downloads& given) const;
 
  private:
+  bool IsNoiseKnown(const Mismatch& mismatch) const;
+
   const Dataflow& base_;
   const Dataflow& next_;
   const Randomness& randomness_;

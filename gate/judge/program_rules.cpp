@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "gate/judge/case_rules.hpp"
+#include "io/text.hpp"
 #include "protocol/case_name.hpp"
 #include "protocol/counters.hpp"
 
@@ -35,14 +36,27 @@ void WithdrawIncompleteTotal(const std::string& lost_launch, Findings& verdict) 
   }
 }
 
+// A kernel's tolerance goes for its downloads too, so the one that is suggested must pass those.
+void SuggestAtLeast(const Problem& of_result, Findings& verdict) {
+  for (CaseVerdict& row : verdict.cases) {
+    const double own = row.problem ? RoundingToleranceOf(*row.problem) : 0;
+    if (own == 0 || own >= RoundingToleranceOf(of_result)) continue;
+    row.reason = Replaced(row.reason, "--tolerance " + row.problem->passing_relative,
+                          "--tolerance " + of_result.passing_relative);
+    row.problem->passing_relative = of_result.passing_relative;
+  }
+}
+
 // Where a wrong kernel explains another result, that kernel alone takes the blame.
 void JudgeResult(PlannedResult result, Findings& verdict) {
   LaunchFinding& finding = result.pairing.finding;
   const auto wrong = std::ranges::find_if(verdict.cases, [](const CaseVerdict& row) {
     return row.status == Status::kBroken && row.problem && row.problem->is_wrong_result();
   });
-  if (finding.status < Status::kAccepted && !result.is_host_fault && wrong != verdict.cases.end())
+  if (finding.status < Status::kAccepted && !result.is_host_fault && wrong != verdict.cases.end()) {
+    if (finding.problem) SuggestAtLeast(*finding.problem, verdict);
     finding = {fmt::format("it follows the wrong output of {}", wrong->name)};
+  }
   const bool is_uncompared = finding.status == Status::kUndecided;
   CaseVerdict row{.name = kProgramResult,
                   .metric = Metric::Named(counters::kTotalBytes),

@@ -36,8 +36,7 @@ int ZeroBitsOf(double magnitude, const Scalar& scalar) {
 
 double FloatTolerance::Of(const Scalar& scalar) const {
   const double usual = scalar.bytes == sizeof(double) ? 1e-12 : 1e-5;
-  constexpr double kLaunchesOfProgram = 100;
-  return std::max({stated > 0 ? stated : usual, is_of_program ? kLaunchesOfProgram * usual : 0,
+  return std::max({stated > 0 ? stated : usual, growth > 1 ? growth * usual : 0,
                    scalar.bytes == 2 ? scalar.epsilon() : 0});
 }
 

@@ -10,7 +10,7 @@ namespace clgate {
 // The relative errors that a recorded program's floating-point numbers may have.
 struct FloatTolerance {
   double stated = 0;                // by the user; 0 leaves it to the type
-  bool is_of_program = false;       // the errors of many launches may have added up
+  double growth = 1;                // of the default, as the errors of many launches add up
   bool keeps_counts_exact = false;  // although it is stated
 
   double Of(const Scalar& scalar) const;

@@ -44,6 +44,25 @@ TEST_F(RecordedRounding, PassesInEveryTypeAndAWrongValueInNone) {
               AllOf(Exits(3, "5 broken"), Says("out[7].id is 1000000008, expected 1000000007")));
 }
 
+// The slip is within one launch's tolerance, and adds up to 6e-4.
+TEST_F(RecordedRounding, OfManyLaunchesDoesNotExcuseAnotherConstant) {
+  const std::string kernel =
+      "kernel void cool(global float* a) { size_t i = get_global_id(0); "
+      "a[i] = (a[i] + 0.3f) / 1.001f; }";
+  const std::string plan = "build; buffer a 1024 index; launch cool 1024 64 200 a; fetch a";
+  WriteProgram("old", plan, kernel);
+  WriteProgram("new", plan, Edited(kernel, {"/ 1.001f", "* (1 / 1.001f)"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "matches the base's within"));
+  WriteProgram("new", plan, Edited(kernel, {"1.001f", "1.001003f"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "has other data now"));
+
+  // One entry serves a kernel and the result in which its error has grown.
+  WriteProgram("new", plan, Edited(kernel, {"1.001f", "1.001015f"}));
+  ASSERT_THAT(Gate(), Exits(3, "--tolerance 0.00"));
+  EXPECT_THAT(Shell("clgate accept v.json --case cool"), Exits(0, "tolerance"));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0));
+}
+
 // Each pass rounds the whole state to halves, and only its floats are downloaded.
 TEST_F(RecordedRounding, OfStoredHalvesPassesInTheFloatsThatComeOfThem) {
   const std::string kernels = R"(

@@ -70,7 +70,7 @@ TEST(ExpectedValues, FailACountInFloatsThatIsOffByOne) {
 TEST(ExpectedValues, FailASingleCountThatIsOffByOne) {
   for (const float count : {200'000.0F, 1'000'000.0F, 8'000'000.0F})
     EXPECT_FALSE(Passes<float>({count}, {count + 1}, "float")) << count;
-  EXPECT_FALSE(Passes<float>({5000}, {5001}, "float", {.is_of_program = true}));
+  EXPECT_FALSE(Passes<float>({5000}, {5001}, "float", {.growth = 100}));
   EXPECT_FALSE(Passes<float>({0.3F, 200'000}, {0.3F, 200'001}, "float"));
   EXPECT_FALSE(Passes<float>({200'000}, {200'001}, "float", {}, {{1e-4}}));
 }
