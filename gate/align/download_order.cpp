@@ -109,18 +109,23 @@ bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>
 bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& next,
                 const std::set<size_t>& used_steps) {
   const auto reads_by_place = [](const std::vector<Download>& downloads) {
-    std::map<std::array<uint64_t, 3>, std::vector<size_t>> steps;
+    std::map<std::array<uint64_t, 3>, std::vector<const Download*>> reads;
     for (const Download& read : downloads) {
       if (!read.is_view)
-        steps[{read.box.memory, read.box.offset, read.box.bytes()}].push_back(read.step);
+        reads[{read.box.memory, read.box.offset, read.box.bytes()}].push_back(&read);
     }
-    return steps;
+    return reads;
   };
+  // Threads and other allocations renumber the memories, so a place is also known by its last data.
   auto before = reads_by_place(base);
+  std::set<std::pair<std::string_view, size_t>> endings;
+  for (const auto& [place, reads] : before) endings.emplace(reads.back()->digest, reads.size());
   return std::ranges::any_of(reads_by_place(next), [&](const auto& entry) {
-    const auto& [place, steps] = entry;
-    return steps.size() == before[place].size() && !used_steps.contains(steps.front()) &&
-           used_steps.contains(steps.back());
+    const auto& [place, reads] = entry;
+    const bool is_read_as_often = reads.size() == before[place].size() ||
+                                  endings.contains({reads.back()->digest, reads.size()});
+    return is_read_as_often && !used_steps.contains(reads.front()->step) &&
+           used_steps.contains(reads.back()->step);
   });
 }
 
