@@ -40,6 +40,29 @@ size_t CountSharedSources(const Dataflow& side) {
   return count;
 }
 
+// The reads that come after the last launch of their thread.
+Downloads FinalReads(const Dataflow& side) {
+  std::map<uint64_t, size_t> last_launches;
+  for (size_t i = 0; i < side.flow().size(); ++i) {
+    const flow::Step step = side.flow()[i];
+    if (step.kind == flow::Step::Kind::kLaunch) last_launches[step.thread] = i;
+  }
+  return Only(side.downloads(), [&](const Download& read) {
+    return !read.is_view && read.step > last_launches[side.flow()[read.step].thread];
+  });
+}
+
+// Whether other data stands in for a final read of the base, which only an earlier one has matched.
+bool IsFinalReadReplaced(const ComparedRuns& runs, const std::set<size_t>& used_steps) {
+  uint64_t wanted = 0, matched = 0, other = 0;
+  for (const Download& read : FinalReads(runs.base())) wanted += read.box.bytes();
+  for (const Download& read : FinalReads(runs.next()))
+    (used_steps.contains(read.step) ? matched : other) += read.box.bytes();
+  // Launches that follow all of the base's results are further work, with results of their own.
+  const bool goes_on = matched == 0 && runs.next().launches() > runs.base().launches();
+  return other > 0 && matched + other == wanted && !goes_on;
+}
+
 // Addresses tell something only where the base's two runs agree on their order.
 bool AreArraysCrossed(const ComparedRuns& runs) {
   return AreCrossed(runs.base().downloads(), runs.next().downloads()) && runs.have_one_thread() &&
@@ -86,6 +109,9 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
                                        const std::set<size_t>& used_steps) {
   if (AreShifted(runs.base().downloads(), runs.next().downloads(), used_steps))
     return {{"each read of a loop now gives what the one before it did", Status::kUndecided}};
+  if (IsFinalReadReplaced(runs, used_steps))
+    return {{"one of its last reads gives other data, and only an earlier read gives the base's",
+             Status::kUndecided}};
   return FindHostDoubt(runs);
 }
 

@@ -81,6 +81,29 @@ bool HasLostWait(const Dataflow& base, const Dataflow& next) {
          std::ranges::any_of(base.downloads(), is_lost);
 }
 
+std::map<std::string, size_t> LaunchesByKernel(const Dataflow& side) {
+  std::map<std::string, size_t> launches;
+  for (size_t i = 0; i < side.flow().size(); ++i) {
+    if (const UseRecord* const use = side.UseOf(side.flow()[i])) ++launches[use->kernel];
+  }
+  return launches;
+}
+
+// Whether the same kernels take other data on their way to a state of zero-copy memory, and no
+// download follows from that. Nothing has then compared that state.
+bool HasUncomparedView(const Dataflow& base, const Dataflow& next) {
+  if (next.spare_views().empty() || LaunchesByKernel(base) != LaunchesByKernel(next)) return false;
+  const std::set<uint64_t> shared(base.lineages().begin(), base.lineages().end());
+  const std::vector<bool> is_viewed = next.StepsBehind(next.spare_views());
+  const std::vector<bool> is_downloaded = next.StepsBehind(next.downloads());
+  for (size_t i = 0; i < is_viewed.size(); ++i) {
+    if (is_viewed[i] && !is_downloaded[i] && next.flow()[i].kind == flow::Step::Kind::kLaunch &&
+        !shared.contains(next.lineages()[i]))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs) {
@@ -95,6 +118,9 @@ std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs) {
       std::ranges::any_of(next.downloads(), &Download::is_view) || !next.spare_views().empty();
   if (sees_results && has_fallen(&FetchedBytes::only_by_call) && has_fallen(&FetchedBytes::all))
     return {{"it reads less, and may take other data from zero-copy memory in its place",
+             Status::kUndecided}};
+  if (HasUncomparedView(base, next) && !HasUncomparedView(base, runs.again()))
+    return {{"other commands lead to data in zero-copy memory that no download shows",
              Status::kUndecided}};
   if (HasLostWait(base, next))
     return {{"a wait has moved or gone, so it sees other data in zero-copy memory", Status::kSame}};
