@@ -63,19 +63,24 @@ uint64_t SumOfWords(const std::vector<std::string_view>& values, size_t word) {
   return sum;
 }
 
-// The values that two runs always pass in the same launches. A few would have agreed by chance.
+// The values that two runs always pass in the same launches. A few may have agreed by chance,
+// unless the others come from so wide a range that none was drawn twice.
 std::set<std::string_view> ConstantsOf(const std::vector<std::string_view>& first,
                                        const std::vector<std::string_view>& second) {
   if (first.size() != second.size()) return {};
-  std::set<std::string_view> constants(first.begin(), first.end());
+  std::set<std::pair<std::string_view, std::string_view>> draws;
+  std::set<std::string_view> drawn;
   for (size_t i = 0; i < first.size(); ++i) {
     if (first[i] == second[i]) continue;
-    constants.erase(first[i]);
-    constants.erase(second[i]);
+    draws.emplace(first[i], second[i]);
+    drawn.insert({first[i], second[i]});
   }
+  std::set<std::string_view> constants(first.begin(), first.end());
+  for (const std::string_view value : drawn) constants.erase(value);
   const auto uses = std::ranges::count_if(
       first, [&](std::string_view value) { return constants.contains(value); });
-  return 4 * uses >= std::ssize(first) ? constants : std::set<std::string_view>();
+  const bool is_no_chance = 4 * uses >= std::ssize(first) || drawn.size() == 2 * draws.size();
+  return is_no_chance ? constants : std::set<std::string_view>();
 }
 
 // Sorts uploads within the order of their threads. By time, those that no launch parts count as one

@@ -40,6 +40,8 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   EXPECT_THAT(Shell(gate + "54431"), Exits(3, "sees other data in zero-copy memory"));
   EXPECT_THAT(Shell(gate + "57341"), Exits(3, "it reads less"));
   EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
+  // Another constant for a parameter that takes a random value in most launches.
+  EXPECT_THAT(Shell(gate + "171093"), Exits(3, "has other data now"));
   // A loop that reads before it computes, in a program whose threads renumber its memories.
   EXPECT_THAT(Shell(gate + "130193"), Exits(3, "each read of a loop"));
 }
