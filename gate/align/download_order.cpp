@@ -107,7 +107,7 @@ bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>
 }
 
 bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& next,
-                const std::set<size_t>& used_steps) {
+                const std::set<size_t>& used_steps, bool launch_alike) {
   const auto reads_by_place = [](const std::vector<Download>& downloads) {
     std::map<std::array<uint64_t, 3>, std::vector<const Download*>> reads;
     for (const Download& read : downloads) {
@@ -122,10 +122,11 @@ bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& 
   for (const auto& [place, reads] : before) endings.emplace(reads.back()->digest, reads.size());
   return std::ranges::any_of(reads_by_place(next), [&](const auto& entry) {
     const auto& [place, reads] = entry;
-    const bool is_read_as_often = reads.size() == before[place].size() ||
-                                  endings.contains({reads.back()->digest, reads.size()});
-    return is_read_as_often && !used_steps.contains(reads.front()->step) &&
-           used_steps.contains(reads.back()->step);
+    if (used_steps.contains(reads.front()->step) || !used_steps.contains(reads.back()->step))
+      return false;
+    const std::vector<const Download*>& old = before[place];
+    return reads.size() == old.size() || endings.contains({reads.back()->digest, reads.size()}) ||
+           (launch_alike && old.size() > 1 && reads[1]->launches > old[0]->launches);
   });
 }
 

@@ -107,7 +107,9 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
 
 std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
                                        const std::set<size_t>& used_steps) {
-  if (AreShifted(runs.base().downloads(), runs.next().downloads(), used_steps))
+  const bool launch_alike =
+      runs.base().launches() == runs.next().launches() && runs.have_one_thread();
+  if (AreShifted(runs.base().downloads(), runs.next().downloads(), used_steps, launch_alike))
     return {{"each read of a loop now gives what the one before it did", Status::kUndecided}};
   if (IsFinalReadReplaced(runs, used_steps))
     return {{"one of its last reads gives other data, and only an earlier read gives the base's",

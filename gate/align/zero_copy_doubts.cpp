@@ -81,6 +81,23 @@ bool HasLostWait(const Dataflow& base, const Dataflow& next) {
          std::ranges::any_of(base.downloads(), is_lost);
 }
 
+// Whether a state that the base waits for arrives on the new side only with a read of it, though
+// that waits as often. A read in place would then come too soon.
+bool HasMovedWait(const Dataflow& base, const Dataflow& next) {
+  if (base.recording().counts[recorder::kWaits] != next.recording().counts[recorder::kWaits])
+    return false;
+  std::set<uint64_t> only_read;
+  for (const Download& read : next.downloads()) {
+    if (!read.is_view) only_read.insert(read.lineage);
+  }
+  for (const Download& view : next.spare_views()) {
+    if (IsAtBareWait(next, view)) only_read.erase(view.lineage);
+  }
+  return std::ranges::any_of(base.spare_views(), [&](const Download& view) {
+    return only_read.contains(view.lineage) && IsAtBareWait(base, view);
+  });
+}
+
 std::map<std::string, size_t> LaunchesByKernel(const Dataflow& side) {
   std::map<std::string, size_t> launches;
   for (size_t i = 0; i < side.flow().size(); ++i) {
@@ -122,6 +139,8 @@ std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs) {
   if (HasUncomparedView(base, next) && !HasUncomparedView(base, runs.again()))
     return {{"other commands lead to data in zero-copy memory that no download shows",
              Status::kUndecided}};
+  if (now.read == before.read && runs.have_one_thread() && HasMovedWait(base, next))
+    return {{"a wait for data in zero-copy memory has moved", Status::kUndecided}};
   if (HasLostWait(base, next))
     return {{"a wait has moved or gone, so it sees other data in zero-copy memory", Status::kSame}};
   if (has_fallen(&FetchedBytes::read))

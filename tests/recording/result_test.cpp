@@ -46,17 +46,19 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   EXPECT_THAT(Shell(gate + "130193"), Exits(3, "each read of a loop"));
 }
 
-// A loop that reads before it computes; a read of the wrong memory, without a call and with one;
-// and a loop whose first pass leaves other data in zero-copy memory. Another download gives the
-// data.
+// A loop that reads before it computes; a read of the wrong memory, without a call and with one; a
+// first pass that leaves other data in zero-copy memory; and a read in place before the launch. In
+// each, another download still gives the data.
 TEST_F(RecordedResult, IsUndecidedWhereOnlyARepeatedDownloadMakesUpForALostOne) {
   const std::string gate =
       "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
   EXPECT_THAT(Shell(gate + "101439"), Exits(4, "each read of a loop"));
+  EXPECT_THAT(Shell(gate + "182383"), Exits(4, "each read of a loop"));
   EXPECT_THAT(Shell(gate + "102491"), Exits(4, "may take other data"));
   EXPECT_THAT(Shell(gate + "151381"), Exits(4, "only an earlier read"));
   EXPECT_THAT(Shell(gate + "152223"), Exits(4, "only an earlier read"));
   EXPECT_THAT(Shell(gate + "151701"), Exits(4, "no download shows"));
+  EXPECT_THAT(Shell(gate + "182295"), Exits(4, "has moved"));
 }
 
 // One pass too few of a loop that converges, and half of a read beside a rounded repeat of it.
