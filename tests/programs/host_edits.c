@@ -260,6 +260,20 @@ static void OtherThanZeroCopy(void) {
   Check(clEnqueueReadBuffer(queue, is_edited ? a : b, CL_TRUE, 0, kBytes, result, 0, NULL, NULL));
 }
 
+// The edit takes the first launch's result from zero-copy memory without waiting for it.
+static void UnawaitedInPlace(void) {
+  static cl_int shared[kCount];
+  b = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, kBytes, shared, NULL);
+  result[kCount] = shared[0];
+  Launch("scale", 2);
+  if (!is_edited) {
+    Check(clFinish(queue));
+    result[kCount] = shared[0];
+  }
+  Launch("count", 1);
+  Read(0, kBytes, result);
+}
+
 static void SleepsBesideAFile(void) {
   Launch("scale", 2);
   if (access("slow", F_OK) == 0) usleep(200000);
@@ -285,6 +299,7 @@ int main(int argc, char** argv) {
                 {"fill_before_varying_loop", FillBeforeVaryingLoop},
                 {"late_slip_before_appending", LateSlipBeforeAppending},
                 {"other_than_zero_copy", OtherThanZeroCopy},
+                {"unawaited_in_place", UnawaitedInPlace},
                 {"in_place", InPlace},
                 {"arrays_trade_places", ArraysTradePlaces},
                 {"tiles_in_another_order", TilesInAnotherOrder},

@@ -37,7 +37,7 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   const std::string gate =
       "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
   EXPECT_THAT(Shell(gate + "54285"), Exits(3, "have other values too"));
-  EXPECT_THAT(Shell(gate + "54431"), Exits(3, "sees other data in zero-copy memory"));
+  EXPECT_THAT(Shell(gate + "54431"), Exits(3, "zero-copy memory has moved"));
   EXPECT_THAT(Shell(gate + "57341"), Exits(3, "it reads less"));
   EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
   // Another constant for a parameter that takes a random value in most launches.
