@@ -103,8 +103,7 @@ std::vector<std::string> DeviceHasher::FingerprintsOf(const Region& region) {
 
   std::vector<std::string> fingerprints;
   for (size_t block = 0; has_worked && block < blocks; ++block) {
-    fingerprints.push_back(
-        BlockDigest(std::string_view(all).substr(block * kBytesOfSums, kBytesOfSums)));
+    fingerprints.push_back(BlockDigest(all.substr(block * kBytesOfSums, kBytesOfSums)));
     has_worked = !fingerprints.back().empty();  // or the kernel has not run
   }
   return has_worked ? fingerprints : std::vector<std::string>();

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <ranges>
 #include <system_error>
 #include <utility>
 
@@ -71,8 +70,11 @@ const Settings& Given() {
 [[gnu::constructor]] void ReadSettings() { Given(); }
 
 bool LinkToEarlierData(const fs::path& path) {
-  for (const auto line : std::views::split(Given().earlier, '\n')) {
-    const fs::path earlier = fs::path(line.begin(), line.end()) / kDataFolder / path.filename();
+  const std::string& folders = Given().earlier;
+  for (size_t start = 0, end = 0; (end = folders.find('\n', start)) != std::string::npos;
+       start = end + 1) {
+    const fs::path earlier =
+        fs::path(folders.substr(start, end - start)) / kDataFolder / path.filename();
     if (link(earlier.c_str(), path.c_str()) == 0) return true;
   }
   return false;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
-#include <ranges>
 #include <thread>
 
 #include "gate/recording/collect.hpp"
@@ -65,8 +64,8 @@ Recording RunOnce(Suite program, const fs::path& folder, LoadedFiles& loaded,
   const bool is_unseen = fs::is_empty(folder);
   Recording recording = CollectRun(folder);
   earlier_folders.clear();
-  for (const fs::path& process : recording.blobs.folders | std::views::take(kMostEarlierFolders))
-    earlier_folders += process.string() + '\n';
+  for (size_t i = 0; i < std::min<size_t>(recording.blobs.folders.size(), kMostEarlierFolders); ++i)
+    earlier_folders += recording.blobs.folders[i].string() + '\n';
   if (log) {
     loaded = log->Read("");
     NoteOutput(run.output.front(), loaded.written, folder, recording);
