@@ -60,7 +60,7 @@ std::shared_ptr<FlowMemory> FlowLog::Create(Step::Kind kind, uint64_t bytes,
 }
 
 void FlowLog::Add(const Step& step) {
-  if (step.kind != Step::Kind::kContent) {
+  if (step.kind != Step::Kind::kContent && step.kind != Step::Kind::kWait) {
     store_->ledger().flow.is_cut |= steps_ >= kMostSteps;
     if (steps_ >= kMostSteps && !step.is_download()) return;
     ++steps_;
@@ -192,8 +192,9 @@ void FlowLog::Download(const Step& step, const DevicePart& from, const HostPart&
   Drop(to.first(), [&](const Pending& pending) {
     return pending.step > 0 && pending.host.box.bytes() == to.box.bytes();
   });
-  if (event != nullptr) return Defer(step, from, to, event);
-  AddWithData(step, from, to, /*is_upload=*/false);
+  if (event == nullptr) return AddWithData(step, from, to, /*is_upload=*/false);
+  awaiting_threads_.insert(step.thread);
+  Defer(step, from, to, event);
 }
 
 void FlowLog::Map(const DevicePart& part, const HostPart& host, cl_map_flags flags,
@@ -262,8 +263,14 @@ void FlowLog::StopWatching(FlowMemory& memory) {
   });
 }
 
+void FlowLog::Wait() {
+  if (steps_ < kMostSteps && !awaiting_threads_.contains(ThisThread()))
+    Add({.kind = Step::Kind::kWait, .thread = ThisThread()});
+}
+
 void FlowLog::Collect() {
   ++waits_;
+  awaiting_threads_.erase(ThisThread());
   std::vector<Pending> arrived;
   size_t unended = 0;
   for (auto next = pending_.begin(); next != pending_.end() && unended < kMostUnended;) {

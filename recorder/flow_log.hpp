@@ -70,6 +70,8 @@ class FlowLog {
   void Watch(const std::shared_ptr<FlowMemory>& memory, const void* host);
   void StopWatching(FlowMemory& memory);
 
+  // Logs a wait for the device, unless that is for a download of this thread.
+  void Wait();
   // Logs the data that has arrived. Every call by which a program can learn that a command has
   // ended must lead here, since the program is then free to overwrite the data.
   void Collect();
@@ -106,7 +108,8 @@ class FlowLog {
 
   Store* store_;
   uint64_t steps_ = 0, memories_ = 0, waits_ = 0, kept_bytes_ = 0;
-  std::unordered_set<std::string> kept_;  // the digests of large contents
+  std::unordered_set<std::string> kept_;           // the digests of large contents
+  std::unordered_set<uint64_t> awaiting_threads_;  // that have yet to wait for a download
   std::list<Pending> pending_;
   std::multimap<const char*, std::list<Pending>::iterator> pending_at_;  // by its first byte
   std::map<const void*, WriteMap> maps_;

@@ -11,9 +11,14 @@ namespace {
 
 using Table = cl_icd_dispatch;
 
+void NoteWait(Recorder& recorder) {
+  recorder.flow().Wait();
+  recorder.NoteWait();
+}
+
 cl_int WaitForEvents(cl_uint count, const cl_event* events) {
   const cl_int status = DriverOf(events[0]).clWaitForEvents(count, events);
-  WithRecorder([](Recorder& recorder) { recorder.NoteWait(); });
+  WithRecorder(NoteWait);
   return status;
 }
 
@@ -41,7 +46,7 @@ cl_int SetEventCallback(cl_event event, cl_int moment, Callback callback, void* 
 }  // namespace
 
 void HookWaits(Table& table) {
-  After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { recorder.NoteWait(); });
+  After<&Table::clFinish>(table, [](Recorder& recorder, auto...) { NoteWait(recorder); });
   table.clWaitForEvents = WaitForEvents;
   After<&Table::clGetEventInfo>(table, [](Recorder& recorder, cl_int, cl_event, cl_event_info name,
                                           size_t, void* value, size_t*) {

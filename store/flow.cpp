@@ -14,6 +14,8 @@ void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses)
       if (!step.content.empty()) contents_[step.digest] = step.content;
       if (step.kind == Step::Kind::kContent) {
         entries_.at(first + step.earlier_step - 1).digest = step.digest;
+      } else if (step.kind == Step::Kind::kWait) {
+        waits_.push_back({entries_.size(), step.thread});
       } else if (step.kind == Step::Kind::kRepeat) {
         entries_.push_back(entries_.at(first + step.earlier_step - 1));
       } else {

@@ -16,6 +16,12 @@ class Flow {
  public:
   static constexpr uint64_t kNoUse = UINT64_MAX;
 
+  // After such a wait, a thread may read zero-copy memory without any call.
+  struct Wait {
+    size_t steps;  // that have come before it
+    uint64_t thread;
+  };
+
   // `uses` translates the uses in the file. Without any, they stay as they are.
   void Append(const std::filesystem::path& file, std::vector<uint64_t> uses = {});
 
@@ -23,6 +29,7 @@ class Flow {
   // With its digest, and with its content if any step has kept that. Memories are numbered through
   // all processes.
   Step operator[](size_t index) const;
+  const std::vector<Wait>& waits() const { return waits_; }
 
  private:
   struct Process {
@@ -37,6 +44,7 @@ class Flow {
 
   std::vector<Process> processes_;
   std::vector<Entry> entries_;
+  std::vector<Wait> waits_;
   std::unordered_map<std::string_view, std::string_view> contents_;  // by digest
 };
 

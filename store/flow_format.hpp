@@ -85,6 +85,7 @@ struct Step {
     kCopy,     // the second operand is the source
     kLaunch,   // `sizes` has the global sizes, the local ones or zeros, and the offsets
     kContent,  // the data of a transfer that did not block
+    kWait,     // for the device, and not for a download
     kRepeat,   // a launch that is the same as an earlier one. It has only `earlier_step`.
   };
 

@@ -49,9 +49,32 @@ class Dataflow::Tracer {
           Combined(result_.lineages_[index], step.program, step.operands.front().box.bytes()));
   }
 
+  void Wait(uint64_t thread) {
+    for (const uint64_t number : zero_copy_) {
+      if (const MemoryState& memory = memories_[number];
+          memory.influences.is_computed && threads_[number].contains(thread))
+        result_.exposed_bytes_[memory.lineage] += memory.bytes;
+    }
+  }
+
+  void Finish() {
+    for (Download& download : result_.downloads_)
+      download.moment.after =
+          launches_[result_.flow()[download.step].thread] - download.moment.before;
+    for (const uint64_t number : zero_copy_) {
+      if (const MemoryState& memory = memories_[number]; !memory.influences.is_computed)
+        result_.exposed_bytes_[memory.lineage] = memory.bytes;
+    }
+    result_.has_zero_copy_memory_ = !zero_copy_.empty();
+  }
+
  private:
   void Move(const flow::Step& step) {
     if (step.kind == flow::Step::Kind::kUpload) threads_[step.box().memory].insert(step.thread);
+    // The recorder logs what zero-copy memory holds as soon as that is created.
+    if (step.kind == flow::Step::Kind::kUpload && step.host == 0 && index_ > 0 &&
+        result_.flow()[index_ - 1].kind == flow::Step::Kind::kCreate)
+      zero_copy_.insert(step.box().memory);
     MemoryState& memory = memories_[step.box().memory];
     if (step.kind == flow::Step::Kind::kCreate) memory.bytes = step.box().bytes();
     if (step.kind == flow::Step::Kind::kImport) memory.written.Add(step.box());
@@ -146,6 +169,10 @@ class Dataflow::Tracer {
                                   step.kind == flow::Step::Kind::kView &&
                                       !threads_[step.box().memory].contains(step.thread)});
     result_.downloads_.back().launches = result_.launches_;
+    result_.downloads_.back().moment.before = launches_[step.thread];
+    if (step.kind != flow::Step::Kind::kView &&
+        (memory.influences.is_computed || !zero_copy_.contains(step.box().memory)))
+      result_.exposed_bytes_[memory.lineage] += step.box().bytes();
     result_.downloads_.back().may_be_integer =
         memory.types.IntegersIn(step.box(), result_.recording());
   }
@@ -157,6 +184,7 @@ class Dataflow::Tracer {
     const bool is_shared = rules_.shared_kernels.contains({name, step.program});
     const uint64_t kernel = Combined(Hash(name), is_shared ? step.program : 0);
     ++result_.launches_;
+    ++launches_[step.thread];
     uint64_t lineage = kernel, configuration = Combined(kernel, step.program);
     for (size_t i = 0; i < step.sizes.size(); ++i) {
       uint64_t& hash = 3 * i / step.sizes.size() == 1 ? configuration : lineage;
@@ -231,6 +259,8 @@ class Dataflow::Tracer {
   std::unordered_map<std::string_view, size_t> downloaded_;  // the latest, by digest
   std::map<const UseRecord*, Influences> of_uses_;
   std::unordered_map<uint64_t, std::set<uint64_t>> threads_;  // that use each memory
+  std::unordered_map<uint64_t, uint64_t> launches_;           // so far, by thread
+  std::set<uint64_t> zero_copy_;
 };
 
 std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording) {
@@ -251,18 +281,21 @@ Dataflow::Dataflow(const Recording& recording, const flow::Flow& flow, const Tra
       lineages_(flow.size()),
       overwrites_(flow.size()) {
   Tracer tracer(*this, rules);
-  for (size_t i = 0; i < flow.size(); ++i) tracer.Take(i, flow[i]);
+  auto wait = flow.waits().begin();
+  for (size_t i = 0; i < flow.size(); ++i) {
+    tracer.Take(i, flow[i]);
+    for (; wait != flow.waits().end() && wait->steps <= i + 1; ++wait) tracer.Wait(wait->thread);
+  }
+  tracer.Finish();
   // A program that downloads its results from a memory seldom relies on seeing them too.
   std::set<uint64_t> downloaded;
   for (const Download& download : downloads_) {
     if (!download.is_view && download.influences.is_computed)
       downloaded.insert(download.box.memory);
   }
-  const auto is_spare = [&](const Download& download) {
+  std::erase_if(downloads_, [&](const Download& download) {
     return download.is_view && downloaded.contains(download.box.memory);
-  };
-  spare_views_ = Only(downloads_, is_spare);
-  std::erase_if(downloads_, is_spare);
+  });
   for (size_t i = 0; i < downloads_.size(); ++i) downloads_[i].position = i;
 }
 

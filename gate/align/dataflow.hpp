@@ -31,8 +31,11 @@ class Dataflow {
   const flow::Flow& flow() const { return *flow_; }
   const RandomInputs& inputs() const { return inputs_; }
   const std::vector<Download>& downloads() const { return downloads_; }
-  // The views of memory from which the program also downloads. They are not among its downloads.
-  const std::vector<Download>& spare_views() const { return spare_views_; }
+  // By the lineage of a memory's state, how many bytes of it the host could take in all: by a read,
+  // or from zero-copy memory at a wait. What the host itself has left in zero-copy memory counts
+  // once.
+  const std::map<uint64_t, uint64_t>& exposed_bytes() const { return exposed_bytes_; }
+  bool has_zero_copy_memory() const { return has_zero_copy_memory_; }
   // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
   const std::vector<uint64_t>& lineages() const { return lineages_; }
   const CommandLinks& links() const { return links_; }
@@ -60,7 +63,9 @@ class Dataflow {
   const flow::Flow* flow_;
   const TraceRules* rules_;
   RandomInputs inputs_;
-  std::vector<Download> downloads_, spare_views_;
+  std::vector<Download> downloads_;
+  std::map<uint64_t, uint64_t> exposed_bytes_;
+  bool has_zero_copy_memory_ = false;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
   CommandLinks links_;

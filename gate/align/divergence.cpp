@@ -12,15 +12,11 @@ namespace {
 
 using flow::Operand;
 
-const Download& DownloadAt(const Dataflow& side, size_t step) {
-  return *std::ranges::find(side.downloads(), step, &Download::step);
-}
-
 // The steps of `side` that `other` lacks, of those behind the download at `step`, or of all.
 std::vector<size_t> OwnSteps(const Dataflow& side, const Dataflow& other,
                              std::optional<size_t> step) {
   const std::unordered_set<uint64_t> shared(other.lineages().begin(), other.lineages().end());
-  const std::vector<bool> is_behind = step ? side.StepsBehind({DownloadAt(side, *step)})
+  const std::vector<bool> is_behind = step ? side.StepsBehind({DownloadAt(side.downloads(), *step)})
                                            : std::vector<bool>(side.flow().size(), true);
   std::vector<size_t> steps;
   for (size_t i = 0; i < is_behind.size(); ++i) {
@@ -219,7 +215,7 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
       is_superseded ? std::vector<size_t>() : OwnSteps(base, next, mismatch.base_step);
   std::vector<size_t> added = OwnSteps(next, base, mismatch.new_step);
   if (lost.empty() && !is_superseded) {
-    const Download& wanted = DownloadAt(base, mismatch.base_step);
+    const Download& wanted = DownloadAt(base.downloads(), mismatch.base_step);
     const bool is_fetched = std::ranges::any_of(next.downloads(), [&](const Download& download) {
       return HasSameSource(download, wanted, mismatch) && download.box.offset < wanted.box.end() &&
              download.box.end() >= wanted.box.end() &&
@@ -292,7 +288,7 @@ Divergence FindDivergence(const Dataflow& base, const Dataflow& next, const Mism
 std::string Worded(const Dataflow& base, const Mismatch& mismatch) {
   if (mismatch.kind == Mismatch::Kind::kSuperseded)
     return "after the base's last result, the program downloads other data from the same place";
-  const Download& wanted = DownloadAt(base, mismatch.base_step);
+  const Download& wanted = DownloadAt(base.downloads(), mismatch.base_step);
   const std::string subject = fmt::format("the base's download {} of {}, of {} bytes,",
                                           &wanted - base.downloads().data() + 1,
                                           base.downloads().size(), wanted.box.bytes());

@@ -28,6 +28,11 @@ struct Influences {
   }
 };
 
+// How many launches a thread has made before some call, and how many it makes after.
+struct Moment {
+  uint64_t before = 0, after = 0;
+};
+
 // Data that has reached the host, in any way.
 struct Download {
   size_t step = 0;
@@ -42,7 +47,8 @@ struct Download {
   bool is_by_chance = false;  // a view at the wait of a thread that does not use the memory
   size_t position = 0;        // among the downloads of its run
   uint64_t launches = 0;      // that have come before it
-  RoundingNoise noise = {};   // where that has been measured
+  Moment moment = {};
+  RoundingNoise noise = {};  // where that has been measured
   MayBeInteger may_be_integer = {};
 
   ExpectedData Expected(FloatTolerance tolerance) const {
@@ -52,6 +58,11 @@ struct Download {
 };
 
 using Downloads = std::vector<Download>;
+
+// `downloads` are in order, and have one at this step.
+inline const Download& DownloadAt(const Downloads& downloads, size_t step) {
+  return *std::ranges::lower_bound(downloads, step, {}, &Download::step);
+}
 
 template <typename Test>
 Downloads Only(Downloads downloads, Test test) {

@@ -53,7 +53,7 @@ class Matcher {
         }
         NoteInexact(expected);
       }
-      result_.used_steps.insert(given.step);
+      result_.used_steps[given.step].insert(wanted.step);
     }
     return std::move(result_);
   }
@@ -102,7 +102,7 @@ class Matcher {
         const auto nearest = std::ranges::min_element(
             equal.begin(), equal.begin() + std::min(std::ssize(equal), kMostCandidates), {},
             [&](const Download* given) { return DistanceOf(base_[i], *given); });
-        result_.used_steps.insert((*nearest)->step);
+        result_.used_steps[(*nearest)->step].insert(base_[i].step);
         equal.erase(nearest);
       }
     }
@@ -159,8 +159,9 @@ class Matcher {
         bytes -= taken->data.size();
       }
     });
-    if (is_found) result_.used_steps.merge(steps);
-    return is_found;
+    if (!is_found) return false;
+    for (const size_t step : steps) result_.used_steps[step].insert(wanted.step);
+    return true;
   }
 
   // Removes the first part that `find` gives of any piece.
@@ -259,12 +260,13 @@ DownloadMatch MatchDownloads(const std::vector<Download>& base, const std::vecto
   };
   if (match.mismatch || !(has_views(base) || has_views(next))) return match;
   // A view may stand in for a read that is gone, but not for one that now reads something else.
-  const auto without_views = [](std::vector<Download> side) {
-    std::erase_if(side, std::mem_fn(&Download::is_view));
-    return side;
-  };
-  const std::vector<Download> reads = without_views(base);
-  const std::vector<Download> new_reads = without_views(next);
+  // A further read of an input, before any launch, replaces nothing unless the base reads then too.
+  const Downloads reads = Only(base, std::not_fn(&Download::is_view));
+  const auto is_early = [](const Download& read) { return read.moment.before == 0; };
+  const bool reads_early = std::ranges::any_of(reads, is_early);
+  const Downloads new_reads = Only(next, [&](const Download& read) {
+    return !read.is_view && (reads_early || !is_early(read) || read.influences.is_computed);
+  });
   const std::optional<Mismatch> replaced = Matcher(reads, new_reads, tolerance).Run().mismatch;
   if (replaced && Matcher(new_reads, reads, tolerance).Run().mismatch) match.mismatch = replaced;
   return match;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -23,10 +24,13 @@ struct Mismatch {
   std::string difference = {};  // as "element 7 is 0, expected 1.5"
 };
 
+// From the step of each new download that has matched, in whole or in part, to those of the base's.
+using MatchedSteps = std::map<size_t, std::set<size_t>>;
+
 struct DownloadMatch {
   std::optional<Mismatch> mismatch = {};
-  std::set<size_t> used_steps = {};  // of the new downloads that have matched, in whole or in part
-  double widest_tolerance = 0;       // of the data that is not the same to the last bit
+  MatchedSteps used_steps = {};
+  double widest_tolerance = 0;  // of the data that is not the same to the last bit
 };
 
 // Finds the data of each download of `base` among those of `next`, however it was fetched: split,

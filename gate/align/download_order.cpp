@@ -106,32 +106,8 @@ bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>
   return std::ranges::equal(base, next, IsSamePlace) && Joined(next).size() > Joined(base).size();
 }
 
-bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& next,
-                const std::set<size_t>& used_steps, bool launch_alike) {
-  const auto reads_by_place = [](const std::vector<Download>& downloads) {
-    std::map<std::array<uint64_t, 3>, std::vector<const Download*>> reads;
-    for (const Download& read : downloads) {
-      if (!read.is_view)
-        reads[{read.box.memory, read.box.offset, read.box.bytes()}].push_back(&read);
-    }
-    return reads;
-  };
-  // Threads and other allocations renumber the memories, so a place is also known by its last data.
-  auto before = reads_by_place(base);
-  std::set<std::pair<std::string_view, size_t>> endings;
-  for (const auto& [place, reads] : before) endings.emplace(reads.back()->digest, reads.size());
-  return std::ranges::any_of(reads_by_place(next), [&](const auto& entry) {
-    const auto& [place, reads] = entry;
-    if (used_steps.contains(reads.front()->step) || !used_steps.contains(reads.back()->step))
-      return false;
-    const std::vector<const Download*>& old = before[place];
-    return reads.size() == old.size() || endings.contains({reads.back()->digest, reads.size()}) ||
-           (launch_alike && old.size() > 1 && reads[1]->launches > old[0]->launches);
-  });
-}
-
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
-                                        const std::set<size_t>& used_steps) {
+                                        const MatchedSteps& used_steps) {
   const std::vector<bool> is_repeat = FindRepeats(next);
   // By place, the first unmatched download since the last matched one. A program that allocates in
   // every pass has its place in the host, where several matched downloads have arrived.

@@ -21,15 +21,9 @@ bool AreCrossed(const std::vector<Download>& base_parts, const std::vector<Downl
 // side, which fetches the same places in the same order.
 bool AreTornApart(const std::vector<Download>& base, const std::vector<Download>& next);
 
-// Whether the new side's reads of a place start with data that matches nothing, as when a loop now
-// reads before it computes. They must be as many as the base's or, if both sides `launch_alike`,
-// give the base's first data later. `used_steps` have matched.
-bool AreShifted(const std::vector<Download>& base, const std::vector<Download>& next,
-                const std::set<size_t>& used_steps, bool launch_alike);
-
 // Finds a new download that takes the place of the last matched one from the same memory, as that
 // of a loop's extra pass does. Any other further download is harmless.
 std::optional<Mismatch> FindSuperseding(const std::vector<Download>& next,
-                                        const std::set<size_t>& used_steps);
+                                        const MatchedSteps& used_steps);
 
 }  // namespace clgate

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "gate/align/download_order.hpp"
+#include "gate/align/lost_data.hpp"
 #include "gate/align/result_text.hpp"
-#include "gate/align/zero_copy_doubts.hpp"
 
 namespace clgate {
 namespace {
@@ -40,27 +40,15 @@ size_t CountSharedSources(const Dataflow& side) {
   return count;
 }
 
-// The reads that come after the last launch of their thread.
-Downloads FinalReads(const Dataflow& side) {
-  std::map<uint64_t, size_t> last_launches;
-  for (size_t i = 0; i < side.flow().size(); ++i) {
-    const flow::Step step = side.flow()[i];
-    if (step.kind == flow::Step::Kind::kLaunch) last_launches[step.thread] = i;
-  }
-  return Only(side.downloads(), [&](const Download& read) {
-    return !read.is_view && read.step > last_launches[side.flow()[read.step].thread];
-  });
-}
-
-// Whether other data stands in for a final read of the base, which only an earlier one has matched.
-bool IsFinalReadReplaced(const ComparedRuns& runs, const std::set<size_t>& used_steps) {
-  uint64_t wanted = 0, matched = 0, other = 0;
-  for (const Download& read : FinalReads(runs.base())) wanted += read.box.bytes();
-  for (const Download& read : FinalReads(runs.next()))
-    (used_steps.contains(read.step) ? matched : other) += read.box.bytes();
-  // Launches that follow all of the base's results are further work, with results of their own.
-  const bool goes_on = matched == 0 && runs.next().launches() > runs.base().launches();
-  return other > 0 && matched + other == wanted && !goes_on;
+// Fewer waits are a common gain. Where they are as many, one has moved or stands for a read.
+std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs,
+                                            const MatchedSteps& used_steps) {
+  const Exposure exposure = CompareExposure(runs, used_steps);
+  if (exposure == Exposure::kSame) return std::nullopt;
+  const bool is_grave = exposure == Exposure::kLess && HasOutput(runs.base().recording()) &&
+                        runs.next().flow().waits().size() >= runs.base().flow().waits().size();
+  return {{"it may read zero-copy memory in place, and finds other data there at its waits",
+           is_grave ? Status::kUndecided : Status::kSame}};
 }
 
 // Addresses tell something only where the base's two runs agree on their order.
@@ -71,7 +59,7 @@ bool AreArraysCrossed(const ComparedRuns& runs) {
 
 }  // namespace
 
-std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs, const MatchedSteps& used_steps) {
   if (AreArraysCrossed(runs))
     return {
         {"two downloads have traded their arrays, or the arrays their places", Status::kChanged}};
@@ -81,6 +69,11 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
   if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
     return {{"it uploads the same random array into two buffers, and the base does not",
              Status::kUndecided}};
+  if (IsReadReplaced(runs, used_steps))
+    return {
+        {"a read gives other data than the base's at that point, and only a read at another "
+         "point gives the base's",
+         Status::kUndecided}};
   const Reads base(runs.base().flow()), next(runs.next().flow());
   const Reads again = base.effects == next.effects ? base : Reads(runs.again().flow());
   const auto change = [&](flow::ReadEffect effect) {
@@ -93,7 +86,7 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
     return {{"the rows of a download lie at another pitch in the host", grave}};
   if (std::is_gt(change(flow::kOverwrittenInput)))
     return {{"a download now lands on the array of an upload", grave}};
-  std::optional<HostDoubt> of_zero_copy = DoubtAboutZeroCopy(runs);
+  std::optional<HostDoubt> of_zero_copy = DoubtAboutZeroCopy(runs, used_steps);
   if (of_zero_copy && of_zero_copy->without_output != Status::kSame) return of_zero_copy;
   // An allocator that uses a freed array again can make these two differ by itself.
   if (std::is_lt(change(flow::kOverwrittenInput)))
@@ -103,18 +96,6 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs) {
   if (std::is_lt(change(flow::kIsBlocking)))
     return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
   return of_zero_copy;
-}
-
-std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
-                                       const std::set<size_t>& used_steps) {
-  const bool launch_alike =
-      runs.base().launches() == runs.next().launches() && runs.have_one_thread();
-  if (AreShifted(runs.base().downloads(), runs.next().downloads(), used_steps, launch_alike))
-    return {{"each read of a loop now gives what the one before it did", Status::kUndecided}};
-  if (IsFinalReadReplaced(runs, used_steps))
-    return {{"one of its last reads gives other data, and only an earlier read gives the base's",
-             Status::kUndecided}};
-  return FindHostDoubt(runs);
 }
 
 std::optional<LaunchFinding> JudgeByOutput(const HostDoubt& doubt, OutputMatch output,

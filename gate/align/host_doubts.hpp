@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gate/align/compared_runs.hpp"
+#include "gate/align/download_match.hpp"
 #include "gate/model/plan.hpp"
 #include "gate/recording/program_output.hpp"
 
@@ -13,12 +14,8 @@ struct HostDoubt {
   Status without_output;  // where that tells nothing
 };
 
-// The gravest one.
-std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs);
-
-// The same where all the base's downloads have matched, with those of the new side's `used_steps`.
-std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs,
-                                       const std::set<size_t>& used_steps);
+// The gravest one. `used_steps` are the downloads that have matched.
+std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs, const MatchedSteps& used_steps);
 
 // Nothing if the result stands.
 std::optional<LaunchFinding> JudgeByOutput(const HostDoubt& doubt, OutputMatch output,

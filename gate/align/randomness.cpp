@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "protocol/hash.hpp"
 
@@ -250,13 +251,21 @@ RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) 
       inputs[{i, 0}] = by_digest[step.digest];
   }
   if (parameters_.empty()) return inputs;
+  // Each thread has its own series of ranks, so that a further launch shifts no other thread's.
+  constexpr size_t kRanksOfThread = size_t{1} << 32U;
   std::vector<size_t> ranks(parameters_.size());
+  std::map<size_t, uint64_t> threads;  // the latest of each parameter
   for (const size_t i : LaunchesByThread(flow, recording)) {
     const flow::Step step = flow[i];
     for (size_t index = 0; index < step.operands.size(); ++index) {
-      if (const auto parameter =
-              FindParameter(recording.uses[step.use], index, step.operands[index].value))
-        inputs[{i, index}] = {kFirstGroupOfValues + *parameter, ranks[*parameter]++};
+      const auto parameter =
+          FindParameter(recording.uses[step.use], index, step.operands[index].value);
+      if (!parameter) continue;
+      size_t& rank = ranks[*parameter];
+      uint64_t& thread = threads.try_emplace(*parameter, step.thread).first->second;
+      if (std::exchange(thread, step.thread) != step.thread)
+        rank += kRanksOfThread - rank % kRanksOfThread;
+      inputs[{i, index}] = {kFirstGroupOfValues + *parameter, rank++};
     }
   }
   return inputs;

@@ -161,7 +161,7 @@ ResultComparer::Failure ResultComparer::CompareVarying() {
   }
   const Downloads open = Those({Settled::kNot});
   DownloadMatch match = MatchFlow(open);
-  used_steps_.merge(match.used_steps);
+  NoteUsed(match);
   Settle(open, Settled::kByFlow);
   if (open.empty() || (!match.mismatch && !base_.recording().is_flow_cut)) return std::nullopt;
   const Dataflow& again = runs_.again();
@@ -188,7 +188,7 @@ ResultComparer::Failure ResultComparer::CheckLaterDownloads() {
   for (const Download& download : next_.downloads()) {
     if (download.influences.is_accepted || runs_.randomness().HasVaryingCount(download.digest) ||
         IsPastCommonEnd(download) || (has_links && !IsSteady(download)))
-      used_steps_.insert(download.step);
+      used_steps_.try_emplace(download.step);
   }
   if (reading_.has_open_end && !next_.links().Follow(base_.links(), runs_.again().links()))
     return NotCompared("it makes another number of launches than the base, and other commands too");
@@ -200,7 +200,7 @@ ResultComparer::Failure ResultComparer::CheckLaterDownloads() {
                                                    ? download.digest
                                                    : std::to_string(download.lineage)};
     if (used_steps_.contains(download.step)) matched_views.insert(state);
-    if (matched_views.contains(state)) used_steps_.insert(download.step);
+    if (matched_views.contains(state)) used_steps_.try_emplace(download.step);
   }
   const std::optional<Mismatch> extra = FindSuperseding(given_, used_steps_);
   return extra ? Failure(Differs(*extra)) : std::nullopt;
@@ -256,6 +256,11 @@ Downloads ResultComparer::Those(std::initializer_list<Settled> ways) const {
   });
 }
 
+void ResultComparer::NoteUsed(const DownloadMatch& match) {
+  for (const auto& [step, base_steps] : match.used_steps)
+    used_steps_[step].insert(base_steps.begin(), base_steps.end());
+}
+
 void ResultComparer::Settle(const Downloads& downloads, Settled way) {
   for (const Download& download : downloads) settled_[download.position] = way;
 }
@@ -286,7 +291,7 @@ std::optional<Mismatch> ResultComparer::MatchData(const Downloads& wanted, const
   DownloadMatch match = matcher_.MatchWithinTolerance(wanted, given);
   if (match.mismatch) return match.mismatch;
   widest_tolerance_ = std::max(widest_tolerance_, match.widest_tolerance);
-  used_steps_.merge(match.used_steps);
+  NoteUsed(match);
   Settle(wanted, way);
   return std::nullopt;
 }
@@ -300,7 +305,7 @@ LaunchFinding ResultComparer::Differs(const Mismatch& mismatch, const std::strin
   is_host_fault_ = divergence.culprit == Divergence::Culprit::kHost;
   if (divergence.culprit == Divergence::Culprit::kSameCommands &&
       !matcher_.rules().may_round_otherwise) {
-    if (const std::optional<HostDoubt> doubt = FindHostDoubt(runs_))
+    if (const std::optional<HostDoubt> doubt = FindHostDoubt(runs_, used_steps_))
       divergence.text = "The host differs: " + doubt->text;
   }
   const std::string text = fmt::format("{}{}. {}", lead, Worded(base_, mismatch), divergence.text);

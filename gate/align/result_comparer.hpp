@@ -43,6 +43,7 @@ class ResultComparer {
 
   // The base's downloads that are settled in one of these ways.
   Downloads Those(std::initializer_list<Settled> ways) const;
+  void NoteUsed(const DownloadMatch& match);
   void Settle(const Downloads& downloads, Settled way);
   bool IsSteady(const Download& download) const;
   bool IsPastCommonEnd(const Download& download) const;
@@ -64,7 +65,7 @@ class ResultComparer {
 
   std::vector<Settled> settled_;  // by position
   Downloads given_;               // by the new side, with the digests of a replay that has matched
-  std::set<size_t> used_steps_;   // of those
+  MatchedSteps used_steps_;       // of those
   double widest_tolerance_ = 0;   // that a match has needed
   bool is_host_fault_ = false;
 };

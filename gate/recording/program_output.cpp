@@ -58,6 +58,12 @@ void NoteOutput(const PrivateText& printed, const std::set<std::filesystem::path
   recording.blobs.folders.push_back(folder);
 }
 
+bool HasOutput(const Recording& recording) {
+  return std::ranges::any_of(recording.outputs, [&](const recorder::OutputRecord& output) {
+    return !output.files.empty() || !WordsOf(output, recording).empty();
+  });
+}
+
 OutputMatch CompareOutputs(const Recording& base, const Recording& next) {
   if (base.outputs.size() < 2 || next.outputs.empty()) return OutputMatch::kUnknown;
   const bool has_steady_files = base.outputs[0].files == base.outputs[1].files;
@@ -74,8 +80,7 @@ OutputMatch CompareOutputs(const Recording& base, const Recording& next) {
     if (rest == own.end()) return OutputMatch::kDifferent;
     ++rest;
   }
-  const bool is_silent = first.empty() && base.outputs[0].files.empty();
-  return has_steady_files && !is_silent ? OutputMatch::kSame : OutputMatch::kUnknown;
+  return has_steady_files && HasOutput(base) ? OutputMatch::kSame : OutputMatch::kUnknown;
 }
 
 }  // namespace clgate

@@ -13,6 +13,8 @@ namespace clgate {
 void NoteOutput(const PrivateText& printed, const std::set<std::filesystem::path>& written,
                 const std::filesystem::path& folder, Recording& recording);
 
+bool HasOutput(const Recording& recording);
+
 enum class OutputMatch { kUnknown, kSame, kDifferent };
 
 // In the words and files on which the base's two runs agree. The new side may print more. Unknown

@@ -38,7 +38,7 @@ INSTANTIATE_TEST_SUITE_P(
                       HostEdit{"lucky_write", 3, "has other data now"},
                       HostEdit{"through_write_map", 3, "copies 2048 bytes at offset 4"},
                       HostEdit{"other_than_zero_copy", 3, "downloads another buffer"},
-                      HostEdit{"unawaited_in_place", 3, "sees other data in zero-copy memory"},
+                      HostEdit{"unawaited_in_place", 3, "read zero-copy memory in place"},
                       HostEdit{"partly_random", 3, "(for 'by' of weigh)"},
                       HostEdit{"other_random_source", 4, "the same random array"},
                       HostEdit{"fill_before_varying_loop", 4, "fills 2048 bytes"},

@@ -20,10 +20,12 @@ TEST_F(RecordedResult, OfGeneratedProgramsIsJudgedAsRunningThemShows) {
 
 // In turn: a copy into a part of zero-copy memory; a thread that sees another's memory at its own
 // waits; two reads of one buffer that trade places; a read of an input in zero-copy memory; rounded
-// floats beside copied ones; a fusion into a kernel that is there already; and views that repeat on
-// the base's random inputs.
+// floats beside copied ones; a fusion into a kernel that is there already; views that repeat on the
+// base's random inputs; a further read of an input, before a read in place and before reads that
+// trade places; and a thread that cuts a launch with a random value in two.
 TEST_F(RecordedResult, PassesHarmlessEditsThatLookLikeSlips) {
-  for (const char* seed : {"6332", "6086", "6020", "40114", "41038", "41272", "41370"}) {
+  for (const char* seed :
+       {"6332", "6086", "6020", "40114", "41038", "41272", "41370", "160518", "190266", "190028"}) {
     EXPECT_THAT(Shell("clgate gate generated generated --record --new-env EDITED=1 --filter "
                       "total/result -- " +
                       std::string(seed)),
@@ -37,13 +39,13 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   const std::string gate =
       "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
   EXPECT_THAT(Shell(gate + "54285"), Exits(3, "have other values too"));
-  EXPECT_THAT(Shell(gate + "54431"), Exits(3, "zero-copy memory has moved"));
-  EXPECT_THAT(Shell(gate + "57341"), Exits(3, "it reads less"));
-  EXPECT_THAT(Shell(gate + "57413"), Exits(3, "its buffers get other data"));
+  EXPECT_THAT(Shell(gate + "54431"), Exits(3, "read zero-copy memory in place"));
+  EXPECT_THAT(Shell(gate + "57341"), Exits(3, "read zero-copy memory in place"));
+  EXPECT_THAT(Shell(gate + "57413"), Exits(3, "read zero-copy memory in place"));
   // Another constant for a parameter that takes a random value in most launches.
   EXPECT_THAT(Shell(gate + "171093"), Exits(3, "has other data now"));
   // A loop that reads before it computes, in a program whose threads renumber its memories.
-  EXPECT_THAT(Shell(gate + "130193"), Exits(3, "each read of a loop"));
+  EXPECT_THAT(Shell(gate + "130193"), Exits(3, "only a read at another point"));
 }
 
 // A loop that reads before it computes; a read of the wrong memory, without a call and with one; a
@@ -52,13 +54,13 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
 TEST_F(RecordedResult, IsUndecidedWhereOnlyARepeatedDownloadMakesUpForALostOne) {
   const std::string gate =
       "clgate gate generated generated --record --new-env EDITED=1 --filter total/result -- ";
-  EXPECT_THAT(Shell(gate + "101439"), Exits(4, "each read of a loop"));
-  EXPECT_THAT(Shell(gate + "182383"), Exits(4, "each read of a loop"));
-  EXPECT_THAT(Shell(gate + "102491"), Exits(4, "may take other data"));
-  EXPECT_THAT(Shell(gate + "151381"), Exits(4, "only an earlier read"));
-  EXPECT_THAT(Shell(gate + "152223"), Exits(4, "only an earlier read"));
-  EXPECT_THAT(Shell(gate + "151701"), Exits(4, "no download shows"));
-  EXPECT_THAT(Shell(gate + "182295"), Exits(4, "has moved"));
+  EXPECT_THAT(Shell(gate + "101439"), Exits(4, "only a read at another point"));
+  EXPECT_THAT(Shell(gate + "182383"), Exits(4, "only a read at another point"));
+  EXPECT_THAT(Shell(gate + "102491"), Exits(4, "read zero-copy memory in place"));
+  EXPECT_THAT(Shell(gate + "151381"), Exits(4, "only a read at another point"));
+  EXPECT_THAT(Shell(gate + "152223"), Exits(4, "only a read at another point"));
+  EXPECT_THAT(Shell(gate + "151701"), Exits(4, "read zero-copy memory in place"));
+  EXPECT_THAT(Shell(gate + "182295"), Exits(4, "read zero-copy memory in place"));
 }
 
 // One pass too few of a loop that converges, and half of a read beside a rounded repeat of it.
