@@ -18,9 +18,9 @@ namespace {
 
 using Judges = std::map<const Pairing*, CaseJudge>;
 
-// A gate that has failed before any round still shows the times. After this many rounds, only
-// a case that looks slower gets more, so that the verdict has all that a deliberate change needs.
-constexpr size_t kRoundsAfterWrongOutput = 15;
+// A program that has failed already still shows its times. After this many rounds, only a case
+// that looks slower gets more, so that the verdict has all that a deliberate change needs.
+constexpr size_t kRoundsAfterFailure = 15;
 
 bool HasWrongOutput(const GatePlan& plan) {
   const auto is_wrong = [](const Pairing& pairing) {
@@ -28,6 +28,13 @@ bool HasWrongOutput(const GatePlan& plan) {
   };
   return std::ranges::any_of(plan.cases, is_wrong) ||
          (plan.program.result && is_wrong(plan.program.result->pairing));
+}
+
+bool HasLargerCount(const GatePlan& plan, bool transfers_follow_clock) {
+  Findings scratch = plan.heading;
+  JudgeCounts(plan.program, transfers_follow_clock, scratch);
+  return std::ranges::any_of(scratch.cases,
+                             [](const CaseVerdict& row) { return row.status <= Status::kSlower; });
 }
 
 // What the rounds show of a program as a whole, beyond its cases' own verdicts.
@@ -98,6 +105,7 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
   try {
     for (;; ++record.rounds) {
       std::vector<const Pairing*> open, failing;
+      bool has_failed = false;
       const std::set<const Pairing*> outranked = evidence.Outranked(judges);
       for (const auto& [pairing, judge] : judges) {
         if (outranked.contains(pairing)) continue;
@@ -105,10 +113,12 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
         const bool may_fail = !plan.program.is_timed || pairing->name != kDeviceTime;
         if (judge.is_open()) open.push_back(pairing);
         if (plan.fails_fast && may_fail && judge.is_failing()) failing.push_back(pairing);
-        record.has_stopped_at_failure |= plan.fails_fast && may_fail && judge.has_failed();
+        has_failed |= may_fail && judge.has_failed();
       }
-      if (HasWrongOutput(plan) &&
-          record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterWrongOutput)) {
+      record.has_stopped_at_failure = plan.fails_fast && has_failed;
+      if (record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterFailure) &&
+          (HasWrongOutput(plan) || (plan.program.is_timed && has_failed) ||
+           HasLargerCount(plan, evidence.transfers_follow_clock()))) {
         std::erase_if(open, [&](const Pairing* pairing) {
           return plan.fails_fast || !judges.at(pairing).looks_slower();
         });

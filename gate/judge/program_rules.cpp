@@ -114,8 +114,7 @@ void JudgeStoredResult(const CasePolicy& policy, Findings& verdict) {
   JudgeResult({pairing}, verdict);
 }
 
-void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict) {
-  if (!program.summands.empty()) WithdrawIncompleteTotal(program.lost_launch, verdict);
+void JudgeCounts(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict) {
   for (const auto& [pairing, base, next] : program.counts) {
     CaseVerdict row = JudgeCount(pairing, base, next);
     if (transfers_follow_clock && pairing.name.starts_with("total/bytes_") &&
@@ -125,6 +124,11 @@ void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findi
     }
     AddCase(pairing, {row}, verdict);
   }
+}
+
+void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict) {
+  if (!program.summands.empty()) WithdrawIncompleteTotal(program.lost_launch, verdict);
+  JudgeCounts(program, transfers_follow_clock, verdict);
   for (const Pairing& pairing : program.untimed) {
     CaseVerdict row{pairing.name, pairing.program_metrics.at(0),
                     pairing.is_identical ? Status::kSame : Status::kUndecided, "",

@@ -12,6 +12,9 @@ CaseVerdict JudgeCount(const Pairing& pairing, const Observation& base, const Ob
 // Adds total/result from the two setups, which have only a hash of it.
 void JudgeStoredResult(const CasePolicy& policy, Findings& verdict);
 
+// Adds a recorded program's counts, such as its bytes and builds.
+void JudgeCounts(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict);
+
 // Adds what is judged of a recorded program as a whole. The verdict has its launches and its timed
 // cases already.
 void JudgeProgram(const ProgramPlan& program, bool transfers_follow_clock, Findings& verdict);

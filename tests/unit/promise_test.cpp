@@ -116,6 +116,18 @@ TEST(WrongOutput, EndsAGateWhoseTimesStayOpen) {
   EXPECT_EQ(suite.rounds(), 1);
 }
 
+TEST(ASlowerKernel, EndsTheGateOfAProgramWhoseOtherTimesStayOpen) {
+  const Script script = [](size_t index, size_t round) {
+    return CaseRound{Took(1000), Took(index == 0 && round % 4 < 2 ? 700 : 1250)};
+  };
+  ScriptedSuite suite(2);
+  suite.Gate(script);
+  EXPECT_EQ(suite.rounds(), 150);
+  suite.plan().program.is_timed = true;
+  EXPECT_EQ(suite.Gate(script).Code(), ExitCode::kRegression);
+  EXPECT_LE(suite.rounds(), 20);
+}
+
 TEST(Promise, ASuiteAtTheFloorFailsInUnderOneGateOfAHundred) {
   std::map<ExitCode, int> codes = Tally(10'000, 36, 0.01, 0.01);
   EXPECT_LE(codes[ExitCode::kRegression], 100);
