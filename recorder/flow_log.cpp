@@ -60,7 +60,7 @@ std::shared_ptr<FlowMemory> FlowLog::Create(Step::Kind kind, uint64_t bytes,
 }
 
 void FlowLog::Add(const Step& step) {
-  if (step.kind != Step::Kind::kContent && step.kind != Step::Kind::kWait) {
+  if (step.kind < Step::Kind::kContent) {
     store_->ledger().flow.is_cut |= steps_ >= kMostSteps;
     if (steps_ >= kMostSteps && !step.is_download()) return;
     ++steps_;
@@ -252,6 +252,7 @@ void FlowLog::AfterCommand(const std::shared_ptr<FlowMemory>& memory, cl_event e
 }
 
 void FlowLog::Watch(const std::shared_ptr<FlowMemory>& memory, const void* host) {
+  if (steps_ < kMostSteps) Add({Step::Kind::kWatch, {{.box = {memory->number}}}});
   memory->host = static_cast<const char*>(host);
   Look(Step::Kind::kUpload, memory);
   memory->waits_at_look = UINT64_MAX;  // the program may yet fill it

@@ -3,6 +3,11 @@
 #include "io/error.hpp"
 
 namespace clgate::flow {
+namespace {
+
+constexpr unsigned kBitsOfMemory = 40;
+
+}  // namespace
 
 void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses) {
   processes_.push_back({std::make_unique<MappedFile>(file), std::move(uses)});
@@ -16,6 +21,8 @@ void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses)
         entries_.at(first + step.earlier_step - 1).digest = step.digest;
       } else if (step.kind == Step::Kind::kWait) {
         waits_.push_back({entries_.size(), step.thread});
+      } else if (step.kind == Step::Kind::kWatch) {
+        zero_copy_.insert(step.box().memory + ((processes_.size() - 1) << kBitsOfMemory));
       } else if (step.kind == Step::Kind::kRepeat) {
         entries_.push_back(entries_.at(first + step.earlier_step - 1));
       } else {
@@ -28,7 +35,6 @@ void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses)
 }
 
 Step Flow::operator[](size_t index) const {
-  constexpr unsigned kBitsOfMemory = 40;
   auto [bytes, digest, process] = entries_.at(index);
   Step step = TakeStep(bytes);
   step.digest = digest;

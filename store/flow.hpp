@@ -30,6 +30,7 @@ class Flow {
   // all processes.
   Step operator[](size_t index) const;
   const std::vector<Wait>& waits() const { return waits_; }
+  bool IsZeroCopy(uint64_t memory) const { return zero_copy_.contains(memory); }
 
  private:
   struct Process {
@@ -45,6 +46,7 @@ class Flow {
   std::vector<Process> processes_;
   std::vector<Entry> entries_;
   std::vector<Wait> waits_;
+  std::unordered_set<uint64_t> zero_copy_;
   std::unordered_map<std::string_view, std::string_view> contents_;  // by digest
 };
 

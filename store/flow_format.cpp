@@ -106,8 +106,9 @@ Step TakeStep(std::string_view& log) {
   VisitHead(reader, step);
   reader.Text(step.content);
   const size_t least_operands = step.kind == Step::Kind::kCopy ? 2 : 1;
-  Reader::Require(step.kind <= Step::Kind::kRepeat &&
-                  (step.kind >= Step::Kind::kLaunch || step.operands.size() >= least_operands));
+  const bool may_lack_operands = step.kind >= Step::Kind::kLaunch && step.kind < Step::Kind::kWatch;
+  Reader::Require(step.kind <= Step::Kind::kWatch &&
+                  (may_lack_operands || step.operands.size() >= least_operands));
   return step;
 }
 

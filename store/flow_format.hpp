@@ -85,8 +85,9 @@ struct Step {
     kCopy,     // the second operand is the source
     kLaunch,   // `sizes` has the global sizes, the local ones or zeros, and the offsets
     kContent,  // the data of a transfer that did not block
-    kWait,     // for the device, and not for a download
     kRepeat,   // a launch that is the same as an earlier one. It has only `earlier_step`.
+    kWait,     // for the device, and not for a download
+    kWatch,    // the host can use this memory without a command
   };
 
   Kind kind = Kind::kCreate;

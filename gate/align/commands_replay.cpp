@@ -177,18 +177,20 @@ CommandsReplay::CommandsReplay(const Dataflow& side, const Dataflow& base,
   }
 }
 
-std::map<size_t, RoundingNoise> NoiseOfDownloads(const Dataflow& base, const Randomness& randomness,
+std::map<size_t, DownloadNoise> NoiseOfDownloads(const Dataflow& base, const Randomness& randomness,
                                                  const StartReplays& start_replays) {
   const CommandsReplay up(base, base, randomness, start_replays, {.nudge = 1});
   if (!up.fault().empty()) return {};
   const CommandsReplay down(base, base, randomness, start_replays, {.nudge = -1});
-  std::map<size_t, RoundingNoise> noise;
+  std::map<size_t, DownloadNoise> noise;
   for (size_t i = 0; i < down.downloads().size(); ++i) {
     const Download& plain = base.downloads()[i];
     const std::string_view higher = up.downloads()[i].content, lower = down.downloads()[i].content;
-    if (!higher.empty() && !lower.empty())
-      noise[plain.step] = NoiseIn(plain.content, higher, lower, ValueLayout(plain.type),
-                                  plain.influences.coarsest_step);
+    if (higher.empty() || lower.empty()) continue;
+    const ValueLayout layout(plain.type);
+    noise[plain.step] = {
+        NoiseIn(plain.content, higher, lower, layout, plain.influences.coarsest_step),
+        ChaosIn(plain.content, higher, lower, layout)};
   }
   return noise;
 }

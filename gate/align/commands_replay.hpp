@@ -30,8 +30,12 @@ class CommandsReplay {
   std::vector<Download> downloads_;
 };
 
+struct DownloadNoise {
+  RoundingNoise rounding, chaos;
+};
+
 // By step, how far rounding moves each of the base's downloads. Empty where no replay can be had.
-std::map<size_t, RoundingNoise> NoiseOfDownloads(const Dataflow& base, const Randomness& randomness,
+std::map<size_t, DownloadNoise> NoiseOfDownloads(const Dataflow& base, const Randomness& randomness,
                                                  const StartReplays& start_replays);
 
 }  // namespace clgate

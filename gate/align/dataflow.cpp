@@ -1,6 +1,7 @@
 #include "gate/align/dataflow.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "gate/align/byte_ranges.hpp"
 #include "gate/align/memory_types.hpp"
@@ -43,38 +44,46 @@ class Dataflow::Tracer {
   void Take(size_t index, const flow::Step& step) {
     index_ = index;
     takes_unwritten_ = false;
+    for (const Operand& operand : step.operands) CountWaits(operand.box.memory);
     step.kind == flow::Step::Kind::kLaunch ? Launch(step) : Move(step);
     if (takes_unwritten_)
       result_.takers_of_unwritten_.insert(
           Combined(result_.lineages_[index], step.program, step.operands.front().box.bytes()));
   }
 
-  void Wait(uint64_t thread) {
-    for (const uint64_t number : zero_copy_) {
-      if (const MemoryState& memory = memories_[number];
-          memory.influences.is_computed && threads_[number].contains(thread))
-        result_.exposed_bytes_[memory.lineage] += memory.bytes;
-    }
-  }
+  void Wait(uint64_t thread) { ++waits_[thread]; }
 
   void Finish() {
     for (Download& download : result_.downloads_)
       download.moment.after =
           launches_[result_.flow()[download.step].thread] - download.moment.before;
-    for (const uint64_t number : zero_copy_) {
-      if (const MemoryState& memory = memories_[number]; !memory.influences.is_computed)
-        result_.exposed_bytes_[memory.lineage] = memory.bytes;
+    for (const auto& [number, memory] : memories_) {
+      if (!result_.flow().IsZeroCopy(number)) continue;
+      CountWaits(number);
+      result_.has_zero_copy_memory_ = true;
+      result_.has_zero_copy_results_ |= memory.influences.is_computed;
+      if (!memory.influences.is_computed) result_.exposed_bytes_[memory.lineage] = memory.bytes;
     }
-    result_.has_zero_copy_memory_ = !zero_copy_.empty();
   }
 
  private:
+  // Exposes a memory's present state once for each wait that its threads have made since last time.
+  void CountWaits(uint64_t number) {
+    if (!result_.flow().IsZeroCopy(number)) return;
+    const MemoryState& memory = memories_[number];
+    for (auto& [thread, counted] : threads_[number]) {
+      const uint64_t waits = waits_[thread] - std::exchange(counted, waits_[thread]);
+      if (waits > 0 && memory.influences.is_computed)
+        result_.exposed_bytes_[memory.lineage] += waits * memory.bytes;
+    }
+  }
+
+  void NoteUser(uint64_t memory, uint64_t thread) {
+    threads_[memory].try_emplace(thread, waits_[thread]);
+  }
+
   void Move(const flow::Step& step) {
-    if (step.kind == flow::Step::Kind::kUpload) threads_[step.box().memory].insert(step.thread);
-    // The recorder logs what zero-copy memory holds as soon as that is created.
-    if (step.kind == flow::Step::Kind::kUpload && step.host == 0 && index_ > 0 &&
-        result_.flow()[index_ - 1].kind == flow::Step::Kind::kCreate)
-      zero_copy_.insert(step.box().memory);
+    if (step.kind == flow::Step::Kind::kUpload) NoteUser(step.box().memory, step.thread);
     MemoryState& memory = memories_[step.box().memory];
     if (step.kind == flow::Step::Kind::kCreate) memory.bytes = step.box().bytes();
     if (step.kind == flow::Step::Kind::kImport) memory.written.Add(step.box());
@@ -171,14 +180,14 @@ class Dataflow::Tracer {
     result_.downloads_.back().launches = result_.launches_;
     result_.downloads_.back().moment.before = launches_[step.thread];
     if (step.kind != flow::Step::Kind::kView &&
-        (memory.influences.is_computed || !zero_copy_.contains(step.box().memory)))
+        (memory.influences.is_computed || !result_.flow().IsZeroCopy(step.box().memory)))
       result_.exposed_bytes_[memory.lineage] += step.box().bytes();
     result_.downloads_.back().may_be_integer =
         memory.types.IntegersIn(step.box(), result_.recording());
   }
 
   void Launch(const flow::Step& step) {
-    for (const Operand& operand : step.operands) threads_[operand.box.memory].insert(step.thread);
+    for (const Operand& operand : step.operands) NoteUser(operand.box.memory, step.thread);
     const UseRecord* const use = result_.UseOf(step);
     const std::string name = use != nullptr ? use->kernel : "";
     const bool is_shared = rules_.shared_kernels.contains({name, step.program});
@@ -258,9 +267,9 @@ class Dataflow::Tracer {
   std::unordered_map<uint64_t, MemoryState> memories_;
   std::unordered_map<std::string_view, size_t> downloaded_;  // the latest, by digest
   std::map<const UseRecord*, Influences> of_uses_;
-  std::unordered_map<uint64_t, std::set<uint64_t>> threads_;  // that use each memory
-  std::unordered_map<uint64_t, uint64_t> launches_;           // so far, by thread
-  std::set<uint64_t> zero_copy_;
+  // By memory, the threads that use it, each with the number of its waits that are counted.
+  std::unordered_map<uint64_t, std::map<uint64_t, uint64_t>> threads_;
+  std::unordered_map<uint64_t, uint64_t> launches_, waits_;  // so far, by thread
 };
 
 std::set<KernelCode> KernelsOf(const flow::Flow& flow, const Recording& recording) {

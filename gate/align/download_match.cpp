@@ -111,6 +111,8 @@ class Matcher {
   }
 
   void AddPieces(const Download& download) {
+    lineages_.insert(download.lineage);
+    memories_.insert(download.box.memory);
     size_t done = 0;
     download.box.ForEachPart([&](uint64_t offset, uint64_t bytes) {
       // Of a memory's states that are all within the tolerance, the last must not be left over.
@@ -118,6 +120,12 @@ class Matcher {
           download.is_view ? pieces_.begin() : pieces_.end(),
           {&download, offset, download.content.substr(std::exchange(done, done + bytes), bytes)});
     });
+  }
+
+  // Spares a search through all the pieces where none can be that near.
+  bool HasAnyAt(int distance, const Download& wanted) const {
+    if (distance == 0) return lineages_.contains(wanted.lineage);
+    return distance > 1 || memories_.contains(wanted.box.memory);
   }
 
   // Takes pieces that give the download's data. Those of one memory must keep their distances.
@@ -143,6 +151,7 @@ class Matcher {
         };
         std::optional<Piece> taken;
         for (int attempt = 0; !taken && attempt < 2 * kDistances; ++attempt) {
+          if (!HasAnyAt(attempt % kDistances, wanted)) continue;
           taken = Take([&](const Piece& piece) {
             return DistanceOf(wanted, *piece.download) == attempt % kDistances
                        ? fits(piece, /*may_move=*/attempt >= kDistances)
@@ -222,6 +231,7 @@ class Matcher {
   FloatTolerance tolerance_;
   std::vector<bool> is_repeat_;  // of the base's
   std::list<Piece> pieces_;
+  std::set<uint64_t> lineages_, memories_;  // of the pieces
   DownloadMatch result_;
 };
 

@@ -40,15 +40,14 @@ size_t CountSharedSources(const Dataflow& side) {
   return count;
 }
 
-// Fewer waits are a common gain. Where they are as many, one has moved or stands for a read.
-std::optional<HostDoubt> DoubtAboutZeroCopy(const ComparedRuns& runs,
-                                            const MatchedSteps& used_steps) {
-  const Exposure exposure = CompareExposure(runs, used_steps);
-  if (exposure == Exposure::kSame) return std::nullopt;
-  const bool is_grave = exposure == Exposure::kLess && HasOutput(runs.base().recording()) &&
-                        runs.next().flow().waits().size() >= runs.base().flow().waits().size();
-  return {{"it may read zero-copy memory in place, and finds other data there at its waits",
-           is_grave ? Status::kUndecided : Status::kSame}};
+// Fewer waits or reads are a common gain. A further wait may stand for a read, and if there are as
+// many of both, a wait has moved. A program with no output has no use for what it reads in place.
+Status GravityInPlace(const ComparedRuns& runs, bool reads_less) {
+  const auto waits = runs.next().flow().waits().size() <=> runs.base().flow().waits().size();
+  const bool is_replaced =
+      std::is_gt(waits) ? runs.next().has_zero_copy_memory()
+                        : std::is_eq(waits) && !reads_less && runs.next().has_zero_copy_results();
+  return is_replaced && HasOutput(runs.base().recording()) ? Status::kUndecided : Status::kSame;
 }
 
 // Addresses tell something only where the base's two runs agree on their order.
@@ -60,20 +59,23 @@ bool AreArraysCrossed(const ComparedRuns& runs) {
 }  // namespace
 
 std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs, const MatchedSteps& used_steps) {
-  if (AreArraysCrossed(runs))
-    return {
-        {"two downloads have traded their arrays, or the arrays their places", Status::kChanged}};
-  if (AreTornApart(runs.base().downloads(), runs.next().downloads()) &&
-      !AreTornApart(runs.base().downloads(), runs.again().downloads()))
-    return {{"the parts of a download no longer lie side by side in the host", Status::kUndecided}};
-  if (CountSharedSources(runs.next()) > CountSharedSources(runs.base()))
-    return {{"it uploads the same random array into two buffers, and the base does not",
-             Status::kUndecided}};
-  if (IsReadReplaced(runs, used_steps))
-    return {
-        {"a read gives other data than the base's at that point, and only a read at another "
-         "point gives the base's",
-         Status::kUndecided}};
+  std::optional<HostDoubt> gravest;
+  const auto doubt = [&](bool holds, const char* text, Status status) {
+    if (holds && (!gravest || status < gravest->without_output)) gravest = {text, status};
+  };
+  doubt(AreArraysCrossed(runs),
+        "two downloads have traded their arrays, or the arrays their places", Status::kChanged);
+  doubt(AreTornApart(runs.base().downloads(), runs.next().downloads()) &&
+            !AreTornApart(runs.base().downloads(), runs.again().downloads()),
+        "the parts of a download no longer lie side by side in the host", Status::kUndecided);
+  doubt(CountSharedSources(runs.next()) > CountSharedSources(runs.base()),
+        "it uploads the same random array into two buffers, and the base does not",
+        Status::kUndecided);
+  doubt(IsReadReplaced(runs, used_steps),
+        "a read gives other data than the base's at that point, and only a read at another point "
+        "gives the base's",
+        Status::kUndecided);
+
   const Reads base(runs.base().flow()), next(runs.next().flow());
   const Reads again = base.effects == next.effects ? base : Reads(runs.again().flow());
   const auto change = [&](flow::ReadEffect effect) {
@@ -82,20 +84,24 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs, const MatchedSt
   };
   // A read that has come or gone explains the rest.
   const Status grave = base.bytes == next.bytes ? Status::kUndecided : Status::kSame;
-  if (std::is_neq(change(flow::kHostPitch)))
-    return {{"the rows of a download lie at another pitch in the host", grave}};
-  if (std::is_gt(change(flow::kOverwrittenInput)))
-    return {{"a download now lands on the array of an upload", grave}};
-  std::optional<HostDoubt> of_zero_copy = DoubtAboutZeroCopy(runs, used_steps);
-  if (of_zero_copy && of_zero_copy->without_output != Status::kSame) return of_zero_copy;
+  doubt(std::is_neq(change(flow::kHostPitch)),
+        "the rows of a download lie at another pitch in the host", grave);
+  doubt(std::is_gt(change(flow::kOverwrittenInput)),
+        "a download now lands on the array of an upload", grave);
   // An allocator that uses a freed array again can make these two differ by itself.
-  if (std::is_lt(change(flow::kOverwrittenInput)))
-    return {{"a download no longer lands on the array of an upload", Status::kSame}};
-  if (std::is_neq(change(flow::kOverwrittenResult)))
-    return {{"its downloads overwrite each other in another way", Status::kSame}};
-  if (std::is_lt(change(flow::kIsBlocking)))
-    return {{"a read no longer blocks, so the host may use its data too soon", Status::kSame}};
-  return of_zero_copy;
+  doubt(std::is_lt(change(flow::kOverwrittenInput)),
+        "a download no longer lands on the array of an upload", Status::kSame);
+  doubt(std::is_neq(change(flow::kOverwrittenResult)),
+        "its downloads overwrite each other in another way", Status::kSame);
+  doubt(std::is_lt(change(flow::kIsBlocking)),
+        "a read no longer blocks, so the host may use its data too soon", Status::kSame);
+
+  const Exposure exposure = CompareExposure(runs, used_steps);
+  doubt(
+      exposure != Exposure::kSame,
+      "it may read zero-copy memory in place, and finds other data there at its waits",
+      exposure == Exposure::kLess ? GravityInPlace(runs, next.bytes < base.bytes) : Status::kSame);
+  return gravest;
 }
 
 std::optional<LaunchFinding> JudgeByOutput(const HostDoubt& doubt, OutputMatch output,

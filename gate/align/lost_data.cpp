@@ -5,45 +5,30 @@
 namespace clgate {
 namespace {
 
-// By the digest of a new download, the digests of the base's that such data has matched.
-using MatchedDigests = std::map<std::string_view, std::set<std::string_view>>;
+// By the digest of some data and a count of launches, how many bytes of it arrive at that count.
+using Arrivals = std::map<std::pair<std::string_view, uint64_t>, uint64_t>;
 
-MatchedDigests DigestsMatchedBy(const ComparedRuns& runs, const MatchedSteps& used_steps) {
-  MatchedDigests counterparts;
+// The base's reads whose data arrives less often on the new side, at the same count of launches.
+std::set<size_t> ReadsLostAt(uint64_t Moment::*count, const ComparedRuns& runs,
+                             const MatchedSteps& used_steps) {
+  Arrivals wanted, given;
+  for (const Download& read : runs.base().downloads())
+    wanted[{read.digest, read.moment.*count}] += read.is_view ? 0 : read.box.bytes();
+  for (const Download& own : runs.next().downloads())
+    given[{own.digest, own.moment.*count}] += own.box.bytes();
+  std::map<size_t, std::set<std::string_view>> matches;  // by step of the base
   for (const auto& [step, base_steps] : used_steps) {
-    auto& digests = counterparts[DownloadAt(runs.next().downloads(), step).digest];
     for (const size_t base_step : base_steps)
-      digests.insert(DownloadAt(runs.base().downloads(), base_step).digest);
+      matches[base_step].insert(DownloadAt(runs.next().downloads(), step).digest);
   }
-  return counterparts;
-}
-
-// The base's reads whose data the new side gets, but not as often at any point with as many
-// launches before it or after it.
-Downloads MovedReads(const ComparedRuns& runs, const MatchedDigests& counterparts) {
-  std::set<std::string_view> matched;
-  // By digest and launches, the new side's bytes less the base's.
-  std::map<std::pair<std::string_view, uint64_t>, int64_t> from_start, from_end;
-  const auto add = [&](std::string_view digest, const Download& download, int64_t sign) {
-    const int64_t bytes = sign * static_cast<int64_t>(download.box.bytes());
-    from_start[{digest, download.moment.before}] += bytes;
-    from_end[{digest, download.moment.after}] += bytes;
-  };
-  for (const Download& given : runs.next().downloads()) {
-    if (!counterparts.contains(given.digest)) continue;
-    for (const std::string_view digest : counterparts.at(given.digest)) {
-      matched.insert(digest);
-      add(digest, given, 1);
-    }
+  std::set<size_t> lost;
+  for (const auto& [step, digests] : matches) {
+    const Download& read = DownloadAt(runs.base().downloads(), step);
+    uint64_t bytes = 0;
+    for (const std::string_view digest : digests) bytes += given[{digest, read.moment.*count}];
+    if (!read.is_view && bytes < wanted[{read.digest, read.moment.*count}]) lost.insert(step);
   }
-  for (const Download& read : runs.base().downloads()) {
-    if (!read.is_view) add(read.digest, read, -1);
-  }
-  return Only(runs.base().downloads(), [&](const Download& read) {
-    return !read.is_view && matched.contains(read.digest) &&
-           from_start[{read.digest, read.moment.before}] < 0 &&
-           from_end[{read.digest, read.moment.after}] < 0;
-  });
+  return lost;
 }
 
 }  // namespace
@@ -53,16 +38,22 @@ bool IsReadReplaced(const ComparedRuns& runs, const MatchedSteps& used_steps) {
     return !read.is_view && !used_steps.contains(read.step);
   });
   if (left_over.empty()) return false;
-  const MatchedDigests counterparts = DigestsMatchedBy(runs, used_steps);
+  std::set<std::string_view> matched;
+  for (const auto& [step, base_steps] : used_steps)
+    matched.insert(DownloadAt(runs.next().downloads(), step).digest);
   // Splitting or fusing kernels moves every read but the last ones. Such a move counts only beside
   // a read in the middle of the run whose data the base never has.
-  const bool is_any_move_telling =
-      runs.base().launches() == runs.next().launches() ||
-      std::ranges::any_of(left_over, [&](const Download& read) {
-        return read.moment.before > 0 && !counterparts.contains(read.digest);
-      });
-  return std::ranges::any_of(MovedReads(runs, counterparts), [&](const Download& read) {
-    return is_any_move_telling || read.moment.after == 0;
+  bool is_any_move_telling = runs.base().launches() == runs.next().launches();
+  uint64_t left_bytes = 0;
+  for (const Download& read : left_over) {
+    left_bytes += read.box.bytes();
+    is_any_move_telling |= read.moment.before > 0 && !matched.contains(read.digest);
+  }
+  const std::set<size_t> lost_from_start = ReadsLostAt(&Moment::before, runs, used_steps);
+  return std::ranges::any_of(ReadsLostAt(&Moment::after, runs, used_steps), [&](size_t step) {
+    const Download& read = DownloadAt(runs.base().downloads(), step);
+    return lost_from_start.contains(step) && read.box.bytes() <= left_bytes &&
+           (is_any_move_telling || read.moment.after == 0);
   });
 }
 

@@ -35,6 +35,15 @@ std::vector<size_t> LaunchesByThread(const Flow& flow, const Recording& recordin
   return steps;
 }
 
+size_t CountLaunchers(const Flow& flow) {
+  std::set<uint64_t> threads;
+  for (size_t i = 0; i < flow.size(); ++i) {
+    if (const flow::Step step = flow[i]; step.kind == flow::Step::Kind::kLaunch)
+      threads.insert(step.thread);
+  }
+  return threads.size();
+}
+
 // What the launches of one run take.
 struct Launches {
   uint64_t shapes = 0;  // a sum of hashes, which their order does not change
@@ -142,6 +151,7 @@ Randomness::Randomness(const Recording& base, const Flow& first, const Flow& sec
   }
   if (second.size() == 0) return;
   FindVaryingValues(base, first, second);
+  has_same_threads_ = parameters_.empty() || CountLaunchers(first) == CountLaunchers(next);
   std::map<uint64_t, std::vector<size_t>> later = UnsteadyUploads(second);
   std::map<uint64_t, std::vector<size_t>> own = UnsteadyUploads(next);
   for (const auto& [bytes, steps] : UnsteadyUploads(first)) {
@@ -263,7 +273,7 @@ RandomInputs Randomness::InputsOf(const Flow& flow, const Recording& recording) 
       if (!parameter) continue;
       size_t& rank = ranks[*parameter];
       uint64_t& thread = threads.try_emplace(*parameter, step.thread).first->second;
-      if (std::exchange(thread, step.thread) != step.thread)
+      if (std::exchange(thread, step.thread) != step.thread && has_same_threads_)
         rank += kRanksOfThread - rank % kRanksOfThread;
       inputs[{i, index}] = {kFirstGroupOfValues + *parameter, rank++};
     }

@@ -75,6 +75,7 @@ class Randomness {
   std::vector<Parameter> parameters_;
   std::map<uint64_t, std::vector<bool>> structs_;  // by the size of small uploads, what varies
   UploadOrder order_;
+  bool has_same_threads_ = true;  // as many launch kernels on both sides
   // By the size of random uploads: whether all have addresses, with one order in the two runs.
   std::map<uint64_t, bool> has_addresses_;
 };

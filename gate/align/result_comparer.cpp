@@ -63,7 +63,7 @@ ResultComparison ResultComparer::Run() {
                                              ? Downloads()
                                              : Those({Settled::kByData, Settled::kByReplay}));
   const std::vector<bool> is_doubtful =
-      base_.UsesBehind(Those({Settled::kByFlow, Settled::kByLinks}));
+      base_.UsesBehind(Those({Settled::kAsChaotic, Settled::kByFlow, Settled::kByLinks}));
   for (size_t use = 0; use < is_doubtful.size(); ++use)
     result.is_confirmed[use] = result.is_confirmed[use] && !is_doubtful[use];
   return result;
@@ -74,7 +74,7 @@ OutputMatch ResultComparer::CompareOutput() const {
   // Rounding may change it, and a result that varies is not in the words that stay the same.
   const auto is_steady = [&](const Download& download) { return IsSteady(download); };
   const bool is_telling = match == OutputMatch::kDifferent
-                              ? widest_tolerance_ == 0
+                              ? widest_tolerance_ == 0 && Those({Settled::kAsChaotic}).empty()
                               : std::ranges::all_of(base_.downloads(), is_steady);
   return is_telling ? match : OutputMatch::kUnknown;
 }
@@ -112,10 +112,34 @@ ResultComparer::Failure ResultComparer::CompareDownloads() {
   }
   const Downloads steady =
       Only(Those({Settled::kNot}), [&](const Download& download) { return IsSteady(download); });
-  if (const auto mismatch = MatchData(steady, next_.downloads(), Settled::kByData))
+  if (const auto mismatch = MatchData(steady, next_.downloads(), Settled::kByData);
+      mismatch && !SettleAsChaotic(steady, *mismatch))
     return DiffersInData(*mismatch, steady, next_.downloads());
   const Failure failure = CompareAgreedOutputs();
   return failure ? failure : CompareVarying();
+}
+
+// In a chaotic system, any change of rounding gives other data in the end. The same commands and
+// the edited kernels' kept launches must then vouch for it.
+bool ResultComparer::SettleAsChaotic(const Downloads& wanted, const Mismatch& mismatch) {
+  if (!matcher_.rules().may_round_otherwise || matcher_.rules().tolerance.stated > 0 ||
+      mismatch.difference.empty() || MatchFlow(wanted).mismatch)
+    return false;
+  const Download& first = DownloadAt(wanted, mismatch.base_step);
+  if (!ValueLayout(first.type).has_floats()) return false;
+  const std::optional<DownloadMatch> match = matcher_.MatchWithinChaos(wanted, next_.downloads());
+  if (!match || match->mismatch) return false;
+  NoteUsed(*match);
+  for (const auto& [step, base_steps] : match->used_steps) {
+    for (const size_t base_step : base_steps) {
+      const Download& old = DownloadAt(wanted, base_step);
+      const bool is_exact = old.digest == DownloadAt(next_.downloads(), step).digest;
+      settled_[old.position] = is_exact ? Settled::kByData : Settled::kAsChaotic;
+    }
+  }
+  Settle(Only(wanted, [&](const Download& old) { return settled_[old.position] == Settled::kNot; }),
+         Settled::kAsChance);
+  return true;
 }
 
 // Two runs of a kernel with atomics may agree by chance, but mostly only the order is free.
@@ -238,7 +262,7 @@ ResultComparer::Failure ResultComparer::CheckUnwritten() {
 
 // An edited kernel that no replay can check is covered only by downloads that match as data.
 ResultComparer::Failure ResultComparer::CheckEditedKernels() const {
-  const bool has_flow = !Those({Settled::kByFlow, Settled::kByLinks}).empty();
+  const bool has_flow = !Those({Settled::kAsChaotic, Settled::kByFlow, Settled::kByLinks}).empty();
   const auto is_matched = [&](const Download& own) { return used_steps_.contains(own.step); };
   const auto is_by_flow = [&](const Download& own) { return has_flow && !IsSteady(own); };
   const std::vector<std::string> unchecked = UncheckedKernels(

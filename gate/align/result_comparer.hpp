@@ -34,6 +34,7 @@ class ResultComparer {
 
   void SettleUnwanted();
   Failure CompareDownloads();
+  bool SettleAsChaotic(const Downloads& wanted, const Mismatch& mismatch);
   Failure CompareVarying();
   Failure CompareAgreedOutputs();
   Failure CheckLaterDownloads();

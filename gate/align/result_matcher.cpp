@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gate/align/commands_replay.hpp"
 #include "gate/align/divergence.hpp"
 
 namespace clgate {
@@ -36,8 +35,7 @@ DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downlo
       download.noise = MostNoiseIn(download.content, ValueLayout(download.type),
                                    download.influences.coarsest_step);
     if (Match(wanted, given, widest).mismatch) return match;
-    if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
-    for (Download& download : wanted) download.noise = (*noise_)[download.step];
+    for (Download& download : wanted) download.noise = NoiseAt(download.step).rounding;
     match = Match(wanted, given, usual);
     if (match.mismatch && !IsNoiseKnown(*match.mismatch)) match = Match(wanted, given, widest);
   }
@@ -45,11 +43,32 @@ DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downlo
   return match;
 }
 
+std::optional<DownloadMatch> ResultMatcher::MatchWithinChaos(Downloads wanted,
+                                                             const Downloads& given) {
+  bool is_chaotic = false;
+  for (Download& download : wanted) {
+    const auto& [rounding, chaos] = NoiseAt(download.step);
+    download.noise = rounding;
+    for (size_t member = 0; member < chaos.size(); ++member) {
+      is_chaotic |= chaos[member].absolute > 0;
+      double& absolute = download.noise[member].absolute;
+      absolute = std::max(absolute, chaos[member].absolute);
+    }
+  }
+  if (!is_chaotic) return std::nullopt;
+  is_tolerance_widened_ = true;
+  return Match(wanted, given, {0, kMostGrowth});
+}
+
+const DownloadNoise& ResultMatcher::NoiseAt(size_t step) {
+  if (!noise_) noise_ = NoiseOfDownloads(base_, randomness_, start_replays_);
+  return (*noise_)[step];
+}
+
 // A replay does not run the host's code, so it cannot show how rounding grows on its way through.
-bool ResultMatcher::IsNoiseKnown(const Mismatch& mismatch) const {
-  const auto noise = noise_->find(mismatch.base_step);
-  return noise != noise_->end() &&
-         std::ranges::any_of(noise->second, [](Allowance own) { return own.relative > 0; }) &&
+bool ResultMatcher::IsNoiseKnown(const Mismatch& mismatch) {
+  return std::ranges::any_of(NoiseAt(mismatch.base_step).rounding,
+                             [](Allowance own) { return own.relative > 0; }) &&
          !FindDivergence(base_, next_, mismatch).passes_on_rounding;
 }
 

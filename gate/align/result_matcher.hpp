@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/align/commands_replay.hpp"
 #include "gate/align/dataflow.hpp"
 #include "gate/align/download_match.hpp"
 #include "gate/recording/replays.hpp"
@@ -34,19 +35,24 @@ class ResultMatcher {
   // no command of the host differs before that. Then the base's own rounding noise counts too.
   DownloadMatch MatchWithinTolerance(Downloads wanted, const Downloads& given);
 
+  // Where the base magnifies its own rounding, its downloads may be off by as much as that does.
+  // Nothing if it does not.
+  std::optional<DownloadMatch> MatchWithinChaos(Downloads wanted, const Downloads& given);
+
   // For downloads that do not match, and differ only as by rounding: the tolerance that passes them
   // all, or the type that passes the first.
   std::optional<Problem> FindRounding(const Downloads& wanted, const Downloads& given) const;
 
  private:
-  bool IsNoiseKnown(const Mismatch& mismatch) const;
+  const DownloadNoise& NoiseAt(size_t step);
+  bool IsNoiseKnown(const Mismatch& mismatch);
 
   const Dataflow& base_;
   const Dataflow& next_;
   const Randomness& randomness_;
   const StartReplays& start_replays_;
   Rules rules_;
-  std::optional<std::map<size_t, RoundingNoise>> noise_;  // by step, once it is needed
+  std::optional<std::map<size_t, DownloadNoise>> noise_;  // by step, once it is needed
   bool is_tolerance_widened_ = false;
 };
 

@@ -27,6 +27,12 @@ LaunchFinding Summarized(std::map<Settled, size_t> counts, double tolerance) {
               "its commands vary too"
             : "the flow of data between the launches was compared"));
   }
+  if (const size_t count = counts[Settled::kAsChaotic]; count > 0) {
+    parts.push_back(fmt::format(
+        "the program magnifies any rounding, so {} could be compared only within the base's own "
+        "noise, and by the flow of data between the launches",
+        downloads(count)));
+  }
   const size_t accepted = counts[Settled::kByAcceptance];
   if (accepted > 0)
     parts.push_back(downloads(accepted) + " from an accepted kernel went uncompared");

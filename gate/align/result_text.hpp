@@ -10,7 +10,8 @@ namespace clgate {
 enum class Settled {
   kNot,
   kByData,
-  kByReplay,  // as data, in a replay on the base's random inputs
+  kByReplay,   // as data, in a replay on the base's random inputs
+  kAsChaotic,  // by its flow, and as data within what the base makes of its own rounding
   kByFlow,
   kByLinks,
   kByAcceptance,

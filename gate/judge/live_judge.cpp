@@ -116,9 +116,10 @@ Judgement JudgeLive(const GatePlan& plan, RoundSource& source) {
         has_failed |= may_fail && judge.has_failed();
       }
       record.has_stopped_at_failure = plan.fails_fast && has_failed;
-      if (record.rounds >= (plan.fails_fast ? 1 : kRoundsAfterFailure) &&
-          (HasWrongOutput(plan) || (plan.program.is_timed && has_failed) ||
-           HasLargerCount(plan, evidence.transfers_follow_clock()))) {
+      if (record.rounds >= kRoundsAfterFailure
+              ? HasWrongOutput(plan) || (plan.program.is_timed && has_failed) ||
+                    HasLargerCount(plan, evidence.transfers_follow_clock())
+              : plan.fails_fast && record.rounds > 0 && HasWrongOutput(plan)) {
         std::erase_if(open, [&](const Pairing* pairing) {
           return plan.fails_fast || !judges.at(pairing).looks_slower();
         });

@@ -15,6 +15,8 @@ constexpr double kMargin = 8;
 constexpr double kHighQuantile = 0.99;
 // Of the large values. More than this comes from a step in the function, and is no rounding.
 constexpr double kMostNoise = 1e-3;
+// Rounding has grown in a value that is off by this many units in its last place.
+constexpr double kStepsOfChaos = 1000;
 
 // Large enough to change how a long sum rounds, and so small that its square is below rounding.
 double NudgeOf(const Scalar& scalar) {
@@ -25,9 +27,25 @@ double High(std::vector<double> values) {
   return values.empty() ? 0 : Quantile(std::move(values), kHighQuantile);
 }
 
-// `errors` has the magnitude and the error of each value that has one. The large values show the
-// relative noise, and the small ones what is left where terms cancel.
-Allowance Fitted(std::vector<std::pair<double, double>> errors, Allowance most) {
+// The magnitude and the error of each of a member's sampled values.
+using Errors = std::vector<std::pair<double, double>>;
+
+Errors ErrorsIn(std::string_view plain, std::string_view up, std::string_view down,
+                const ValueLayout& layout, size_t member) {
+  const Scalar& scalar = layout.ScalarOf(member);
+  Errors errors;
+  layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
+    const double value = NumberAt(plain, start, scalar);
+    const double error =
+        std::abs((NumberAt(up, start, scalar) - value) + (NumberAt(down, start, scalar) - value));
+    if (std::isfinite(error)) errors.emplace_back(std::abs(value), error);
+  });
+  return errors;
+}
+
+// The large values show the relative noise, and the small ones what is left where terms cancel.
+Allowance Fitted(Errors errors, Allowance most) {
+  std::erase_if(errors, [](const auto& value) { return value.second == 0; });
   std::ranges::sort(errors);
   std::vector<double> absolute, relative;
   for (size_t i = 0; i < errors.size(); ++i) {
@@ -68,18 +86,26 @@ std::string Nudged(std::string_view data, const ValueLayout& layout, int sign) {
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
                       const ValueLayout& layout, double coarsest_step) {
   RoundingNoise noise = MostNoiseIn(plain, layout, coarsest_step);
-  for (size_t member = 0; member < noise.size(); ++member) {
-    const Scalar& scalar = layout.ScalarOf(member);
-    std::vector<std::pair<double, double>> errors;
-    layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
-      const double value = NumberAt(plain, start, scalar);
-      const double error =
-          std::abs((NumberAt(up, start, scalar) - value) + (NumberAt(down, start, scalar) - value));
-      if (std::isfinite(error) && error > 0) errors.emplace_back(std::abs(value), error);
-    });
-    noise[member] = Fitted(std::move(errors), noise[member]);
-  }
+  for (size_t member = 0; member < noise.size(); ++member)
+    noise[member] = Fitted(ErrorsIn(plain, up, down, layout, member), noise[member]);
   return noise;
+}
+
+RoundingNoise ChaosIn(std::string_view plain, std::string_view up, std::string_view down,
+                      const ValueLayout& layout) {
+  RoundingNoise chaos(layout.members().size());
+  for (size_t member = 0; member < chaos.size(); ++member) {
+    const Scalar& scalar = layout.ScalarOf(member);
+    if (!scalar.is_floating()) continue;
+    const Errors errors = ErrorsIn(plain, up, down, layout, member);
+    const auto grown = std::ranges::count_if(errors, [&](const auto& value) {
+      return value.second > kStepsOfChaos * scalar.epsilon() * value.first;
+    });
+    std::vector<double> sizes(errors.size());
+    std::ranges::transform(errors, sizes.begin(), &Errors::value_type::second);
+    if (2 * grown > std::ssize(errors)) chaos[member].absolute = kMargin * High(std::move(sizes));
+  }
+  return chaos;
 }
 
 RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout, double coarsest_step) {

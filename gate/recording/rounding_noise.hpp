@@ -21,6 +21,11 @@ std::string Nudged(std::string_view data, const ValueLayout& layout, int sign);
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
                       const ValueLayout& layout, double coarsest_step = 0);
 
+// The same without any bound, for the members whose rounding has grown in most of their values, as
+// it does in a chaotic system. A step in the function moves only a few. The others get none.
+RoundingNoise ChaosIn(std::string_view plain, std::string_view up, std::string_view down,
+                      const ValueLayout& layout);
+
 // NoiseIn gives no more than this for that result, so a larger error needs no measuring.
 RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout,
                           double coarsest_step = 0);

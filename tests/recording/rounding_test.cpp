@@ -64,6 +64,28 @@ TEST_F(RecordedRounding, OfManyLaunchesDoesNotExcuseAnotherConstant) {
 }
 
 // Each pass rounds the whole state to halves, and only its floats are downloaded.
+// The logistic map is chaotic at 3.9, and settles at 2.5. A step makes only a few values jump.
+TEST_F(RecordedRounding, ThatChaosMagnifiesPassesAndAMistakeThereDoesNot) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void seed(global const float* a, global float* x) { x[I] = (a[I] + 1) / 1500; }
+kernel void step_on(global float* x, int pass) { x[I] = 3.9f * x[I] * (1 - x[I]); })";
+  const std::string plan =
+      "build; buffer a 1024 index; buffer x 1024 empty; launch seed 1024 64 1 a x;"
+      "launch step_on 1024 64 60 x pass; download x";
+  const auto gate = [&](const std::string& old, const std::string& edited, const std::string& own) {
+    WriteProgram("old", plan, old);
+    WriteProgram("new", own, edited);
+    return Gate("--filter 'total/result|step_on'");
+  };
+  const std::string rounded = Edited(kernels, {"x[I] * (1 - x[I])", "(x[I] * (1 - x[I]))"});
+  EXPECT_THAT(gate(kernels, rounded, plan), Exits(0, "magnifies any rounding"));
+  EXPECT_THAT(gate(kernels, Edited(kernels, {"3.9f", "3.899f"}), plan), Exits(3, "1 broken"));
+  EXPECT_THAT(gate(kernels, rounded, Edited(plan, {"64 60", "64 59"})), Exits(3, "1 changed"));
+  const std::string calm = Edited(kernels, {"3.9f", "2.5f"});
+  EXPECT_THAT(gate(calm, Edited(calm, {"2.5f", "(pass == 57 ? 2.6f : 2.5f)"}), plan), Exits(3));
+}
+
 TEST_F(RecordedRounding, OfStoredHalvesPassesInTheFloatsThatComeOfThem) {
   const std::string kernels = R"(
 #define I get_global_id(0)

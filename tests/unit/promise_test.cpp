@@ -124,7 +124,7 @@ TEST(ASlowerKernel, EndsTheGateOfAProgramWhoseOtherTimesStayOpen) {
   suite.Gate(script);
   EXPECT_EQ(suite.rounds(), 150);
   suite.plan().program.is_timed = true;
-  EXPECT_EQ(suite.Gate(script).Code(), ExitCode::kRegression);
+  EXPECT_EQ(suite.Gate(script)->Code(), ExitCode::kRegression);
   EXPECT_LE(suite.rounds(), 20);
 }
 
