@@ -169,7 +169,9 @@ ResultComparer::Failure ResultComparer::CompareVarying() {
     return download.influences.is_random && !download.influences.is_unstable &&
            !IsPastCommonEnd(download);
   });
-  if (!random.empty() &&
+  // Where the commands follow from the inputs, the new side's do not fit the base's inputs, and a
+  // kernel could run on past its buffers.
+  if (!random.empty() && runs_.randomness().has_steady_launches() &&
       (matcher_.rules().may_round_otherwise || MatchFlow(Those({Settled::kNot})).mismatch)) {
     const CommandsReplay replay = runs_.Replay(next_);
     if (!replay.fault().empty()) {
@@ -178,8 +180,7 @@ ResultComparer::Failure ResultComparer::CompareVarying() {
                !mismatch) {
       for (Download& download : given_)
         download.digest = replay.downloads()[download.position].digest;
-    } else if (runs_.randomness().has_steady_launches() &&
-               runs_.ReplayGives(base_, random, ToleranceOfReplays())) {
+    } else if (runs_.ReplayGives(base_, random, ToleranceOfReplays())) {
       return DiffersInData(*mismatch, random, replay.downloads(), "on the base's random inputs, ");
     }
   }

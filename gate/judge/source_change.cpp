@@ -34,6 +34,8 @@ std::vector<SourceLine> CodeLines(const std::string& source, const std::string& 
       file = kRecordedFolder.RemovedFrom(line[3].text.substr(1, line[3].text.size() - 2));
       continue;
     }
+    // The guard that stands for a header's #pragma once is no line of the user's.
+    if (line.back().text.starts_with("CLGATE_ONCE_")) continue;
     const auto has = [&](std::string_view word) { return std::find(first, end, word) != end; };
     is_in_kernel =
         (has(kernel) && has("(")) || (is_in_kernel && !has("kernel") && !has("__kernel"));

@@ -17,6 +17,9 @@ constexpr double kHighQuantile = 0.99;
 constexpr double kMostNoise = 1e-3;
 // Rounding has grown in a value that is off by this many units in its last place.
 constexpr double kStepsOfChaos = 1000;
+// What is left where terms cancel is at most this many units in the last place of the largest
+// value.
+constexpr double kStepsOfRemainder = 16;
 
 // Large enough to change how a long sum rounds, and so small that its square is below rounding.
 double NudgeOf(const Scalar& scalar) {
@@ -30,17 +33,63 @@ double High(std::vector<double> values) {
 // The magnitude and the error of each of a member's sampled values.
 using Errors = std::vector<std::pair<double, double>>;
 
-Errors ErrorsIn(std::string_view plain, std::string_view up, std::string_view down,
-                const ValueLayout& layout, size_t member) {
-  const Scalar& scalar = layout.ScalarOf(member);
-  Errors errors;
-  layout.ForEachValue(member, plain.size(), kSampledValues, [&](size_t start) {
-    const double value = NumberAt(plain, start, scalar);
-    const double error =
-        std::abs((NumberAt(up, start, scalar) - value) + (NumberAt(down, start, scalar) - value));
-    if (std::isfinite(error)) errors.emplace_back(std::abs(value), error);
+// A base's output on its plain inputs, and on the two nudged ones.
+struct Outputs {
+  std::string_view plain, up, down;
+  const ValueLayout& layout;
+
+  // Calls `take` with the magnitude and the error of up to `most` of a member's values.
+  template <typename Take>
+  void ForEachError(size_t member, size_t most, Take take) const {
+    const Scalar& scalar = layout.ScalarOf(member);
+    layout.ForEachValue(member, plain.size(), most, [&](size_t start) {
+      const double value = NumberAt(plain, start, scalar);
+      const double error =
+          std::abs((NumberAt(up, start, scalar) - value) + (NumberAt(down, start, scalar) - value));
+      if (std::isfinite(error)) take(std::abs(value), error);
+    });
+  }
+
+  Errors SampledErrors(size_t member) const {
+    Errors errors;
+    ForEachError(member, kSampledValues,
+                 [&](double magnitude, double error) { errors.emplace_back(magnitude, error); });
+    return errors;
+  }
+
+  // Where large terms cancel in a few values, as in the transform of sparse data, those hold
+  // nothing but rounding. This is the allowance for the largest such remainder.
+  double AllowanceForRemainders(size_t member) const {
+    double largest = 0, remainder = 0;
+    ForEachError(member, SIZE_MAX, [&](double magnitude, double error) {
+      if (error > 0) largest = std::max(largest, magnitude);
+    });
+    const double limit = kStepsOfRemainder * layout.ScalarOf(member).epsilon() * largest;
+    ForEachError(member, SIZE_MAX, [&](double magnitude, double error) {
+      if (error >= magnitude && error <= limit) remainder = std::max(remainder, error);
+    });
+    return std::min(kMargin * remainder, limit);
+  }
+};
+
+double LargestIn(std::string_view plain, const ValueLayout& layout, size_t member) {
+  double largest = 0;
+  layout.ForEachValue(member, plain.size(), SIZE_MAX, [&](size_t start) {
+    const double value = NumberAt(plain, start, layout.ScalarOf(member));
+    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
   });
-  return errors;
+  return largest;
+}
+
+// The most that the noise of a member's usual values may excuse.
+Allowance BoundOf(std::string_view plain, const ValueLayout& layout, size_t member,
+                  double coarsest_step) {
+  // The top tenth does not count, since a huge sentinel would excuse everything.
+  const std::vector<double> magnitudes = layout.DistinctMagnitudes(member, plain, kSampledValues);
+  const double share = std::max(
+      kMostNoise, 2 * kMargin * std::max(layout.ScalarOf(member).epsilon(), coarsest_step));
+  const double large = magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) * 9 / 10];
+  return {share, share * large};
 }
 
 // The large values show the relative noise, and the small ones what is left where terms cancel.
@@ -85,9 +134,14 @@ std::string Nudged(std::string_view data, const ValueLayout& layout, int sign) {
 
 RoundingNoise NoiseIn(std::string_view plain, std::string_view up, std::string_view down,
                       const ValueLayout& layout, double coarsest_step) {
-  RoundingNoise noise = MostNoiseIn(plain, layout, coarsest_step);
-  for (size_t member = 0; member < noise.size(); ++member)
-    noise[member] = Fitted(ErrorsIn(plain, up, down, layout, member), noise[member]);
+  const Outputs outputs{plain, up, down, layout};
+  RoundingNoise noise(layout.members().size());
+  for (size_t member = 0; member < noise.size(); ++member) {
+    if (!layout.ScalarOf(member).is_floating()) continue;
+    Allowance& own = noise[member];
+    own = Fitted(outputs.SampledErrors(member), BoundOf(plain, layout, member, coarsest_step));
+    own.absolute = std::max(own.absolute, outputs.AllowanceForRemainders(member));
+  }
   return noise;
 }
 
@@ -97,7 +151,7 @@ RoundingNoise ChaosIn(std::string_view plain, std::string_view up, std::string_v
   for (size_t member = 0; member < chaos.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     if (!scalar.is_floating()) continue;
-    const Errors errors = ErrorsIn(plain, up, down, layout, member);
+    const Errors errors = Outputs{plain, up, down, layout}.SampledErrors(member);
     const auto grown = std::ranges::count_if(errors, [&](const auto& value) {
       return value.second > kStepsOfChaos * scalar.epsilon() * value.first;
     });
@@ -113,12 +167,9 @@ RoundingNoise MostNoiseIn(std::string_view plain, const ValueLayout& layout, dou
   for (size_t member = 0; member < most.size(); ++member) {
     const Scalar& scalar = layout.ScalarOf(member);
     if (!scalar.is_floating()) continue;
-    // The top tenth does not count, since a huge sentinel would excuse everything.
-    const std::vector<double> magnitudes = layout.DistinctMagnitudes(member, plain, kSampledValues);
-    const double share =
-        std::max(kMostNoise, 2 * kMargin * std::max(scalar.epsilon(), coarsest_step));
-    const double large = magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) * 9 / 10];
-    most[member] = {share, share * large};
+    most[member] = BoundOf(plain, layout, member, coarsest_step);
+    most[member].absolute = std::max(most[member].absolute, kStepsOfRemainder * scalar.epsilon() *
+                                                                LargestIn(plain, layout, member));
   }
   return most;
 }

@@ -146,7 +146,27 @@ INSTANTIATE_TEST_SUITE_P(OfLength, RowSums, ::testing::Values(512, 2048));
 
 TEST(RoundingNoise, IsNotExcusedByASentinel) {
   const std::string plain = DataOf<float>({1, 2, 3, 1e30F, 1e30F, 1e30F});
-  EXPECT_LT(MostNoiseIn(plain, ValueLayout("float")).at(0).absolute, 0.01);
+  const std::string stepped = DataOf<float>({5, 2, 3, 1e30F, 1e30F, 1e30F});
+  EXPECT_LT(NoiseIn(plain, plain, stepped, ValueLayout("float")).at(0).absolute, 0.01);
+}
+
+// As in the transform of a lone spike: most values are tiny, and two are what is left of large
+// ones.
+TEST(RoundingNoise, CoversTheFewValuesInWhichLargeTermsCancel) {
+  std::vector<double> plain(10'000);
+  for (size_t i = 0; i < plain.size(); ++i) plain[i] = 1e-20 * static_cast<double>(i + 1);
+  plain[0] = 3;
+  std::vector<double> up = plain, rounded = plain, wrong = plain;
+  up[0] = std::nextafter(3.0, 4.0);
+  up[7] = 1e-16;
+  rounded[8] = -3e-16;
+  wrong[8] = 1e-14;
+  const ValueLayout layout("double");
+  const RoundingNoise noise = NoiseIn(DataOf(plain), DataOf(up), DataOf(plain), layout);
+  EXPECT_FALSE(Passes(plain, rounded, "double"));
+  EXPECT_TRUE(Passes(plain, rounded, "double", {}, noise));
+  EXPECT_FALSE(Passes(plain, wrong, "double", {}, noise));
+  EXPECT_LE(noise.at(0).absolute, MostNoiseIn(DataOf(plain), layout).at(0).absolute);
 }
 
 TEST(RoundingNoise, IsNoneWhereANudgeCrossesAStep) {

@@ -62,6 +62,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void slow(global Item* x) 
   const std::string head = "#define KERNEL(name) kernel void name()\nKERNEL(slow) {\n";
   EXPECT_THAT(ChangedLines({SourceText{head + "f(1);\n}"}, {head + "f(2);\n}"}}, "slow"),
               ElementsAre("line:3 is now: f(2);", "line:3 was: f(1);"));
+  EXPECT_THAT(ChangedLines({SourceText{"#ifndef CLGATE_ONCE_a\n" + head + "}\n#endif"},
+                            {"#ifndef CLGATE_ONCE_b\n" + head + "}\n#endif"}},
+                           "slow"),
+              ElementsAre());
 }
 
 TEST(SourceFinder, NamesTheUsersLineOfASourceThatWasCutIntoWords) {
