@@ -42,7 +42,7 @@ clgate_add_layer(clgate_gate git
 clgate_add_layer(clgate_gate plan
   USES model suites recording timing align git
   SOURCES config.cpp identical_cases.cpp lost_waits.cpp planned_gate.cpp recorded_sides.cpp
-    renamed_cases.cpp timed_cases.cpp)
+    renamed_cases.cpp self_tuning.cpp timed_cases.cpp)
 clgate_add_layer(clgate_gate measure
   USES results statistics model judge suites recording timing git
   SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp

@@ -7,6 +7,7 @@
 
 #include "gate/model/pairing.hpp"
 #include "gate/plan/lost_waits.hpp"
+#include "gate/plan/self_tuning.hpp"
 #include "gate/plan/timed_cases.hpp"
 #include "gate/recording/record.hpp"
 #include "gate/recording/replayer.hpp"
@@ -74,6 +75,13 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
       [&](const Recording& part) { return std::make_unique<Replayer>(part, next); },
       RunAlike(base, next), [&] { return RunsForFixedTime(base); }};
   RecordedSides sides(Align(old, own, policy, circumstances), /*are_aligned=*/true);
+  if (sides.alignment_.result.finding.status < Status::kAccepted) {
+    if (std::optional<Suite> alike =
+            RecordedAsBaseRan(old, own, {ProgramBehind(base), ProgramBehind(next)})) {
+      next = std::move(*alike);
+      return Of(base, next, policy);
+    }
+  }
   CheckLostWaits(old, own, {ProgramBehind(base), ProgramBehind(next)}, policy, circumstances,
                  sides.alignment_.result);
   sides.sources_ = {base, next};

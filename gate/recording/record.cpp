@@ -150,8 +150,14 @@ Suite Recorded(const Suite& found) {
        run < kRunsForUnsteadyCounts && !found.record->shares_streams &&
        HasUnsteadyCounts(recording);
        ++run)
-    WidenCounts(recording, RunOnce(again, TemporaryFolder().path(), loaded_again));
+    WidenCounts(recording, RecordedOnce(found, TemporaryFolder().path()));
   return SuiteOver(replayed, Samples::kThinned);
+}
+
+Recording RecordedOnce(Suite program, const fs::path& folder) {
+  program.record.value().keeps_transfers = program.record.value().foretells_gate = false;
+  LoadedFiles loaded;
+  return RunOnce(program, folder, loaded);
 }
 
 Recording WithLateTransfers(Recording recording, Suite program, const fs::path& folder) {

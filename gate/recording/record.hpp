@@ -23,6 +23,9 @@ struct Replayed {
 // on a device.
 Suite Recorded(const Suite& found);
 
+// A further run, whose launches are not tried. Its files go into the empty `folder`.
+Recording RecordedOnce(Suite program, const std::filesystem::path& folder);
+
 // The program's recording, with the commands and output of a further run in which transfers that do
 // not block start late. That run's files go into the empty `folder`.
 Recording WithLateTransfers(Recording recording, Suite program,

@@ -71,6 +71,25 @@ TEST_F(RecordedResult, FailsSlipsThatLookLikeRounding) {
   EXPECT_THAT(Shell(gate + "81485"), Exits(3, "does not arrive"));
 }
 
+// Each side takes its next number of passes from a list, and stays with the last.
+TEST_F(RecordedResult, OfAProgramThatTunesItselfIsComparedBetweenRunsThatLaunchAlike) {
+  for (const std::string passes : {"2", "3"})
+    WriteProgram(passes,
+                 "build; buffer a 64 index; buffer sum 64 index; launch add 64 0 " + passes +
+                     " a sum; download sum",
+                 kAdding);
+  Write("tuned",
+        "#!/bin/sh\nplan=$(head -n 1 $LIST)\nsed -i '1{$!d}' $LIST\nexec pipeline $plan\n");
+  const auto gate = [&](const std::string& base, const std::string& next) {
+    return Shell("chmod +x tuned; printf '%s\\n' " + base + " >a; printf '%s\\n' " + next +
+                 " >b; clgate gate ./tuned ./tuned --record --base-env LIST=a --new-env LIST=b "
+                 "--filter total/result");
+  };
+  EXPECT_THAT(gate("2 2 2 3", "3 2 3 2"), Exits(0, "to the last bit"));
+  EXPECT_THAT(gate("2", "3 2"), Exits(3, "has other data"));
+  EXPECT_THAT(gate("2 2 3", "3"), Exits(3, "has other data"));
+}
+
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
   const std::string plan =
       "build; buffer a 64 index; buffer sum 64 empty; clear sum; launch add 64 0 1 a sum; download "
