@@ -39,6 +39,7 @@ ResultComparer::ResultComparer(const Recording& base, const Recording& next, con
                 .may_round_otherwise =
                     !circumstances.run_alike ||
                     !std::ranges::includes(base_.configurations(), next_.configurations()),
+                .is_tolerance_final = policy.For(kProgramResult).tolerance != policy.tolerance,
                 .is_by_position = !reading.ignores_positions && runs_.have_one_thread() &&
                                   AreFetchedAlike(base_.downloads(), next_.downloads())}),
       settled_(base_.downloads().size()),

@@ -24,9 +24,10 @@ DownloadMatch ResultMatcher::Match(const Downloads& wanted, const Downloads& giv
 
 DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downloads& given) {
   DownloadMatch match = Match(wanted, given, rules_.tolerance);
-  if (!match.mismatch || !rules_.may_round_otherwise ||
+  if (!match.mismatch || !rules_.may_round_otherwise || rules_.is_tolerance_final ||
       FindDivergence(base_, next_, *match.mismatch).is_of_host())
     return match;
+  if (const std::optional<Mismatch> later = FindMismatchOfHost(wanted, given)) return {later};
   const FloatTolerance usual{rules_.tolerance.stated, GrowthOver(base_.launches())};
   const FloatTolerance widest{rules_.tolerance.stated, kMostGrowth};
   match = Match(wanted, given, rules_.tolerance.stated == 0 ? usual : widest);
@@ -58,6 +59,17 @@ std::optional<DownloadMatch> ResultMatcher::MatchWithinChaos(Downloads wanted,
   if (!is_chaotic) return std::nullopt;
   is_tolerance_widened_ = true;
   return Match(wanted, given, {0, kMostGrowth});
+}
+
+// One kernel's rounding must not excuse a later download that the host has changed.
+std::optional<Mismatch> ResultMatcher::FindMismatchOfHost(const Downloads& wanted,
+                                                          const Downloads& given) const {
+  std::unordered_set<uint64_t> lineages;
+  for (const Download& download : given) lineages.insert(download.lineage);
+  const Downloads others =
+      Only(wanted, [&](const Download& download) { return !lineages.contains(download.lineage); });
+  const std::optional<Mismatch> mismatch = Match(others, given, rules_.tolerance).mismatch;
+  return mismatch && FindDivergence(base_, next_, *mismatch).is_of_host() ? mismatch : std::nullopt;
 }
 
 const DownloadNoise& ResultMatcher::NoiseAt(size_t step) {

@@ -13,6 +13,7 @@ class ResultMatcher {
   struct Rules {
     FloatTolerance tolerance;
     bool may_round_otherwise;  // a kernel, its work-groups or the driver has changed
+    bool is_tolerance_final;   // the user has given it to the result itself, so it never widens
     bool is_by_position;       // each download must match its own counterpart
   };
 
@@ -44,6 +45,7 @@ class ResultMatcher {
   std::optional<Problem> FindRounding(const Downloads& wanted, const Downloads& given) const;
 
  private:
+  std::optional<Mismatch> FindMismatchOfHost(const Downloads& wanted, const Downloads& given) const;
   const DownloadNoise& NoiseAt(size_t step);
   bool IsNoiseKnown(const Mismatch& mismatch);
 

@@ -24,6 +24,9 @@ using Clock = std::chrono::steady_clock;
 // noise they share. It is longer where waiting for a CPU makes turns dear, and where a round needs
 // many samples.
 constexpr double kSliceShareOfTurn = 1.0 / 8;
+// Beside a launch of microseconds, most of a turn goes into handing over, and one launch says
+// little.
+constexpr double kShortLaunchNs = 2e4, kSliceShareForShortLaunch = 0.3;
 constexpr Seconds kLongSliceTime{0.0003};
 // Below this, waking the driver's threads is too large a part of their CPU time.
 constexpr double kLeastNsForCpuTime = 2e5;
@@ -205,7 +208,9 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
                      cpus_);
   double tick_share = 0;
   for (size_t taken = 0;; ++taken) {
-    const Seconds length = kSliceShareOfTurn * (Clock::now() - start) / (taken + 1);
+    const double share =
+        notes.launch_ns < kShortLaunchNs ? kSliceShareForShortLaunch : kSliceShareOfTurn;
+    const Seconds length = share * (Clock::now() - start) / (taken + 1);
     const int discarded = DiscardedLaunches(notes.launch_ns, random());
     TakeOneTurn({round.is_cut_short ? std::max(length, kLongSliceTime) : length, discarded,
                  notes.launch_ns > kLeastNsForCpuTime && MayUseCpuTime()});

@@ -64,6 +64,27 @@ TEST_F(RecordedRounding, OfManyLaunchesDoesNotExcuseAnotherConstant) {
 }
 
 // Each pass rounds the whole state to halves, and only its floats are downloaded.
+// The first download is off by 5e-5 from rounding, and the second by as much from a lost launch.
+TEST_F(RecordedRounding, OfOneKernelDoesNotExcuseTheHostElsewhereNorATighterTolerance) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void drift(global float* x) { x[I] = x[I] * 1.01f + 0.3f; }
+kernel void shift(global const float* a, global float* y, int n) { y[I] = (a[I] + n) / 7; }
+kernel void bump(global float* y) { y[I] += 0.15f; })";
+  const std::string plan =
+      "build; buffer x 64 index; buffer a 64 index; buffer y 64 empty; launch drift 64 0 25 x;"
+      "launch shift 64 0 1 a y 20000; launch bump 64 0 2 y; fetch x; fetch y";
+  const std::string rounded = Edited(kernels, {"1.01f", "1.010002f"});
+  WriteProgram("old", plan, kernels);
+  WriteProgram("new", plan, rounded);
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "within 0.0001"));
+  WriteProgram("new", Edited(plan, {"0 2 y", "0 1 y"}), rounded);
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "download 2 of 2"));
+  WriteProgram("new", plan, rounded);
+  Write("clgate.json", R"({"rules": [{"case": "total/result", "tolerance": 1e-5}]})");
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "download 1 of 2"));
+}
+
 // The logistic map is chaotic at 3.9, and settles at 2.5. A step makes only a few values jump.
 TEST_F(RecordedRounding, ThatChaosMagnifiesPassesAndAMistakeThereDoesNot) {
   const std::string kernels = R"(
