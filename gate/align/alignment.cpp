@@ -7,11 +7,13 @@
 
 #include "gate/align/counterpart.hpp"
 #include "gate/align/launch_pairs.hpp"
+#include "gate/align/launch_trials.hpp"
 #include "gate/align/sample_pairs.hpp"
 #include "gate/align/stated_types.hpp"
 #include "gate/align/use_pairs.hpp"
 #include "gate/recording/thinning.hpp"
 #include "gate/recording/workload_text.hpp"
+#include "protocol/case_name.hpp"
 
 namespace clgate {
 namespace {
@@ -50,6 +52,22 @@ bool DifferInUnkeptLaunches(const UseRecord& base, const UseRecord& next) {
          std::ranges::equal(base.samples, next.samples, IsSameCall);
 }
 
+// Only a kernel's first wrong launch is shown, so the tolerance that it suggests must pass them
+// all.
+void SuggestForAllLaunches(UsePair& pair) {
+  std::optional<Problem> gravest;
+  for (const LaunchPair& launch : pair.launches) {
+    if (launch.failure &&
+        (!gravest || NeededTolerance(*launch.failure) > NeededTolerance(*gravest)))
+      gravest = launch.failure;
+  }
+  for (LaunchPair& launch : pair.launches) {
+    if (gravest && launch.failure && RoundingToleranceOf(*launch.failure) > 0)
+      launch.failure->passing_relative =
+          RoundingToleranceOf(*gravest) > 0 ? gravest->passing_relative : "";
+  }
+}
+
 class Aligner {
  public:
   Aligner(const Recording& base, const Recording& next, const Policy& policy,
@@ -79,7 +97,14 @@ class Aligner {
     }
     pairer.Replay(pairs, circumstances_.start_replays);
     std::erase_if(pairs, [&](const UsePair& pair) { return DoesOtherWork(pair); });
+    std::ranges::for_each(pairs, SuggestForAllLaunches);
     for (const UsePair& pair : pairs) AlignUses(pair);
+    if (!wrong_kernel_.empty() && result_.result.finding.status >= Status::kAccepted &&
+        !policy_.For(kProgramResult).may_be_changed)
+      result_.result.finding = {
+          fmt::format("its data cannot tell by itself, and the kept launches of {} are wrong",
+                      wrong_kernel_),
+          Status::kChanged};
     ThinLoneUses(pairs);
     NoteLoneCases();
     return std::move(result_);
@@ -124,6 +149,8 @@ class Aligner {
       if (!finding || (fails && std::exchange(has_failed, true))) continue;
       Note(old, launch.base, *finding);
       if (!fails) continue;
+      if (finding->status == Status::kBroken && result_.result.rests_on_launches[pair.base])
+        wrong_kernel_ = old.kernel;
       PutIn(old, launch.base);
       PutIn(own, launch.timed);
     }
@@ -255,6 +282,7 @@ class Aligner {
   Alignment result_;
   DataComparer data_{result_.next, policy_.tolerance};
   bool has_lone_uses_ = false;  // that only one side has
+  std::string wrong_kernel_;    // one on whose kept launches the result rests
 };
 
 }  // namespace

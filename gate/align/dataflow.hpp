@@ -36,7 +36,8 @@ class Dataflow {
   // once.
   const std::map<uint64_t, uint64_t>& exposed_bytes() const { return exposed_bytes_; }
   bool has_zero_copy_memory() const { return has_zero_copy_memory_; }
-  bool has_zero_copy_results() const { return has_zero_copy_results_; }
+  // The bytes of zero-copy memory in which the device has left a result.
+  uint64_t zero_copy_results() const { return zero_copy_results_; }
   // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
   const std::vector<uint64_t>& lineages() const { return lineages_; }
   const CommandLinks& links() const { return links_; }
@@ -66,7 +67,8 @@ class Dataflow {
   RandomInputs inputs_;
   std::vector<Download> downloads_;
   std::map<uint64_t, uint64_t> exposed_bytes_;
-  bool has_zero_copy_memory_ = false, has_zero_copy_results_ = false;
+  bool has_zero_copy_memory_ = false;
+  uint64_t zero_copy_results_ = 0;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory
   CommandLinks links_;

@@ -46,7 +46,7 @@ Status GravityInPlace(const ComparedRuns& runs, bool reads_less) {
   const auto waits = runs.next().flow().waits().size() <=> runs.base().flow().waits().size();
   const bool is_replaced =
       std::is_gt(waits) ? runs.next().has_zero_copy_memory()
-                        : std::is_eq(waits) && !reads_less && runs.next().has_zero_copy_results();
+                        : std::is_eq(waits) && !reads_less && runs.next().zero_copy_results() > 0;
   return is_replaced && HasOutput(runs.base().recording()) ? Status::kUndecided : Status::kSame;
 }
 
@@ -96,6 +96,8 @@ std::optional<HostDoubt> FindHostDoubt(const ComparedRuns& runs, const MatchedSt
   doubt(std::is_lt(change(flow::kIsBlocking)),
         "a read no longer blocks, so the host may use its data too soon", Status::kSame);
 
+  doubt(runs.next().zero_copy_results() > runs.base().zero_copy_results(),
+        "the device now writes into an array of the host's, as zero-copy memory", Status::kSame);
   const Exposure exposure = CompareExposure(runs, used_steps);
   doubt(
       exposure != Exposure::kSame,

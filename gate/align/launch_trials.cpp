@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
+#include <cmath>
 
 #include "gate/recording/data.hpp"
 
@@ -98,16 +99,18 @@ class TrialRunner {
 
   std::optional<Problem> FaultOf(const LaunchTrial& trial, const LaunchRecord& ran,
                                  const NoiseOf& noise_of) const {
+    std::optional<Problem> gravest;
     for (size_t i = 0; i < ran.memories.size(); ++i) {
       const MemoryRecord& wanted = trial.own.memories[i];
       if (wanted.after == ran.memories[i].after) continue;
       const Blob expected = BlobOf(wanted.after, wanted);
-      if (auto fault =
-              ExpectedData(expected.bytes(), wanted.values, trial.tolerance, noise_of(wanted))
-                  .FaultIn(BlobOf(ran.memories[i].after, wanted).bytes(), wanted.name))
-        return fault;
+      std::optional<Problem> fault =
+          ExpectedData(expected.bytes(), wanted.values, trial.tolerance, noise_of(wanted))
+              .FaultIn(BlobOf(ran.memories[i].after, wanted).bytes(), wanted.name);
+      if (fault && (!gravest || NeededTolerance(*fault) > NeededTolerance(*gravest)))
+        gravest = std::move(fault);
     }
-    return std::nullopt;
+    return gravest;
   }
 
   void Judge(LaunchTrial& trial, const LaunchRecord& ran, const NoiseOf& noise_of) const {
@@ -158,6 +161,11 @@ class TrialRunner {
 };
 
 }  // namespace
+
+double NeededTolerance(const Problem& fault) {
+  const double tolerance = RoundingToleranceOf(fault);
+  return tolerance > 0 ? tolerance : INFINITY;
+}
 
 void RunTrials(std::vector<LaunchTrial>& trials, BlobFolders& blobs,
                const StartReplays& start_replays) {

@@ -19,4 +19,7 @@ struct LaunchTrial {
 void RunTrials(std::vector<LaunchTrial>& trials, BlobFolders& blobs,
                const StartReplays& start_replays);
 
+// The tolerance that would pass an output. It is infinite if the fault does not look like rounding.
+double NeededTolerance(const Problem& fault);
+
 }  // namespace clgate

@@ -45,7 +45,8 @@ double ToleranceOf(const UseRecord& use, const Policy& policy) {
 ResultComparison CompareResults(const Recording& base, const Recording& next, const Policy& policy,
                                 const Circumstances& circumstances) {
   ResultComparison result{.reaches_host = std::vector<bool>(base.uses.size()),
-                          .is_confirmed = std::vector<bool>(base.uses.size())};
+                          .is_confirmed = std::vector<bool>(base.uses.size()),
+                          .rests_on_launches = std::vector<bool>(base.uses.size())};
   if (!base.flows.empty() && !next.flows.empty()) {
     result = CompareFlows(base, next, policy, circumstances);
   } else if (base.blobs.folders == next.blobs.folders) {

@@ -17,6 +17,8 @@ struct ResultComparison {
   // By use of the base: whether its output may reach the host, and whether all of that has been
   // compared as data and matches.
   std::vector<bool> reaches_host = {}, is_confirmed = {};
+  // The same: whether a download that it leads to was not compared as data, or only loosely.
+  std::vector<bool> rests_on_launches = {};
   bool is_within_launch_tolerance = false;  // and not only within that of a whole program
 };
 

@@ -63,10 +63,10 @@ ResultComparison ResultComparer::Run() {
   result.is_confirmed = base_.UsesBehind(failure || base_.recording().is_flow_cut
                                              ? Downloads()
                                              : Those({Settled::kByData, Settled::kByReplay}));
-  const std::vector<bool> is_doubtful =
+  result.rests_on_launches =
       base_.UsesBehind(Those({Settled::kAsChaotic, Settled::kByFlow, Settled::kByLinks}));
-  for (size_t use = 0; use < is_doubtful.size(); ++use)
-    result.is_confirmed[use] = result.is_confirmed[use] && !is_doubtful[use];
+  for (size_t use = 0; use < result.is_confirmed.size(); ++use)
+    result.is_confirmed[use] = result.is_confirmed[use] && !result.rests_on_launches[use];
   return result;
 }
 
@@ -243,6 +243,11 @@ ResultComparer::Failure ResultComparer::CheckHost() const {
         {fmt::format("its downloads are close to the base's, but no kernel has changed that could "
                      "round otherwise. The host differs: it makes {} launches in place of {}",
                      next_.launches(), base_.launches()),
+         Status::kChanged}};
+  if (ReportsNewFailure(base_.recording(), next_.recording()))
+    return {
+        {"the same data is downloaded, but the program now prints that something has failed or "
+         "is wrong, in place of what the base prints. Run it to see that",
          Status::kChanged}};
   const std::optional<HostDoubt> doubt = FindHostDoubt(runs_, used_steps_);
   return doubt ? JudgeByOutput(*doubt, CompareOutput(), !base_.inputs().empty()) : std::nullopt;

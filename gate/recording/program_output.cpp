@@ -14,6 +14,8 @@ namespace {
 
 // Stands for a time, on which two runs may agree by chance.
 constexpr uint64_t kAnyWord = 0;
+constexpr uint64_t kWordOfFailure = 1;
+constexpr size_t kLongestWordOfFailure = 24;
 
 bool IsShortNumber(std::string_view word) {
   constexpr int kMostDigits = 3;
@@ -24,12 +26,15 @@ bool IsShortNumber(std::string_view word) {
 void AddWords(std::string_view line, std::vector<uint64_t>& words) {
   static const Pattern kTiming(
       R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
+  static const Pattern kFailure("^[^a-z]*(fail(s|ed|ure)?|mismatch(es)?|incorrect|wrong)[^a-z]*$");
   const bool has_timing = kTiming.IsFoundIn(Lowercase(line.substr(0, kLongestName)));
   std::istringstream stream{std::string(line)};
   for (std::string word; stream >> word;) {
     const bool is_time =
         has_timing && word.find_first_of("0123456789") != std::string::npos && IsShortNumber(word);
-    words.push_back(is_time ? kAnyWord : Hash(word));
+    const bool is_failure =
+        word.size() < kLongestWordOfFailure && kFailure.IsFoundIn(Lowercase(word));
+    words.push_back(is_failure ? kWordOfFailure : is_time ? kAnyWord : Hash(word));
   }
 }
 
@@ -81,6 +86,17 @@ OutputMatch CompareOutputs(const Recording& base, const Recording& next) {
     ++rest;
   }
   return has_steady_files && HasOutput(base) ? OutputMatch::kSame : OutputMatch::kUnknown;
+}
+
+bool ReportsNewFailure(const Recording& base, const Recording& next) {
+  const auto most_failures = [](const Recording& side) {
+    ptrdiff_t most = 0;
+    for (const recorder::OutputRecord& output : side.outputs)
+      most = std::max(most, std::ranges::count(WordsOf(output, side), kWordOfFailure));
+    return most;
+  };
+  return most_failures(next) > most_failures(base) &&
+         CompareOutputs(base, next) == OutputMatch::kDifferent;
 }
 
 }  // namespace clgate

@@ -21,4 +21,8 @@ enum class OutputMatch { kUnknown, kSame, kDifferent };
 // if there are none.
 OutputMatch CompareOutputs(const Recording& base, const Recording& next);
 
+// Whether the new side prints words such as "failed" more often than the base, and no longer all
+// that the base does. Many programs check their own result, and exit with 0 either way.
+bool ReportsNewFailure(const Recording& base, const Recording& next);
+
 }  // namespace clgate

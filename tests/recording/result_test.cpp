@@ -71,6 +71,20 @@ TEST_F(RecordedResult, FailsSlipsThatLookLikeRounding) {
   EXPECT_THAT(Shell(gate + "81485"), Exits(3, "does not arrive"));
 }
 
+TEST_F(RecordedResult, FailsWithTheProgramsOwnCheckAndNotWithOtherWords) {
+  WriteProgram("plan", kPlan);
+  Write("checked", "#!/bin/sh\npipeline plan\necho \"$WORDS\"\n");
+  const auto gate = [&](const std::string& words) {
+    return Shell(
+        "chmod +x checked; clgate gate ./checked ./checked --record --filter total/result "
+        "--base-env 'WORDS=Check passed.' --new-env 'WORDS=" +
+        words + "'");
+  };
+  EXPECT_THAT(gate("Check FAILED!"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("All is well."), Exits(0));
+  EXPECT_THAT(gate("Check passed. 0 failed"), Exits(0));
+}
+
 // Each side takes its next number of passes from a list, and stays with the last.
 TEST_F(RecordedResult, OfAProgramThatTunesItselfIsComparedBetweenRunsThatLaunchAlike) {
   for (const std::string passes : {"2", "3"})

@@ -85,6 +85,26 @@ kernel void bump(global float* y) { y[I] += 0.15f; })";
   EXPECT_THAT(Gate("--filter total/result"), Exits(3, "download 1 of 2"));
 }
 
+TEST_F(RecordedRounding, IsSuggestedOnlyIfItExplainsEveryBufferAndLaunch) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void both(global const float* a, global float* x, global float* y, int pass) {
+  x[I] = (a[I] + 0.5f) * 1.1f;
+  y[I] = a[I] + 0.25f;
+})";
+  const std::string plan =
+      "build; buffer a 64 index; buffer x 64 empty; buffer y 64 empty;"
+      "launch both 64 0 2 a x y pass; fetch x; fetch y";
+  const std::string rounded = Edited(kernels, {"1.1f", "1.1002f"});
+  WriteProgram("old", plan, kernels);
+  WriteProgram("new", plan, rounded);
+  EXPECT_THAT(Gate("--filter both"), Exits(3, "looks like rounding"));
+  for (const char* slip : {"0.75f", "0.25f + pass"}) {
+    WriteProgram("new", plan, Edited(rounded, {"0.25f", slip}));
+    EXPECT_THAT(Gate("--filter both"), AllOf(Exits(3), Not(Says("looks like rounding"))));
+  }
+}
+
 // The logistic map is chaotic at 3.9, and settles at 2.5. A step makes only a few values jump.
 TEST_F(RecordedRounding, ThatChaosMagnifiesPassesAndAMistakeThereDoesNot) {
   const std::string kernels = R"(
@@ -102,6 +122,7 @@ kernel void step_on(global float* x, int pass) { x[I] = 3.9f * x[I] * (1 - x[I])
   const std::string rounded = Edited(kernels, {"x[I] * (1 - x[I])", "(x[I] * (1 - x[I]))"});
   EXPECT_THAT(gate(kernels, rounded, plan), Exits(0, "magnifies any rounding"));
   EXPECT_THAT(gate(kernels, Edited(kernels, {"3.9f", "3.899f"}), plan), Exits(3, "1 broken"));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "kept launches of step_on are wrong"));
   EXPECT_THAT(gate(kernels, rounded, Edited(plan, {"64 60", "64 59"})), Exits(3, "1 changed"));
   const std::string calm = Edited(kernels, {"3.9f", "2.5f"});
   EXPECT_THAT(gate(calm, Edited(calm, {"2.5f", "(pass == 57 ? 2.6f : 2.5f)"}), plan), Exits(3));
