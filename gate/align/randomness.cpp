@@ -154,7 +154,9 @@ Randomness::Randomness(const Recording& base, const Flow& first, const Flow& sec
   has_same_threads_ = parameters_.empty() || CountLaunchers(first) == CountLaunchers(next);
   std::map<uint64_t, std::vector<size_t>> later = UnsteadyUploads(second);
   std::map<uint64_t, std::vector<size_t>> own = UnsteadyUploads(next);
+  bool are_as_many = true;
   for (const auto& [bytes, steps] : UnsteadyUploads(first)) {
+    are_as_many &= steps.size() == own[bytes].size();
     const std::optional<std::vector<size_t>> ranks = RanksByAddress(first, steps, order);
     has_addresses_[bytes] = ranks && ranks == RanksByAddress(second, later[bytes], order) &&
                             RanksByAddress(next, own[bytes], order);
@@ -163,6 +165,8 @@ Randomness::Randomness(const Recording& base, const Flow& first, const Flow& sec
       FindStructs(first, Ordered(first, steps, order, has_addresses_[bytes]), second,
                   Ordered(second, later[bytes], order, has_addresses_[bytes]));
   }
+  // With an upload more or less, another order could give one input the rank of another by chance.
+  has_doubtful_order_ &= are_as_many;
 }
 
 // An upload is taken for a struct if at least half of its words are steady, and for an array if

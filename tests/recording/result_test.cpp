@@ -42,6 +42,8 @@ TEST_F(RecordedResult, FailsSlipsThatLookHarmless) {
   EXPECT_THAT(Shell(gate + "54431"), Exits(3, "read zero-copy memory in place"));
   EXPECT_THAT(Shell(gate + "57341"), Exits(3, "read zero-copy memory in place"));
   EXPECT_THAT(Shell(gate + "57413"), Exits(3, "read zero-copy memory in place"));
+  // A read of the wrong random input, where the right one is then not even seen to be uploaded.
+  EXPECT_THAT(Shell(gate + "232027"), Exits(4, "not compared"));
   // Another constant for a parameter that takes a random value in most launches.
   EXPECT_THAT(Shell(gate + "171093"), Exits(3, "has other data now"));
   // A loop that reads before it computes, in a program whose threads renumber its memories.
