@@ -210,9 +210,12 @@ void Child::DropOldestOutput() {
   errors_.DropOldest();
 }
 
+// The process stops before its group. In vfork it could never stop once its own child has.
 void Child::Stop() {
-  Signal(SIGSTOP);
+  if (ending_) return;
+  kill(id_, SIGSTOP);
   Reap(WUNTRACED);
+  Signal(SIGSTOP);
 }
 
 void Child::Continue() const { Signal(SIGCONT); }

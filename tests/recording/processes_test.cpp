@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "gate/suites/child.hpp"
 #include "tests/recording/pipeline_sandbox.hpp"
 
 namespace clgate::test {
@@ -117,6 +118,17 @@ TEST_F(RecordedProcesses, MemoryCountsForAsLongAsTheDriverHoldsIt) {
   };
   EXPECT_EQ(peak_of("queued"), 3 * 4096);
   EXPECT_EQ(peak_of("arenas queued"), 7 * 4096);
+}
+
+// A shell starts its commands by vfork, and cannot stop until its child has gone on to exec.
+TEST(ProgramInVfork, CanBeStopped) {
+  Child shell({{"sh", "-c", "while :; do /bin/true; done"}}, Child::Role::kCaptured,
+              Child::Reach::kDescendants);
+  for (int pause = 0; pause < 300; ++pause) {
+    ASSERT_FALSE(shell.WaitFor(Seconds(0.0005)));
+    shell.Stop();
+    shell.Continue();
+  }
 }
 
 }  // namespace
