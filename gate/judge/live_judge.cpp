@@ -44,7 +44,7 @@ class WholeEvidence {
     for (const Pairing& pairing : plan.cases) {
       if (pairing.program_metrics == std::vector{Metric::Named(counters::kPrintedHigher)})
         whole_.rates.insert(pairing.name);
-      if (pairing.name == kWorkTime) whole_.asked_threshold = pairing.policy.threshold;
+      if (pairing.name == kWorkTime) whole_.asked_threshold = AskedThresholdOf(pairing.policy);
     }
     for (const Summand& launch : plan.program.summands)
       whole_.weights[launch.pairing.name] = launch.base_weight;

@@ -76,7 +76,7 @@ WholeTime StoredWhole(const Results& base, const Results& next, const Policy& po
   const CaseResult* const before = base.Find(kWorkTime);
   const CaseResult* const after = next.Find(kWorkTime);
   if (before == nullptr || after == nullptr || !policy.Judges(kWorkTime)) return {};
-  WholeTime whole{.is_judged = true, .asked_threshold = policy.For(kWorkTime).threshold};
+  WholeTime whole{.is_judged = true, .asked_threshold = AskedThresholdOf(policy.For(kWorkTime))};
   for (const CaseResult& launch : base.cases()) {
     if (const std::optional<double> weight = launch.Figure(counters::kWeight))
       whole.weights[launch.name] = *weight;

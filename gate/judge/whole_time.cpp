@@ -76,6 +76,10 @@ bool WholeTime::Outrank(CaseVerdict& row) const {
   return true;
 }
 
+double AskedThresholdOf(const CasePolicy& work) {
+  return std::max(work.threshold, work.may_be_slower.value_or(0));
+}
+
 void OutrankParts(WholeTime whole, Findings& verdict) {
   for (const CaseVerdict& row : verdict.cases) whole.Consider(row);
   std::vector<std::string> minor;
@@ -84,6 +88,14 @@ void OutrankParts(WholeTime whole, Findings& verdict) {
     if (whole.Outrank(row) && is_slower_kernel)
       minor.push_back(
           fmt::format("{} ({:+.0f}%)", FirstLaunchOf(row.name), 100 * row.change.value_or(0)));
+  }
+  // A time that is left open, or passes only for being short, may well fail in the next gate.
+  const bool is_red = std::ranges::count(verdict.cases, Status::kSlower, &CaseVerdict::status) > 0;
+  for (CaseVerdict& row : verdict.cases) {
+    row.acceptance.slower |=
+        is_red && row.metric.is_of_runs() &&
+        (row.status == Status::kUndecided ? row.change > whole.asked_threshold
+                                          : row.name == kWorkTime && IsWorkPlainlySlower(whole));
   }
   if (!minor.empty())
     verdict.notes.push_back(

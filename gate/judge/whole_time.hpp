@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "gate/model/policy.hpp"
 #include "gate/model/verdict.hpp"
 #include "protocol/case_facts.hpp"
 
@@ -28,6 +29,9 @@ struct WholeTime {
   // whether it has.
   bool Outrank(CaseVerdict& row) const;
 };
+
+// The slowdown of the work that fails, before any widening for a very short program.
+double AskedThresholdOf(const CasePolicy& work);
 
 // Applies that to the verdict's rows, and notes the kernels that are slower and pass.
 void OutrankParts(WholeTime whole, Findings& verdict);

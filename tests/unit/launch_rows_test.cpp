@@ -84,6 +84,22 @@ TEST(DeviceTime, FailsAShortProgramOnlyIfItsWorkIsSlowerToo) {
   }
 }
 
+// Such work may fail in one gate and pass in the next, so one entry must serve both.
+TEST(DeviceTime, IsSettledByTheEntryThatItSuggestsForShortWork) {
+  CaseVerdict work = LaunchRow(kWorkTime, Status::kSame, 2.7);
+  work.metric = Metric::Named(counters::kProgram);
+  work.interval = {1.9, 2.8};
+  Findings verdict;
+  verdict.cases = {work, LaunchRow(kDeviceTime, Status::kSlower, 4.1)};
+  OutrankParts({.is_judged = true}, verdict);
+  EXPECT_TRUE(verdict.cases[0].acceptance.slower);
+  EXPECT_EQ(verdict.cases[1].status, Status::kSlower);
+  CasePolicy accepted;
+  accepted.may_be_slower = 4;
+  OutrankParts({.is_judged = true, .asked_threshold = AskedThresholdOf(accepted)}, verdict);
+  EXPECT_EQ(verdict.cases[1].status, Status::kSkipped);
+}
+
 TEST(DeviceTime, FailsAShortProgramByItsStoredFiguresToo) {
   const auto results = [](double work_ns, double device_ns) {
     const Json rows = {{{"name", kWorkTime}, {counters::kProgram, work_ns}},
