@@ -30,6 +30,7 @@ class Flow {
   // all processes.
   Step operator[](size_t index) const;
   const std::vector<Wait>& waits() const { return waits_; }
+  bool has_zero_copy_memory() const { return !zero_copy_.empty(); }
   bool IsZeroCopy(uint64_t memory) const { return zero_copy_.contains(memory); }
 
  private:

@@ -60,7 +60,6 @@ class Dataflow::Tracer {
     for (const auto& [number, memory] : memories_) {
       if (!result_.flow().IsZeroCopy(number)) continue;
       CountWaits(number);
-      result_.has_zero_copy_memory_ = true;
       result_.zero_copy_results_ += memory.influences.is_computed ? memory.bytes : 0;
       if (!memory.influences.is_computed) result_.exposed_bytes_[memory.lineage] = memory.bytes;
     }

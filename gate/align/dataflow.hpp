@@ -35,7 +35,6 @@ class Dataflow {
   // or from zero-copy memory at a wait. What the host itself has left in zero-copy memory counts
   // once.
   const std::map<uint64_t, uint64_t>& exposed_bytes() const { return exposed_bytes_; }
-  bool has_zero_copy_memory() const { return has_zero_copy_memory_; }
   // The bytes of zero-copy memory in which the device has left a result.
   uint64_t zero_copy_results() const { return zero_copy_results_; }
   // By step, a hash of it and of all that feeds it; 0 for a step that writes nothing.
@@ -67,7 +66,6 @@ class Dataflow {
   RandomInputs inputs_;
   std::vector<Download> downloads_;
   std::map<uint64_t, uint64_t> exposed_bytes_;
-  bool has_zero_copy_memory_ = false;
   uint64_t zero_copy_results_ = 0;
   std::vector<uint64_t> lineages_;
   std::vector<bool> overwrites_;  // by step, whether it replaces all of a memory

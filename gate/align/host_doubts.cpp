@@ -45,7 +45,7 @@ size_t CountSharedSources(const Dataflow& side) {
 Status GravityInPlace(const ComparedRuns& runs, bool reads_less) {
   const auto waits = runs.next().flow().waits().size() <=> runs.base().flow().waits().size();
   const bool is_replaced =
-      std::is_gt(waits) ? runs.next().has_zero_copy_memory()
+      std::is_gt(waits) ? runs.next().flow().has_zero_copy_memory()
                         : std::is_eq(waits) && !reads_less && runs.next().zero_copy_results() > 0;
   return is_replaced && HasOutput(runs.base().recording()) ? Status::kUndecided : Status::kSame;
 }

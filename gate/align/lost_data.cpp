@@ -60,7 +60,7 @@ bool IsReadReplaced(const ComparedRuns& runs, const MatchedSteps& used_steps) {
 Exposure CompareExposure(const ComparedRuns& runs, const MatchedSteps& used_steps) {
   const Dataflow& base = runs.base();
   const Dataflow& next = runs.next();
-  if (!base.has_zero_copy_memory() || !runs.randomness().has_steady_launches())
+  if (!base.flow().has_zero_copy_memory() || !runs.randomness().has_steady_launches())
     return Exposure::kSame;
   // States are the same if the same commands lead to them, or if their downloads have matched.
   std::map<uint64_t, uint64_t> given = next.exposed_bytes();

@@ -107,7 +107,7 @@ ResultComparer::Failure ResultComparer::CompareDownloads() {
     const std::optional<Mismatch> first = MatchData(open, next_.downloads(), Settled::kByData);
     if (!first) return std::nullopt;
     if (!IsOfAcceptedKernel(*first)) break;
-    const uint64_t memory = std::ranges::find(open, first->base_step, &Download::step)->box.memory;
+    const uint64_t memory = DownloadAt(open, first->base_step).box.memory;
     Settle(Only(open, [&](const Download& download) { return download.box.memory == memory; }),
            Settled::kByAcceptance);
   }

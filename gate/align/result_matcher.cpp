@@ -91,7 +91,7 @@ std::optional<Problem> ResultMatcher::FindRounding(const Downloads& wanted,
   std::optional<Problem> fault;
   while (const std::optional<Mismatch> mismatch = Match(wanted, given, tried).mismatch) {
     if (mismatch->difference.empty()) return std::nullopt;
-    const Download& old = *std::ranges::find(wanted, mismatch->base_step, &Download::step);
+    const Download& old = DownloadAt(wanted, mismatch->base_step);
     const Download& own = *std::ranges::find(given, mismatch->new_step, &Download::step);
     fault = old.Expected(tried).FaultIn(own.content, "that buffer");
     if (!fault || !fault->passing_type.empty()) return fault;

@@ -23,18 +23,22 @@ bool IsShortNumber(std::string_view word) {
   return std::ranges::count_if(word, [](char c) { return c >= '0' && c <= '9'; }) <= kMostDigits;
 }
 
+// A program may print millions of numbers, which need no regex.
+bool IsWordOfFailure(const std::string& word) {
+  static const Pattern kFailure("^[^a-z]*(fail(s|ed|ure)?|mismatch(es)?|incorrect|wrong)[^a-z]*$");
+  return word.size() < kLongestWordOfFailure &&
+         word.find_first_of("fimwFIMW") != std::string::npos && kFailure.IsFoundIn(Lowercase(word));
+}
+
 void AddWords(std::string_view line, std::vector<uint64_t>& words) {
   static const Pattern kTiming(
       R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
-  static const Pattern kFailure("^[^a-z]*(fail(s|ed|ure)?|mismatch(es)?|incorrect|wrong)[^a-z]*$");
   const bool has_timing = kTiming.IsFoundIn(Lowercase(line.substr(0, kLongestName)));
   std::istringstream stream{std::string(line)};
   for (std::string word; stream >> word;) {
     const bool is_time =
         has_timing && word.find_first_of("0123456789") != std::string::npos && IsShortNumber(word);
-    const bool is_failure =
-        word.size() < kLongestWordOfFailure && kFailure.IsFoundIn(Lowercase(word));
-    words.push_back(is_failure ? kWordOfFailure : is_time ? kAnyWord : Hash(word));
+    words.push_back(IsWordOfFailure(word) ? kWordOfFailure : is_time ? kAnyWord : Hash(word));
   }
 }
 

@@ -135,14 +135,11 @@ Suite Recorded(const Suite& found) {
         Printable(fmt::format("no launch of {} can be replayed: {}", found.program.string(),
                               FirstFew(recording.Uncovered()))));
   }
-  Suite again = found;
-  LoadedFiles loaded_again;
-  again.record->keeps_transfers = again.record->foretells_gate = false;
   if (found.record->runs_twice) {
     // A program that seeds itself by the clock must be seen to do so.
     std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(ended) +
                                   std::chrono::milliseconds(20));
-    const Recording second = RunOnce(again, replayed->runs[1].path(), loaded_again);
+    const Recording second = RecordedOnce(found, replayed->runs[1].path());
     SettleBuilds(second.counts[recorder::kBuilds], recording);
     NoteWhatVaries(recording, second);
   }
