@@ -15,7 +15,7 @@ clgate_add_layer(clgate_gate judge
 clgate_add_layer(clgate_gate suites
   USES preload results model
   SOURCES affinity.cpp captured_output.cpp child.cpp descendants.cpp device_lock.cpp elf_file.cpp
-    forked_process.cpp interrupt.cpp libraries.cpp listing.cpp loaded_files.cpp pinning.cpp preload.cpp standard_input.cpp suite.cpp
+    forked_process.cpp interrupt.cpp libraries.cpp listing.cpp loaded_files.cpp pinning.cpp preload.cpp scheduling.cpp standard_input.cpp suite.cpp
     supervisor.cpp worker.cpp worker_pair.cpp)
 clgate_add_layer(clgate_gate recording
   USES results model suites
@@ -46,7 +46,7 @@ clgate_add_layer(clgate_gate plan
 clgate_add_layer(clgate_gate measure
   USES results statistics model judge suites recording timing git
   SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp
-    process_rounds.cpp program_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
+    process_rounds.cpp program_rounds.cpp round_workers.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
     turn_rounds.cpp turns.cpp vectorizer_remarks.cpp)
 clgate_add_layer(clgate_gate live
   USES statistics model judge suites recording timing git plan measure

@@ -69,10 +69,9 @@ class LocalGate : public MeasuredGate {
 
  private:
   std::unique_ptr<SuiteRounds> RoundsOfSuite() {
-    const std::vector<size_t> cpus =
-        options_.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides_);
+    const PinPlan pins = options_.leaves_threads_free ? PinPlan() : PlanPinning(sides_);
     if (gate_.plan().in_turns)
-      return std::make_unique<TurnRounds>(sides_, budget_, policy_.metrics, cpus);
+      return std::make_unique<TurnRounds>(sides_, budget_, policy_.metrics, pins);
     return std::make_unique<ProcessRounds>(
         sides_, BothSides<const Results*>{&gate_.listings()[0].cases, &gate_.listings()[1].cases},
         budget_);

@@ -58,11 +58,10 @@ std::string ProgramRounds::Outlook() const {
 
 void ProgramRounds::Measure(const std::vector<const Pairing*>& cases, const Receiver& receive) {
   BothSides<TimedRun> runs;
-  const size_t first = random_() % 2;
   const std::string outlook = Outlook();
-  size_t side = first;
+  size_t side = 0;
   try {
-    for (const size_t next : {first, 1 - first}) {
+    for (const size_t next : OrderByCoin(random_)) {
       progress_.Say(fmt::format("[round {}{}] timing the {}", rounds_ + 1, outlook,
                                 next == 0 ? "base" : "new side"));
       side = next;

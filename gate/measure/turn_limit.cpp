@@ -18,17 +18,18 @@ constexpr double kMostTurns = 128, kMostTurnsForFineness = 4096;
 constexpr Seconds kLeastTime{0.008};
 // After this long on one case, a fresh round tells more than further turns. A finer threshold than
 // the default gets up to this many times as long.
-constexpr Seconds kMostTime{0.07};
+constexpr Seconds kMostTime{0.06};
 constexpr double kMostForFineness = 4;
 // Where rounds are dear, those two times are these shares of what else a round costs.
-constexpr double kLeastShareOfOverhead = 0.4;
+constexpr double kLeastShareOfOverhead = 0.15;
 constexpr double kMostShareOfOverhead = 1.2;
 constexpr double kMostSamplesForTicks = 10'000;
 
 }  // namespace
 
-TurnLimit::TurnLimit(double threshold, Seconds overhead)
+TurnLimit::TurnLimit(double threshold, Seconds overhead, Pairs pairs)
     : wanted_error_(threshold / 3),
+      wanted_spread_(pairs == Pairs::kOfNearbyTurns ? threshold / 2 : wanted_error_),
       most_turns_(
           static_cast<size_t>(std::clamp(kMostTurns * std::pow(kDefaultThreshold / threshold, 2),
                                          kMostTurns, kMostTurnsForFineness))),
@@ -41,7 +42,7 @@ bool TurnLimit::IsReached(std::span<const double> turns, Seconds spent) const {
   if (turns.size() >= most_turns_) return true;
   if (turns.size() >= kFewestTurns && spent > most_time_) return true;
   return turns.size() >= kUsualTurns && spent > least_time_ &&
-         StandardErrorOfMedian(turns) < wanted_error_;
+         StandardErrorOfMedian(turns) < wanted_spread_;
 }
 
 // A time in whole ticks has a deviation of at most half a tick, and the ratio has two of them.

@@ -11,9 +11,12 @@ namespace clgate {
 // their level, which would bias the round.
 class TurnLimit {
  public:
+  // Which slices the caller compares. Those of nearby turns need fewer turns.
+  enum class Pairs { kOfOneTurn, kOfNearbyTurns };
+
   // `overhead` is what the round costs this case besides: its share of starting the workers, and
   // its preparing.
-  TurnLimit(double threshold, Seconds overhead);
+  TurnLimit(double threshold, Seconds overhead, Pairs pairs = Pairs::kOfOneTurn);
 
   bool IsReached(std::span<const double> turns, Seconds spent) const;
 
@@ -22,6 +25,7 @@ class TurnLimit {
 
  private:
   double wanted_error_;
+  double wanted_spread_;  // the standard error of the median of the turns' own ratios
   size_t most_turns_;
   Seconds least_time_, most_time_;
 };

@@ -11,7 +11,7 @@
 #include "gate/model/ticks.hpp"
 #include "gate/model/work.hpp"
 #include "gate/statistics/sign_test.hpp"
-#include "gate/suites/affinity.hpp"
+#include "gate/suites/scheduling.hpp"
 #include "io/error.hpp"
 #include "protocol/counters.hpp"
 
@@ -34,6 +34,8 @@ constexpr double kLeastNsForCpuTime = 2e5;
 constexpr double kCheckTimePerOtherTime = 1.0 / 9;
 // Shared by the cases of each early round, so that a small suite shows a rare race too.
 constexpr Seconds kLeastCheckTime{0.05};
+// Fewer cases would hide little of the next workers' start, and all be disturbed by it.
+constexpr size_t kFewestCasesToStartAhead = 8;
 // The forecast is first consulted after this many cases.
 constexpr size_t kCasesForForecast = 16;
 // To learn whether the base passes its own check, when the new side has failed that.
@@ -41,8 +43,7 @@ constexpr Seconds kBaseRecheckTime{0.3};
 
 }  // namespace
 
-void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
-                         const Receiver& receive) {
+void TurnRounds::Measure(std::span<const Pairing* const> cases, const Receiver& receive) {
   const Clock::time_point start = Clock::now();
   // What a decided case has exported is needed no longer.
   const std::set<const Pairing*> open(cases.begin(), cases.end());
@@ -50,7 +51,7 @@ void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t
     if (!open.contains(pairing) && notes.exported) notes.checked_base.reset();
     if (!notes.checked_base) notes.exported.reset();
   }
-  workers_ = std::make_unique<WorkerPair>(sides(), order);
+  StartWorkers(cases);
   // A GPU's workers take long to start and to end, and the last few cases bear all of that.
   const Seconds start_time = Clock::now() - start;
   forecast().NoteStart(start_time);
@@ -68,6 +69,22 @@ void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t
   workers_->Kill();
 }
 
+void TurnRounds::StartWorkers(std::span<const Pairing* const> cases) {
+  size_t contexts = 0;
+  bool starts_ahead = may_start_ahead_ && cases.size() >= kFewestCasesToStartAhead;
+  for (const Pairing* pairing : cases) {
+    contexts = std::max(contexts, notes_[pairing].contexts);
+    starts_ahead &= pairing->policy.threshold >= kDefaultThreshold;
+  }
+  workers_ = &round_workers_.Next(contexts, starts_ahead, random());
+}
+
+// Something else is timed between the rounds, so workers that start ahead would be wasted.
+void TurnRounds::AwaitProcesses() {
+  may_start_ahead_ = false;
+  round_workers_.EndAll();
+}
+
 CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start,
                                   Seconds least_check_time) {
   const Clock::time_point start = Clock::now();
@@ -82,12 +99,14 @@ CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start
     next.Ask(worker::Expect{notes.exported->path(), pairing.policy.may_be_loosened});
 
   const Clock::time_point turns_start = Clock::now();
+  const Seconds preparing = turns_start - start;
+  if (notes.rounds == 1 || preparing < notes.least_preparing) notes.least_preparing = preparing;
   CaseRound round;
   const bool is_alone = !pairing.base || !pairing.next;
   if (is_alone ? pairing.is_summed : workers_->are_both_running() && !pairing.policy.is_ignored) {
-    // The first round's preparing holds the builds.
-    const Seconds preparing = notes.rounds > 0 ? turns_start - start : Seconds::zero();
-    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start + preparing), notes, round);
+    TakeTurns(TurnLimit(pairing.policy.threshold, share_of_start + notes.least_preparing,
+                        TurnLimit::Pairs::kOfNearbyTurns),
+              notes, round);
   } else {
     TakeOneTurn({kLongSliceTime});  // for the figure and the second check of a lone side
   }
@@ -125,6 +144,7 @@ void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
   // meet.
   workers_->Prepare(pairing, {"", notes.base_names, notes.checked_base.has_value()},
                     notes.may_overlap);
+  notes.contexts = std::max(base.prepared().contexts, next.prepared().contexts);
   if (!workers_->are_both_running()) return;
   notes.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
   worker::BaseNames names = MatchBuffers(base.prepared().buffers, next.prepared().buffers);
@@ -202,10 +222,12 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
   const Worker& first = workers_->base().observation() ? workers_->base() : workers_->next();
   const Worker& second = workers_->next().observation() ? workers_->next() : workers_->base();
   // Drawn anew, so that no lucky or busy CPU decides every round.
-  std::ranges::shuffle(cpus_, random());
+  std::ranges::shuffle(pins_.cpus, random());
   // Only for the turns: threads that a case starts would inherit them.
-  const CpuPins pins(BothSides<pid_t>{workers_->base().process_id(), workers_->next().process_id()},
-                     cpus_);
+  const BothSides<pid_t> processes{workers_->base().process_id(), workers_->next().process_id()};
+  const CpuPins pins(processes, pins_);
+  std::optional<BatchScheduling> batch;
+  if (!pins_.cpus.empty()) batch.emplace(processes);
   double tick_share = 0;
   for (size_t taken = 0;; ++taken) {
     const double share =

@@ -8,6 +8,22 @@
 
 namespace clgate {
 
+// One figure of each side, turn by turn.
+class TurnFigures {
+ public:
+  void Add(double base, double next);
+
+  // log(new / base) of each turn.
+  std::span<const double> ratios() const { return ratios_; }
+
+  // The median of log(new / base), over all pairs of slices that are at most a few turns apart.
+  // Those share the machine's drift, and tell more than the turns' own pairs do.
+  double MedianRatio() const;
+
+ private:
+  std::vector<double> base_, ratios_;  // as logarithms
+};
+
 // The turns of one case in one round.
 class Turns {
  public:
@@ -30,8 +46,8 @@ class Turns {
     double parallelism = 0;         // the most that any slice has shown
   };
 
-  std::map<std::string, std::vector<double>> by_metric_ = {{counters::kMedian, {}}};
-  std::vector<double> by_cpu_time_;
+  std::map<std::string, TurnFigures> by_metric_ = {{counters::kMedian, {}}};
+  TurnFigures by_cpu_time_;
   std::array<CpuRecord, 2> cpu_;
 };
 

@@ -45,23 +45,25 @@ uint64_t RunNs(pid_t thread) {
 
 std::vector<size_t> AllowedCpus() { return CpusOf(kThisThread); }
 
-CpuPins::CpuPins(std::span<const pid_t> processes, std::span<const size_t> cpus) {
+CpuPins::CpuPins(std::span<const pid_t> processes, const PinPlan& plan) {
+  const std::span cpus = plan.cpus;
   const auto is_free = [&](pid_t thread) {
     return thread != kThisThread && CpusOf(thread) == allowed_;
   };
   if (cpus.empty() || !std::ranges::all_of(processes, is_free)) return;
-  shared_.assign(cpus.begin() + 1, cpus.end());
+  other_cpus_.assign(cpus.begin() + 1, cpus.end());
   for (const pid_t process : processes) {
     HoldTo(process, cpus.first(1));
     main_threads_.push_back(process);
-    if (shared_.empty()) continue;
     const std::vector<pid_t> threads = ThreadsOf(process);
     for (size_t place = 1; place < threads.size(); ++place) {
       if (!is_free(threads[place])) continue;
-      HoldTo(threads[place], shared_);
+      if (plan.reserves_first_cpu) HoldTo(threads[place], other_cpus_);
       driver_threads_.push_back({threads[place], place, RunNs(threads[place])});
     }
   }
+  HoldTo(kThisThread, cpus.first(1));
+  main_threads_.push_back(kThisThread);
 }
 
 CpuPins::~CpuPins() {
@@ -80,9 +82,9 @@ void CpuPins::PinBusiestThreads() const {
   std::vector<size_t> busiest(run_ns.size());
   std::iota(busiest.begin(), busiest.end(), 0);
   std::ranges::sort(busiest, std::greater(), [&](size_t place) { return run_ns[place]; });
-  for (size_t rank = 0; rank < std::min(busiest.size(), shared_.size()); ++rank) {
+  for (size_t rank = 0; rank < std::min(busiest.size(), other_cpus_.size()); ++rank) {
     for (const DriverThread& thread : driver_threads_) {
-      if (thread.place == busiest[rank]) HoldTo(thread.id, std::span(shared_).subspan(rank, 1));
+      if (thread.place == busiest[rank]) HoldTo(thread.id, std::span(other_cpus_).subspan(rank, 1));
     }
   }
 }

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "gate/suites/affinity.hpp"
-
 namespace clgate {
 
 bool PinPoclThreads(std::span<Suite* const> suites) {
@@ -22,17 +20,18 @@ bool PinPoclThreads(std::span<Suite* const> suites) {
   return true;
 }
 
-std::vector<size_t> PlanPinning(BothSides<Side>& sides) {
+PinPlan PlanPinning(BothSides<Side>& sides) {
   // With fewer CPUs, a case's own threads would miss the one that is set aside.
   constexpr size_t kFewestToSpareOne = 4;
   if (sides[0].setup.is_gpu() && sides[1].setup.is_gpu() &&
       AllowedCpus().size() >= kFewestToSpareOne)
-    return AllowedCpus();
+    return {AllowedCpus()};
   std::vector<Suite*> on_pocl;
   for (Side& side : sides) {
     if (side.setup.is_pocl()) on_pocl.push_back(&side.suite);
   }
-  if (PinPoclThreads(on_pocl) && on_pocl.size() == sides.size()) return {0};
+  if (PinPoclThreads(on_pocl) && on_pocl.size() == sides.size())
+    return {AllowedCpus(), /*reserves_first_cpu=*/false};
   return {};
 }
 

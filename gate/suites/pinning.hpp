@@ -3,6 +3,7 @@
 #include <span>
 
 #include "gate/model/plan.hpp"
+#include "gate/suites/affinity.hpp"
 #include "gate/suites/worker.hpp"
 
 namespace clgate {
@@ -11,8 +12,8 @@ namespace clgate {
 // where the user has chosen PoCL's threads for one of the suites, or where PoCL could not pin.
 bool PinPoclThreads(std::span<Suite* const> suites);
 
-// Does that for the sides that run on PoCL. Returns the CPUs for CpuPins: all of them for a GPU,
-// the first where it pinned PoCL, or else none.
-std::vector<size_t> PlanPinning(BothSides<Side>& sides);
+// Does that for the sides that run on PoCL. The plan has all the CPUs for a GPU and where it has
+// pinned PoCL, or else none.
+PinPlan PlanPinning(BothSides<Side>& sides);
 
 }  // namespace clgate

@@ -67,8 +67,7 @@ Tuning Race(Suite suite, const RaceOptions& options) {
   listing.ShareFindings(suite);
   const Side side{suite, listing.setup()};
   BothSides<Side> sides = {side, side};
-  RoundTerms terms{options.threshold,
-                   options.leaves_threads_free ? std::vector<size_t>() : PlanPinning(sides)};
+  RoundTerms terms{options.threshold, options.leaves_threads_free ? PinPlan() : PlanPinning(sides)};
   const DeviceLock lock({side.setup});
 
   std::vector<Field> fields = EnterCases(sides[0], cases, checked_only);

@@ -34,7 +34,7 @@ std::optional<BothSides<double>> TakeTurns(BothSides<Worker*> workers, const Tur
                                            RoundTerms& terms) {
   const Clock::time_point start = Clock::now();
   const CpuPins pins(BothSides<pid_t>{workers[0]->process_id(), workers[1]->process_id()},
-                     terms.cpus);
+                     terms.pins);
   BothSides<std::vector<double>> times;
   std::vector<double> ratios;
   while (!limit.IsReached(ratios, Clock::now() - start)) {
@@ -61,7 +61,7 @@ void SizeRace::RunRound(Worker& pacer, Worker& challenger, RoundTerms& terms) {
   const size_t leader = standings_.leader();
   Standings::Round round = {{leader, 0}};
   std::ranges::shuffle(open, terms.random);
-  std::ranges::shuffle(terms.cpus, terms.random);
+  std::ranges::shuffle(terms.pins.cpus, terms.random);
   Prepare(pacer, leader);
   for (const size_t next : open) {
     if (!pacer.is_running() || Clock::now() >= terms.deadline) break;

@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "gate/suites/affinity.hpp"
 #include "gate/tune/entrants.hpp"
 #include "gate/tune/standings.hpp"
 
@@ -12,7 +13,7 @@ namespace clgate {
 // What the rounds of all sizes share.
 struct RoundTerms {
   double threshold = 0;
-  std::vector<size_t> cpus;  // that the turns are held to
+  PinPlan pins;
   std::chrono::steady_clock::time_point deadline = {};
   std::mt19937_64 random{std::random_device()()};
 };

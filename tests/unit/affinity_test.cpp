@@ -91,7 +91,7 @@ TEST_F(Pins, LeaveTheMainThreadAloneOnItsCpuAndThenFreeAll) {
   Sleeper during;
   Sleeper after;
   {
-    const CpuPins pins(this_process_, std::vector{all_[1], all_[0]});
+    const CpuPins pins(this_process_, {.cpus = {all_[1], all_[0]}});
     EXPECT_THAT(AllowedCpus(), ElementsAre(all_[1]));
     EXPECT_THAT(during.Cpus(), ElementsAre(all_[0]));
   }
@@ -99,10 +99,9 @@ TEST_F(Pins, LeaveTheMainThreadAloneOnItsCpuAndThenFreeAll) {
   EXPECT_EQ(after.Cpus(), all_);
 }
 
-TEST_F(Pins, OnOneCpuHoldOnlyTheMainThread) {
+TEST_F(Pins, WithoutAReservedCpuLeaveOtherThreadsFree) {
   Sleeper other;
-  const CpuPins pins(this_process_, std::vector{all_[1]});
-  pins.PinBusiestThreads();
+  const CpuPins pins(this_process_, {{all_[1], all_[0]}, /*reserves_first_cpu=*/false});
   EXPECT_THAT(AllowedCpus(), ElementsAre(all_[1]));
   EXPECT_EQ(other.Cpus(), all_);
 }
@@ -111,12 +110,12 @@ TEST_F(Pins, HoldNothingWhenAMainThreadHasAPinOfItsOwn) {
   std::promise<pid_t> started;
   std::promise<void> may_end;
   auto pinned = std::async(std::launch::async, [&] {
-    const CpuPins own(std::vector{gettid()}, std::vector{all_[1]});
+    const CpuPins own(std::vector{gettid()}, {.cpus = {all_[1]}});
     started.set_value(gettid());
     may_end.get_future().wait();
     return AllowedCpus();
   });
-  const CpuPins pins(std::vector{getpid(), started.get_future().get()}, std::vector{all_[0]});
+  const CpuPins pins(std::vector{getpid(), started.get_future().get()}, {.cpus = {all_[0]}});
   may_end.set_value();
   EXPECT_THAT(pinned.get(), ElementsAre(all_[1]));
   EXPECT_EQ(AllowedCpus(), all_);
@@ -131,7 +130,7 @@ TEST_F(Pins, GiveTheFirstSharedCpuToTheBusiestThread) {
     return AllowedCpus();
   });
   Sleeper younger;
-  const CpuPins pins(this_process_, std::vector{all_[0], all_[1], all_[0]});
+  const CpuPins pins(this_process_, {.cpus = {all_[0], all_[1], all_[0]}});
   for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 10;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
@@ -146,7 +145,7 @@ TEST_F(Pins, PinTheSameThreadAlikeInEachProcess) {
   if (!std::filesystem::exists("/proc/self/schedstat")) GTEST_SKIP() << "no scheduler statistics";
   const Twin idle(false);
   const Twin busy(true);
-  const CpuPins pins(std::vector{idle.id(), busy.id()}, std::vector{all_[0], all_[1], all_[0]});
+  const CpuPins pins(std::vector{idle.id(), busy.id()}, {.cpus = {all_[0], all_[1], all_[0]}});
   for (const uint64_t start = busy.YoungerRunNs(); busy.YoungerRunNs() < start + 50'000'000;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

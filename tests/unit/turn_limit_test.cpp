@@ -24,9 +24,15 @@ TEST(TurnLimit, EndsSteadyTurnsEarlyAtAnyLevel) {
   }
 }
 
+TEST(TurnLimit, AsksLessOfTurnsWhoseNeighboursArePairedToo) {
+  const std::vector<double> turns = Alternating(8, 0, 0.04);
+  EXPECT_FALSE(TurnLimit(0.05, 0ms).IsReached(turns, 10ms));
+  EXPECT_TRUE(TurnLimit(0.05, 0ms, TurnLimit::Pairs::kOfNearbyTurns).IsReached(turns, 10ms));
+}
+
 TEST(TurnLimit, EndsNoisyTurnsByTime) {
   const TurnLimit limit(0.05, 0ms);
-  EXPECT_FALSE(limit.IsReached(Alternating(126, 0, 0.5), 60ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(126, 0, 0.5), 50ms));
   EXPECT_TRUE(limit.IsReached(Alternating(3, 0, 0.5), 80ms));
   EXPECT_FALSE(limit.IsReached(Alternating(2, 0, 0.5), 9000ms));
 }
@@ -38,15 +44,15 @@ TEST(TurnLimit, EndsTheManyTurnsOfAShortKernelByTheirNumber) {
 
 TEST(TurnLimit, GivesMoreTimeWhereRoundsAreDear) {
   const TurnLimit limit(0.05, 300ms);
-  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 110ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 40ms));
   EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.5), 350ms));
   EXPECT_TRUE(limit.IsReached(Alternating(8, 0, 0.5), 370ms));
 }
 
 TEST(TurnLimit, GivesMoreTimeToAFinerThreshold) {
   const TurnLimit limit(0.006, 0ms);
-  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 270ms));
-  EXPECT_TRUE(limit.IsReached(Alternating(8, 0, 0.01), 290ms));
+  EXPECT_FALSE(limit.IsReached(Alternating(8, 0, 0.01), 230ms));
+  EXPECT_TRUE(limit.IsReached(Alternating(8, 0, 0.01), 250ms));
 }
 
 }  // namespace
