@@ -46,7 +46,7 @@ clgate_add_layer(clgate_gate plan
 clgate_add_layer(clgate_gate measure
   USES results statistics model judge suites recording timing git
   SOURCES buffer_names.cpp forecast.cpp identical_rounds.cpp inspection.cpp measurement.cpp
-    process_rounds.cpp program_rounds.cpp round_workers.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
+    process_rounds.cpp program_rounds.cpp suite_rounds.cpp total_rounds.cpp turn_limit.cpp
     turn_rounds.cpp turns.cpp vectorizer_remarks.cpp)
 clgate_add_layer(clgate_gate live
   USES statistics model judge suites recording timing git plan measure

@@ -21,8 +21,8 @@ namespace clgate {
 CLGATE_MESSAGE(Problem, kind, detail, is_against_base, is_unwritten, has_implied_check,
                passing_relative, passing_absolute)
 namespace worker {
-CLGATE_MESSAGE(DeviceFindings, clock_fault, driver_hashes, memory_bytes)
-CLGATE_MESSAGE(Start, place, found, earlier_processes, later_processes, contexts, program_folder,
+CLGATE_MESSAGE(DeviceFindings, clock_fault, driver_hashes)
+CLGATE_MESSAGE(Start, place, found, earlier_processes, later_processes, program_folder,
                default_device, is_stored, is_tuning, trusts_data_names, describes_kernels)
 CLGATE_MESSAGE(CaseKeys, launches, source)
 CLGATE_MESSAGE(ParameterFacts, name, element, is_read_only)
@@ -38,8 +38,8 @@ CLGATE_MESSAGE(Slice, length, discarded_launches, reads_cpu_time)
 CLGATE_MESSAGE(Finish, metrics, check_time, skips_check)
 CLGATE_MESSAGE(RunFlow, commands, downloads, run_names, unwritten_byte)
 CLGATE_MESSAGE(CpuUse, busy_ns, parallelism)
-CLGATE_MESSAGE(Reply, may_overlap, contexts, exchanges_buffers, wanted_from_base, buffers, samples,
-               cpu_use, is_throttled, code_key)
+CLGATE_MESSAGE(Reply, may_overlap, exchanges_buffers, wanted_from_base, buffers, samples, cpu_use,
+               is_throttled, code_key)
 }  // namespace worker
 }  // namespace clgate
 // NOLINTEND

@@ -20,7 +20,6 @@ inline constexpr int kVersion = 2;
 struct DeviceFindings {
   std::string clock_fault = {};
   std::map<std::string, std::string> driver_hashes = {};  // by the library's size, date and path
-  uint64_t memory_bytes = 0;                              // of the selected device that has least
 };
 
 // All that clgate tells a suite's process as it starts, in kStartVariable.
@@ -34,7 +33,6 @@ struct Start {
   Place place = Place::kAlone;
   DeviceFindings found = {};
   size_t earlier_processes = 0, later_processes = 0;  // of whole runs that make one measurement
-  size_t contexts = 0;                                // that a worker opens before it greets
   // Where a side's processes share built programs and inputs. No driver caches a link, and PoCL
   // takes 0.1 s to find a source in its cache.
   std::string program_folder = {};
@@ -162,7 +160,6 @@ struct CpuUse {
 struct Reply : Observation {
   // In the reply to a Prepare: later processes may prepare and check it beside the other side.
   bool may_overlap = false;
-  size_t contexts = 0;  // in the same reply: how many of the process's it takes
   // In the same reply: whether the case can Export, and the buffers that it would Expect.
   bool exchanges_buffers = false;
   std::vector<std::string> wanted_from_base = {};

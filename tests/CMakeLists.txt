@@ -87,7 +87,6 @@ add_executable(clgate_tests
   unit/recorded_noise_test.cpp
   unit/result_types_test.cpp
   unit/same_code_test.cpp
-  unit/round_workers_test.cpp
   unit/sampling_test.cpp
   unit/scheduling_test.cpp
   unit/setup_test.cpp

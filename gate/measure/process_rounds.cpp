@@ -32,10 +32,11 @@ std::optional<Observation> ObservationOf(const std::optional<ListedCase>& listed
 
 }  // namespace
 
-void ProcessRounds::Measure(std::span<const Pairing* const> cases, const Receiver& receive) {
+void ProcessRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+                            const Receiver& receive) {
   const auto start = std::chrono::steady_clock::now();
   BothSides<Results> results;
-  for (const size_t index : OrderByCoin(random())) {
+  for (const size_t index : order) {
     std::optional<Results> finished = RunSide(index, cases);
     if (!finished) return;
     results.at(index) = std::move(*finished);

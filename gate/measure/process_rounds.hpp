@@ -13,7 +13,8 @@ class ProcessRounds : public SuiteRounds {
       : SuiteRounds(std::move(sides), budget), listed_(listed) {}
 
  private:
-  void Measure(std::span<const Pairing* const> cases, const Receiver& receive) override;
+  void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+               const Receiver& receive) override;
 
   // Nothing when the budget ends first.
   std::optional<Results> RunSide(size_t index, std::span<const Pairing* const> cases);

@@ -58,10 +58,11 @@ std::string ProgramRounds::Outlook() const {
 
 void ProgramRounds::Measure(const std::vector<const Pairing*>& cases, const Receiver& receive) {
   BothSides<TimedRun> runs;
+  const size_t first = random_() % 2;
   const std::string outlook = Outlook();
-  size_t side = 0;
+  size_t side = first;
   try {
-    for (const size_t next : OrderByCoin(random_)) {
+    for (const size_t next : {first, 1 - first}) {
       progress_.Say(fmt::format("[round {}{}] timing the {}", rounds_ + 1, outlook,
                                 next == 0 ? "base" : "new side"));
       side = next;

@@ -8,11 +8,6 @@
 
 namespace clgate {
 
-BothSides<size_t> OrderByCoin(std::mt19937_64& random) {
-  const size_t first = random() % 2;
-  return {first, 1 - first};
-}
-
 bool SuiteRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver& receive) {
   open_ = cases;
   has_run_out_ = rounds_ > 0 && (BudgetLeft() <= Seconds::zero() || IsHopeless());
@@ -21,7 +16,10 @@ bool SuiteRounds::MeasureRound(std::vector<const Pairing*> cases, const Receiver
                             std::max(BudgetLeft().count(), 0.0), Counted(cases.size(), "case")));
   // So that no case always follows the same one, or is always the one that the budget cuts off.
   std::ranges::shuffle(cases, random_);
-  Measure(cases, receive);
+  // One coin for the round. With one for each turn, a side that goes twice running finds its data
+  // still in the cache, which is noise of up to 50%.
+  const size_t first = random_() % 2;
+  Measure(cases, {first, 1 - first}, receive);
   has_run_out_ |= TimeLeft() <= Seconds::zero();
   return !has_run_out_;
 }

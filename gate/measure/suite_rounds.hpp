@@ -18,10 +18,6 @@ struct LiveOptions {
   bool leaves_threads_free = false;
 };
 
-// Which side goes first in a round. With a coin for each turn, a side that goes twice running would
-// find its data still in the cache, which is noise of up to 50%.
-BothSides<size_t> OrderByCoin(std::mt19937_64& random);
-
 // What the ways of getting rounds from two suites share: the budget, the progress line and chance.
 class SuiteRounds : public RoundSource {
  public:
@@ -45,8 +41,9 @@ class SuiteRounds : public RoundSource {
  protected:
   SuiteRounds(BothSides<Side> sides, Seconds budget) : sides_(std::move(sides)), budget_(budget) {}
 
-  // The cases come shuffled.
-  virtual void Measure(std::span<const Pairing* const> cases, const Receiver& receive) = 0;
+  // The cases come shuffled, and a coin has decided the `order` of the sides.
+  virtual void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+                       const Receiver& receive) = 0;
 
   const BothSides<Side>& sides() const { return sides_; }
   const Side& side(size_t index) const { return sides_.at(index); }

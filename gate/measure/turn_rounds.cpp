@@ -34,8 +34,6 @@ constexpr double kLeastNsForCpuTime = 2e5;
 constexpr double kCheckTimePerOtherTime = 1.0 / 9;
 // Shared by the cases of each early round, so that a small suite shows a rare race too.
 constexpr Seconds kLeastCheckTime{0.05};
-// Fewer cases would hide little of the next workers' start, and all be disturbed by it.
-constexpr size_t kFewestCasesToStartAhead = 8;
 // The forecast is first consulted after this many cases.
 constexpr size_t kCasesForForecast = 16;
 // To learn whether the base passes its own check, when the new side has failed that.
@@ -43,7 +41,8 @@ constexpr Seconds kBaseRecheckTime{0.3};
 
 }  // namespace
 
-void TurnRounds::Measure(std::span<const Pairing* const> cases, const Receiver& receive) {
+void TurnRounds::Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+                         const Receiver& receive) {
   const Clock::time_point start = Clock::now();
   // What a decided case has exported is needed no longer.
   const std::set<const Pairing*> open(cases.begin(), cases.end());
@@ -51,7 +50,7 @@ void TurnRounds::Measure(std::span<const Pairing* const> cases, const Receiver& 
     if (!open.contains(pairing) && notes.exported) notes.checked_base.reset();
     if (!notes.checked_base) notes.exported.reset();
   }
-  StartWorkers(cases);
+  workers_ = std::make_unique<WorkerPair>(sides(), order);
   // A GPU's workers take long to start and to end, and the last few cases bear all of that.
   const Seconds start_time = Clock::now() - start;
   forecast().NoteStart(start_time);
@@ -67,22 +66,6 @@ void TurnRounds::Measure(std::span<const Pairing* const> cases, const Receiver& 
             MeasureCase(pairing, start_time / cases.size(), least_check_time / cases.size()));
   }
   workers_->Kill();
-}
-
-void TurnRounds::StartWorkers(std::span<const Pairing* const> cases) {
-  size_t contexts = 0;
-  bool starts_ahead = may_start_ahead_ && cases.size() >= kFewestCasesToStartAhead;
-  for (const Pairing* pairing : cases) {
-    contexts = std::max(contexts, notes_[pairing].contexts);
-    starts_ahead &= pairing->policy.threshold >= kDefaultThreshold;
-  }
-  workers_ = &round_workers_.Next(contexts, starts_ahead, random());
-}
-
-// Something else is timed between the rounds, so workers that start ahead would be wasted.
-void TurnRounds::AwaitProcesses() {
-  may_start_ahead_ = false;
-  round_workers_.EndAll();
 }
 
 CaseRound TurnRounds::MeasureCase(const Pairing& pairing, Seconds share_of_start,
@@ -144,7 +127,6 @@ void TurnRounds::PrepareAlike(const Pairing& pairing, CaseNotes& notes) {
   // meet.
   workers_->Prepare(pairing, {"", notes.base_names, notes.checked_base.has_value()},
                     notes.may_overlap);
-  notes.contexts = std::max(base.prepared().contexts, next.prepared().contexts);
   if (!workers_->are_both_running()) return;
   notes.may_overlap = base.prepared().may_overlap && next.prepared().may_overlap;
   worker::BaseNames names = MatchBuffers(base.prepared().buffers, next.prepared().buffers);
@@ -227,7 +209,7 @@ void TurnRounds::TakeTurns(const TurnLimit& limit, CaseNotes& notes, CaseRound& 
   const BothSides<pid_t> processes{workers_->base().process_id(), workers_->next().process_id()};
   const CpuPins pins(processes, pins_);
   std::optional<BatchScheduling> batch;
-  if (!pins_.cpus.empty()) batch.emplace(processes);
+  if (pins.do_threads_share_cpus()) batch.emplace(processes);
   double tick_share = 0;
   for (size_t taken = 0;; ++taken) {
     const double share =

@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "gate/measure/round_workers.hpp"
 #include "gate/measure/suite_rounds.hpp"
 #include "gate/measure/turn_limit.hpp"
 #include "gate/suites/affinity.hpp"
+#include "gate/suites/worker_pair.hpp"
 #include "io/file.hpp"
 
 namespace clgate {
@@ -15,18 +15,18 @@ namespace clgate {
 // Rounds for clgate suites: two workers take turns of well under a millisecond.
 class TurnRounds : public SuiteRounds {
  public:
-  TurnRounds(const BothSides<Side>& sides, Seconds budget, std::vector<Metric> metrics,
-             PinPlan pins)
-      : SuiteRounds(sides, budget), metrics_(std::move(metrics)), pins_(std::move(pins)) {}
+  TurnRounds(BothSides<Side> sides, Seconds budget, std::vector<Metric> metrics, PinPlan pins)
+      : SuiteRounds(std::move(sides), budget),
+        metrics_(std::move(metrics)),
+        pins_(std::move(pins)) {}
 
-  void AwaitProcesses() override;
+  void AwaitProcesses() override { workers_.reset(); }
 
  private:
   // What the earlier rounds have shown of a case.
   struct CaseNotes {
     size_t rounds = 0;
-    bool may_overlap = false;  // both sides can prepare it at once
-    size_t contexts = 0;
+    bool may_overlap = false;    // both sides can prepare it at once
     Seconds least_preparing{0};  // after the first round, which holds the builds
     double launch_ns = 0;        // of the quicker side
     worker::BaseNames base_names;
@@ -36,8 +36,8 @@ class TurnRounds : public SuiteRounds {
     std::unique_ptr<TemporaryFolder> exported;
   };
 
-  void Measure(std::span<const Pairing* const> cases, const Receiver& receive) override;
-  void StartWorkers(std::span<const Pairing* const> cases);
+  void Measure(std::span<const Pairing* const> cases, BothSides<size_t> order,
+               const Receiver& receive) override;
   CaseRound MeasureCase(const Pairing& pairing, Seconds share_of_start, Seconds least_check_time);
   void PrepareAlike(const Pairing& pairing, CaseNotes& notes);
   void ExportFromBase(CaseNotes& notes);
@@ -52,10 +52,8 @@ class TurnRounds : public SuiteRounds {
   std::vector<Metric> metrics_;
   PinPlan pins_;
   std::map<const Pairing*, CaseNotes> notes_;
-  uint64_t exported_bytes_ = 0;  // at most, of all that was meant to be kept
-  RoundWorkers round_workers_{sides()};
-  bool may_start_ahead_ = HasRoomToStartAhead(sides());
-  WorkerPair* workers_ = nullptr;  // of the round that is under way
+  uint64_t exported_bytes_ = 0;          // at most, of all that was meant to be kept
+  std::unique_ptr<WorkerPair> workers_;  // between rounds, those of the last, already killed
 };
 
 }  // namespace clgate

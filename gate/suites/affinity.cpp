@@ -51,6 +51,7 @@ CpuPins::CpuPins(std::span<const pid_t> processes, const PinPlan& plan) {
     return thread != kThisThread && CpusOf(thread) == allowed_;
   };
   if (cpus.empty() || !std::ranges::all_of(processes, is_free)) return;
+  do_threads_share_cpus_ = !plan.reserves_first_cpu;
   other_cpus_.assign(cpus.begin() + 1, cpus.end());
   for (const pid_t process : processes) {
     HoldTo(process, cpus.first(1));

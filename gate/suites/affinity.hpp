@@ -29,6 +29,9 @@ class CpuPins {
   CpuPins& operator=(const CpuPins&) = delete;
   ~CpuPins();
 
+  // Whether the main threads are held to a CPU on which other threads run too.
+  bool do_threads_share_cpus() const { return do_threads_share_cpus_; }
+
   // Deals the other CPUs, one each, to the threads that have run longest since they were pinned.
   // The processes' threads are matched by the order in which they were made.
   void PinBusiestThreads() const;
@@ -44,6 +47,7 @@ class CpuPins {
   std::vector<size_t> other_cpus_;
   std::vector<pid_t> main_threads_;
   std::vector<DriverThread> driver_threads_;
+  bool do_threads_share_cpus_ = false;
 };
 
 }  // namespace clgate

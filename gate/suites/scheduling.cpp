@@ -5,27 +5,24 @@
 #include "gate/suites/descendants.hpp"
 
 namespace clgate {
-namespace {
+
+BatchScheduling::BatchScheduling(std::span<const pid_t> processes)
+    : processes_(processes.begin(), processes.end()) {
+  Replace(SCHED_OTHER, SCHED_BATCH);
+}
+
+// Also for the threads that were started since, which have inherited the policy.
+BatchScheduling::~BatchScheduling() { Replace(SCHED_BATCH, SCHED_OTHER); }
 
 // A failure costs only precision.
-void SetPolicy(pid_t thread, int policy) {
+void BatchScheduling::Replace(int policy, int replacement) const {
   const sched_param no_priority{};
-  sched_setscheduler(thread, policy, &no_priority);
-}
-
-}  // namespace
-
-BatchScheduling::BatchScheduling(std::span<const pid_t> processes) {
-  for (const pid_t process : processes) {
+  for (const pid_t process : processes_) {
     for (const pid_t thread : ThreadsOf(process)) {
-      if (sched_getscheduler(thread) == SCHED_OTHER) threads_.push_back(thread);
+      if (sched_getscheduler(thread) == policy)
+        sched_setscheduler(thread, replacement, &no_priority);
     }
   }
-  for (const pid_t thread : threads_) SetPolicy(thread, SCHED_BATCH);
-}
-
-BatchScheduling::~BatchScheduling() {
-  for (const pid_t thread : threads_) SetPolicy(thread, SCHED_OTHER);
 }
 
 }  // namespace clgate

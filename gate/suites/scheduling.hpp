@@ -9,7 +9,7 @@ namespace clgate {
 
 // Keeps the threads of several processes from taking a CPU away from each other as they wake, for
 // as long as this object lives. Whether Linux lets them is a matter of chance, which moves the time
-// of a short launch by a fifth. A thread keeps a policy of its own.
+// of a short launch by a fifth. A real-time or idle thread keeps its policy.
 class BatchScheduling {
  public:
   explicit BatchScheduling(std::span<const pid_t> processes);
@@ -18,7 +18,9 @@ class BatchScheduling {
   ~BatchScheduling();
 
  private:
-  std::vector<pid_t> threads_;
+  void Replace(int policy, int replacement) const;
+
+  std::vector<pid_t> processes_;
 };
 
 }  // namespace clgate

@@ -4,7 +4,7 @@ namespace clgate {
 
 WorkerPair::WorkerPair(const BothSides<Side>& sides, BothSides<size_t> order)
     : order_(order), workers_{Worker(sides[0]), Worker(sides[1])} {
-  for (const size_t index : order_) workers_.at(index).StartIfNeeded();
+  Begin({false, false});
 }
 
 void WorkerPair::Prepare(const Pairing& pairing, const worker::Prepare& wanted, bool at_once) {

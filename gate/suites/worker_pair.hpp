@@ -8,9 +8,8 @@ namespace clgate {
 // The two workers of one round.
 class WorkerPair {
  public:
-  // The processes start beside the caller, until it waits for them or asks for a case.
+  // Returns when both have started.
   WorkerPair(const BothSides<Side>& sides, BothSides<size_t> order);
-  void AwaitStart() { Begin({false, false}); }
 
   Worker& base() { return workers_[0]; }
   Worker& next() { return workers_[1]; }

@@ -20,11 +20,19 @@ TEST(BatchScheduling, LastsAsLongAsItLivesAndSparesAPolicyOfAThreadsOwn) {
     may_end.get_future().wait();
   });
   const pid_t idle_thread = started.get_future().get();
+  std::promise<void> has_ended;
+  std::future<int> policy_of_younger;
   {
     const BatchScheduling batch(std::vector{getpid()});
     EXPECT_EQ(sched_getscheduler(0), SCHED_BATCH);
     EXPECT_EQ(sched_getscheduler(idle_thread), SCHED_IDLE);
+    policy_of_younger = std::async(std::launch::async, [&] {
+      has_ended.get_future().wait();
+      return sched_getscheduler(0);
+    });
   }
+  has_ended.set_value();
+  EXPECT_EQ(policy_of_younger.get(), SCHED_OTHER);
   EXPECT_EQ(sched_getscheduler(0), SCHED_OTHER);
   EXPECT_EQ(sched_getscheduler(idle_thread), SCHED_IDLE);
   may_end.set_value();
