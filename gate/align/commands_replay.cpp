@@ -5,6 +5,10 @@
 namespace clgate {
 namespace {
 
+// So few values, such as an energy, may show little of a program's chaos by chance. Chaos does not
+// ebb, so they get that of the earlier downloads from their place.
+constexpr uint64_t kMostBytesOfProbe = 256;
+
 class NotReplayable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -183,14 +187,22 @@ std::map<size_t, DownloadNoise> NoiseOfDownloads(const Dataflow& base, const Ran
   if (!up.fault().empty()) return {};
   const CommandsReplay down(base, base, randomness, start_replays, {.nudge = -1});
   std::map<size_t, DownloadNoise> noise;
+  // By memory, offset, size and type.
+  std::map<std::tuple<uint64_t, uint64_t, uint64_t, std::string>, RoundingNoise> last_chaos;
   for (size_t i = 0; i < down.downloads().size(); ++i) {
     const Download& plain = base.downloads()[i];
     const std::string_view higher = up.downloads()[i].content, lower = down.downloads()[i].content;
     if (higher.empty() || lower.empty()) continue;
     const ValueLayout layout(plain.type);
-    noise[plain.step] = {
-        NoiseIn(plain.content, higher, lower, layout, plain.influences.coarsest_step),
-        ChaosIn(plain.content, higher, lower, layout)};
+    DownloadNoise& own = noise[plain.step];
+    own = {NoiseIn(plain.content, higher, lower, layout, plain.influences.coarsest_step),
+           ChaosIn(plain.content, higher, lower, layout)};
+    if (plain.box.bytes() > kMostBytesOfProbe) continue;
+    RoundingNoise& last =
+        last_chaos[{plain.box.memory, plain.box.offset, plain.box.bytes(), plain.type}];
+    for (size_t member = 0; member < last.size(); ++member)
+      own.chaos[member].absolute = std::max(own.chaos[member].absolute, last[member].absolute);
+    last = own.chaos;
   }
   return noise;
 }

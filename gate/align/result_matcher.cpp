@@ -46,17 +46,22 @@ DownloadMatch ResultMatcher::MatchWithinTolerance(Downloads wanted, const Downlo
 
 std::optional<DownloadMatch> ResultMatcher::MatchWithinChaos(Downloads wanted,
                                                              const Downloads& given) {
-  bool is_chaotic = false;
+  const auto is_calm = [&](const Download& download) {
+    return std::ranges::none_of(NoiseAt(download.step).chaos,
+                                [](Allowance own) { return own.absolute > 0; });
+  };
+  // Chaos in one download excuses nothing in another.
+  const Downloads calm = Only(wanted, is_calm);
+  if (calm.size() == wanted.size() || MatchWithinTolerance(calm, given).mismatch)
+    return std::nullopt;
   for (Download& download : wanted) {
     const auto& [rounding, chaos] = NoiseAt(download.step);
     download.noise = rounding;
     for (size_t member = 0; member < chaos.size(); ++member) {
-      is_chaotic |= chaos[member].absolute > 0;
       double& absolute = download.noise[member].absolute;
       absolute = std::max(absolute, chaos[member].absolute);
     }
   }
-  if (!is_chaotic) return std::nullopt;
   is_tolerance_widened_ = true;
   return Match(wanted, given, {0, kMostGrowth});
 }

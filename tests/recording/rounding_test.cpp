@@ -128,6 +128,24 @@ kernel void step_on(global float* x, int pass) { x[I] = 3.9f * x[I] * (1 - x[I])
   EXPECT_THAT(gate(calm, Edited(calm, {"2.5f", "(pass == 57 ? 2.6f : 2.5f)"}), plan), Exits(3));
 }
 
+TEST_F(RecordedRounding, ThatChaosMagnifiesPassesInALoneValueAndExcusesNoOtherDownload) {
+  const std::string kernels = R"(
+#define I get_global_id(0)
+kernel void seed(global const float* a, global float* x) { x[I] = (a[I + 400] + 1) / 1500; }
+kernel void step_on(global float* x) { x[I] = 3.9f * x[I] * (1 - x[I]); }
+kernel void calm(global float* a, int pass) { a[I] = a[I] * 1.01f + 0.37f; })";
+  std::string plan =
+      "build; buffer a 512 index; buffer x 1 empty; launch seed 1 1 1 a x;"
+      "launch calm 512 64 60 a pass; fetch a; launch step_on 1 1 60 x;";
+  for (int probe = 0; probe < 100; ++probe) plan += "launch step_on 1 1 1 x; fetch x;";
+  const std::string rounded = Edited(kernels, {"x[I] * (1 - x[I])", "(x[I] * (1 - x[I]))"});
+  WriteProgram("old", plan, kernels);
+  WriteProgram("new", plan, rounded);
+  EXPECT_THAT(Gate("--filter total/result"), Exits(0, "magnifies any rounding"));
+  WriteProgram("new", plan, Edited(rounded, {"1.01f", "(pass == 57 ? 1.0105f : 1.01f)"}));
+  EXPECT_THAT(Gate("--filter total/result"), Exits(3, "1 changed"));
+}
+
 TEST_F(RecordedRounding, OfStoredHalvesPassesInTheFloatsThatComeOfThem) {
   const std::string kernels = R"(
 #define I get_global_id(0)
