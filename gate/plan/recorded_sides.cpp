@@ -79,7 +79,11 @@ std::optional<RecordedSides> RecordedSides::Of(Suite& base, Suite& next, const P
     if (std::optional<Suite> alike =
             RecordedAsBaseRan(old, own, {ProgramBehind(base), ProgramBehind(next)})) {
       next = std::move(*alike);
-      return Of(base, next, policy);
+      std::optional<RecordedSides> again = Of(base, next, policy);
+      again.value().alignment_.result.finding.reason +=
+          "; both programs vary their launches by themselves, so a run of the new side that "
+          "launched otherwise than the base was set aside";
+      return again;
     }
   }
   CheckLostWaits(old, own, {ProgramBehind(base), ProgramBehind(next)}, policy, circumstances,

@@ -1,7 +1,9 @@
 #include "gate/recording/program_output.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
+#include <utility>
 
 #include "io/limits.hpp"
 #include "io/pattern.hpp"
@@ -15,7 +17,7 @@ namespace {
 // Stands for a time, on which two runs may agree by chance.
 constexpr uint64_t kAnyWord = 0;
 constexpr uint64_t kWordOfFailure = 1;
-constexpr size_t kLongestWordOfFailure = 24;
+constexpr size_t kLongestWordOfFailure = 80;
 
 bool IsShortNumber(std::string_view word) {
   constexpr int kMostDigits = 3;
@@ -25,9 +27,17 @@ bool IsShortNumber(std::string_view word) {
 
 // A program may print millions of numbers, which need no regex.
 bool IsWordOfFailure(const std::string& word) {
-  static const Pattern kFailure("^[^a-z]*(fail(s|ed|ure)?|mismatch(es)?|incorrect|wrong)[^a-z]*$");
+  static const Pattern kFailure(
+      "(^|[^a-z])(fail(s|ed|ures?)?|mismatch(es)?|incorrect|wrong)([^a-z]|$)");
   return word.size() < kLongestWordOfFailure &&
          word.find_first_of("fimwFIMW") != std::string::npos && kFailure.IsFoundIn(Lowercase(word));
+}
+
+// As in "0 failed", "no mismatches" and "failures: 0".
+bool IsDenied(const std::string& before, const std::string& word, const std::string& after) {
+  static const Pattern kNoneBefore(R"(^[(\[]?(0|no)$)");
+  static const Pattern kZeroAfter(R"([:=] ?0[^0-9.]*\.?( |$))");
+  return kNoneBefore.IsFoundIn(Lowercase(before)) || kZeroAfter.IsFoundIn(word + ' ' + after);
 }
 
 void AddWords(std::string_view line, std::vector<uint64_t>& words) {
@@ -35,10 +45,13 @@ void AddWords(std::string_view line, std::vector<uint64_t>& words) {
       R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
   const bool has_timing = kTiming.IsFoundIn(Lowercase(line.substr(0, kLongestName)));
   std::istringstream stream{std::string(line)};
-  for (std::string word; stream >> word;) {
+  std::string before, word, after;
+  for (stream >> word; !word.empty(); before = std::exchange(word, std::exchange(after, ""))) {
+    stream >> after;
+    const bool is_failure = IsWordOfFailure(word) && !IsDenied(before, word, after);
     const bool is_time =
         has_timing && word.find_first_of("0123456789") != std::string::npos && IsShortNumber(word);
-    words.push_back(IsWordOfFailure(word) ? kWordOfFailure : is_time ? kAnyWord : Hash(word));
+    words.push_back(is_failure ? kWordOfFailure : is_time ? kAnyWord : Hash(word));
   }
 }
 
@@ -48,6 +61,21 @@ std::vector<uint64_t> WordsOf(const recorder::OutputRecord& output, const Record
   std::vector<uint64_t> words(bytes.size() / sizeof(uint64_t));
   std::ranges::copy_n(bytes.begin(), std::ssize(words) * 8, reinterpret_cast<char*>(words.data()));
   return words;
+}
+
+// Whether the new side prints some word less often than all the base's runs do.
+bool LacksWordOfBase(const Recording& base, const Recording& next) {
+  const auto sorted_words = [](const recorder::OutputRecord& output, const Recording& side) {
+    std::vector<uint64_t> words = WordsOf(output, side);
+    std::erase(words, kAnyWord);
+    std::ranges::sort(words);
+    return words;
+  };
+  std::vector<uint64_t> steady;
+  std::ranges::set_intersection(sorted_words(base.outputs.front(), base),
+                                sorted_words(base.outputs.back(), base),
+                                std::back_inserter(steady));
+  return !std::ranges::includes(sorted_words(next.outputs.front(), next), steady);
 }
 
 }  // namespace
@@ -99,8 +127,8 @@ bool ReportsNewFailure(const Recording& base, const Recording& next) {
       most = std::max(most, std::ranges::count(WordsOf(output, side), kWordOfFailure));
     return most;
   };
-  return most_failures(next) > most_failures(base) &&
-         CompareOutputs(base, next) == OutputMatch::kDifferent;
+  return !base.outputs.empty() && most_failures(next) > most_failures(base) &&
+         (LacksWordOfBase(base, next) || CompareOutputs(base, next) == OutputMatch::kDifferent);
 }
 
 }  // namespace clgate

@@ -75,8 +75,8 @@ void DescribeCases(const Recording& recording, Json& rows) {
   }
 }
 
-// Of all that the program has downloaded, whatever the order and the repeats. It covers the
-// sizes of the fills too, since the recorder's zeros could stand in for one that is dropped.
+}  // namespace
+
 std::string HashOfDownloads(const Recording& recording) {
   const flow::Flow flow = OpenFlow(recording, recording.flows);
   std::set<std::string> digests;
@@ -87,8 +87,6 @@ std::string HashOfDownloads(const Recording& recording) {
   }
   return HashText(fmt::format("{}", fmt::join(digests, "")));
 }
-
-}  // namespace
 
 std::map<std::string, Observation> CountsOf(const Recording& recording) {
   std::map<std::string, Observation> counts;

@@ -75,16 +75,20 @@ TEST_F(RecordedResult, FailsSlipsThatLookLikeRounding) {
 
 TEST_F(RecordedResult, FailsWithTheProgramsOwnCheckAndNotWithOtherWords) {
   WriteProgram("plan", kPlan);
-  Write("checked", "#!/bin/sh\npipeline plan\necho \"$WORDS\"\n");
-  const auto gate = [&](const std::string& words) {
+  // Each run prints one more line of progress than the last.
+  Write("checked", "#!/bin/sh\npipeline plan\necho busy >>runs\ncat runs\necho \"$WORDS\"\n");
+  const auto gate = [&](const std::string& words, const std::string& old = "Check passed.") {
     return Shell(
         "chmod +x checked; clgate gate ./checked ./checked --record --filter total/result "
-        "--base-env 'WORDS=Check passed.' --new-env 'WORDS=" +
-        words + "'");
+        "--base-env 'WORDS=" +
+        old + "' --new-env 'WORDS=" + words + "'");
   };
   EXPECT_THAT(gate("Check FAILED!"), Exits(3, "prints that something has failed"));
-  EXPECT_THAT(gate("All is well."), Exits(0));
-  EXPECT_THAT(gate("Check passed. 0 failed"), Exits(0));
+  EXPECT_THAT(gate("Result:TEST_FAILED"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("3 failed", "0 failed"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("failures: 0.5", "failures: 0"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("All is well: 0 failed, no mismatches, wrong=0, failures: 0."), Exits(0));
+  EXPECT_THAT(gate("Check passed. It would fail without a device"), Exits(0));
 }
 
 // Each side takes its next number of passes from a list, and stays with the last.
@@ -101,9 +105,15 @@ TEST_F(RecordedResult, OfAProgramThatTunesItselfIsComparedBetweenRunsThatLaunchA
                  " >b; clgate gate ./tuned ./tuned --record --base-env LIST=a --new-env LIST=b "
                  "--filter total/result");
   };
-  EXPECT_THAT(gate("2 2 2 3", "3 2 3 2"), Exits(0, "to the last bit"));
+  EXPECT_THAT(gate("2 2 2 3", "3 2 3 2"), Exits(0, "was set aside"));
   EXPECT_THAT(gate("2", "3 2"), Exits(3, "has other data"));
   EXPECT_THAT(gate("2 2 3", "3"), Exits(3, "has other data"));
+  // This base gets the same result with other launches, so the new side's wrong one counts.
+  WriteProgram("split",
+               "build; buffer a 64 index; buffer sum 64 index; buffer spare 32 index;"
+               "launch add 64 0 2 a sum; launch add 32 0 1 a spare; download sum",
+               kAdding);
+  EXPECT_THAT(gate("2 2 split", "3 2"), Exits(3, "has other data"));
 }
 
 TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
