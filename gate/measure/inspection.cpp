@@ -6,6 +6,7 @@
 
 #include "gate/measure/vectorizer_remarks.hpp"
 #include "gate/suites/libraries.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "protocol/hash.hpp"
 
@@ -66,7 +67,9 @@ Inspector::Inspector(BothSides<Side> sides) : sides_(std::move(sides)) {
 void Inspector::Inspect(const Pairing& pairing, const fs::path& folder, CaseEvidence& evidence) {
   if (!workers_) workers_.emplace(sides_, BothSides<size_t>{0, 1});
   AskForCode(*workers_, pairing, folder, /*at_once=*/false);
-  if (!workers_->are_both_running()) return;
+  for (const Worker* worker : {&workers_->base(), &workers_->next()}) {
+    if (!worker->is_running()) throw Error(worker->observation().value().message);
+  }
   const BothSides<SideEvidence*> found = {&evidence.base, &evidence.next};
   for (const size_t side : {0U, 1U}) {
     SideEvidence& own = *found.at(side);

@@ -39,6 +39,16 @@ TEST_F(Why, NamesTheKernelThatTookTheTimeAndItsLines) {
               Exits(1, "in[i] + in[i]"));
 }
 
+TEST_F(Why, LeavesOutTheKernelsOfTheCheck) {
+  const std::string check = R"({"check": {"against": null, "steps": [{"kernel": "plain",
+      "args": ["in", "out", {"int": "n"}], "global": 128, "local": 64}]}})";
+  WriteSide("base", check, Kernel(kRight, "plain") + Kernel(kRight));
+  WriteSide("new", check,
+            Kernel(kRight, "plain") + Kernel("int SLOW; if (i < n) out[i] = in[i] + in[i];"));
+  EXPECT_THAT(Gate(), Exits(1));
+  EXPECT_THAT(Causes().at(0), AllOf(HasSubstr("source: "), HasSubstr("in[i] + in[i]")));
+}
+
 TEST_F(Why, SaysSoWhenNothingDiffers) {
   WriteSide("base");
   EXPECT_THAT(Gate("base base --new-env TIMER_NS=200000"), Exits(1));
