@@ -69,9 +69,12 @@ std::string WinningOptions(const TunedSize& size) {
 std::string Headline(const Tuning& tuning) {
   const auto won = std::ranges::count_if(
       tuning.sizes, [](const TunedSize& size) { return !size.Best().empty(); });
-  return fmt::format("{} of {} with a winner, after {} in {:.0f} s; ties are within {:g}%", won,
-                     Counted(tuning.sizes.size(), "size"), Counted(tuning.rounds, "round"),
-                     tuning.seconds, 100 * tuning.threshold);
+  size_t broken = 0;
+  for (const TunedSize& size : tuning.sizes) broken += size.CountBroken();
+  return fmt::format("{} of {} with a winner{}, after {} in {:.0f} s; ties are within {:g}%", won,
+                     Counted(tuning.sizes.size(), "size"),
+                     broken > 0 ? ", and " + Counted(broken, "broken configuration") : "",
+                     Counted(tuning.rounds, "round"), tuning.seconds, 100 * tuning.threshold);
 }
 
 Json ToJson(const Tuning& tuning) {

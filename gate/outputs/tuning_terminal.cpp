@@ -93,6 +93,12 @@ std::string WinnerLine(const TunedSize& size) {
   return "  " + Printable(size.name + ": " + WinnerText(size)) + '\n';
 }
 
+std::string BrokenText(const TunedSize& size) {
+  if (size.CountBroken() == 0) return "";
+  return fmt::format("The figures leave out {}, listed below with the reason.\n",
+                     Counted(size.CountBroken(), "broken configuration"));
+}
+
 std::string TuningColumns(std::string_view time, std::string_view change,
                           std::string_view interval) {
   return fmt::format("{:>9}{:>9} {:>20}", time, change, interval);
@@ -140,8 +146,8 @@ std::string TerminalText(const Tuning& tuning) {
   std::string winners;
   for (const TunedSize& size : tuning.sizes) {
     winners += WinnerLine(size);
-    text += "The best configuration:\n" + WinnerLine(size) + AxisEffectsText(size) +
-            AxisMapText(size) + '\n' + ConfigurationsText(size) + '\n';
+    text += "The best configuration:\n" + WinnerLine(size) + BrokenText(size) +
+            AxisEffectsText(size) + AxisMapText(size) + '\n' + ConfigurationsText(size) + '\n';
   }
   if (tuning.sizes.size() > 1) text += "The best configuration for each size:\n" + winners;
   if (tuning.rounds == 0 && tuning.sizes.size() > 1)

@@ -19,6 +19,10 @@ std::vector<std::string> TunedSize::Best() const {
   return names;
 }
 
+size_t TunedSize::CountBroken() const {
+  return static_cast<size_t>(std::ranges::count(cases, Placing::kBroken, &TunedCase::placing));
+}
+
 ExitCode Tuning::Code() const {
   bool is_undecided = false;
   for (const TunedSize& size : sizes) {

@@ -33,6 +33,7 @@ struct TunedSize {
 
   // The fastest, and all that tie with it.
   std::vector<std::string> Best() const;
+  size_t CountBroken() const;
 };
 
 struct Tuning {

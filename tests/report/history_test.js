@@ -87,7 +87,11 @@ await inPage("cases are ranked by the change that stands", "steps", {}, async (p
   for (const [words, names] of [
     ["creep", ["drifting"]],
     ["c4..c5 slower", ["mended"]],
-    ["c0..c14", ["drifting"]],
+    ["c0..c14 faster", ["drifting"]],
+    ["c2..c7 step", ["mended", "undone"]],
+    ["c5..c9 step", []],
+    ["c4 step", []],
+    ["c5 step", ["mended", "undone"]],
     ["registers", ["mended"]],
   ]) {
     await page.fill("#search", words);
@@ -164,6 +168,16 @@ await inPage("labels and tooltips fit a phone", "sweep", phone, async (page) => 
   assert.ok(Math.abs((await label.boundingBox()).x - before.x) < 3);
 });
 
+await inPage("the arrow keys show a chart's points", "steps", {}, async (page) => {
+  const canvas = page.locator("#timeline canvas");
+  const title = () =>
+    canvas.evaluate((node) => window.Chart.getChart(node).tooltip.title[0].trim());
+  await canvas.press("ArrowLeft");
+  assert.equal(await title(), "c14");
+  await canvas.press("ArrowLeft");
+  assert.equal(await title(), "c13");
+});
+
 const alongGroups = { ...phone, hash: "#family=k&along=wg" };
 await inPage(
   "along wg, each line tells its best, and the stars stay",
@@ -190,6 +204,8 @@ await inPage(
     await page.locator("#sweeps .legend button").first().press("Space");
     const isDrawn = (node) => window.Chart.getChart(node).isDatasetVisible(0);
     assert.equal(await page.locator("#sweeps canvas").evaluate(isDrawn), false);
+    await page.selectOption("[aria-label=Show]", "time");
+    assert.match((await texts(page, ".sentences li"))[0], /is quickest with 5 ns at wg auto/);
   },
 );
 

@@ -33,6 +33,7 @@ TEST(TuningOutputs, LeadWithTheWinnerThenTheAxesAndTheirMap) {
   EXPECT_THAT(TerminalText({"Chip", 0.05, 5, 1, {SizeOfThreeAxes()}}), ::testing::StartsWith(R"(Chip
 The best configuration:
   k/n:9: --axis wg=64 --axis depth=1 --axis width=16  # tied with 1 other
+The figures leave out 1 broken configuration, listed below with the reason.
 
 What the worst value of each axis costs, with the other axes at their best for it:
   axis      matters   best   worst

@@ -18,16 +18,17 @@ export const seriesLink = (series) =>
 export const rangeText = ({ runs }, shift) =>
   `${commitText(runs[shift.lastBefore])}..${commitText(runs[shift.firstAfter])}`;
 
-// What a search finds in a step or creep: its kind, its causes, all commits that may be to blame,
-// and the ends of each range that the page gives for it.
+// What a search finds in a step or creep: its kind, its causes, and all commits that may be to blame.
+// Creep can span thousands, so only a step has their subjects too.
 export function shiftTexts(machine, shift) {
-  const { lastBefore, firstAfter } = shift.range ?? shift;
-  const ranges = [shift.group, shift.group?.range].filter(Boolean);
+  const suspectsOf = ({ lastBefore, firstAfter }) =>
+    machine.runs.slice(lastBefore + 1, firstAfter + 1);
+  const ranges = [shift.range ?? shift, shift.group?.range ?? shift.group].filter(Boolean);
+  const suspects = ranges.flatMap(suspectsOf);
   return [
-    shift.group ? "step" : "creep",
+    shift.group ? ["step", suspects.map((run) => run.subject)] : "creep",
     shift.why,
-    machine.runs.slice(lastBefore, firstAfter + 1).map(commitText),
-    ranges.map((range) => rangeText(machine, range)),
+    suspects.map(commitText),
   ];
 }
 
@@ -92,7 +93,7 @@ function describeChange({ machine, whole, shifts }) {
 // With only those of its cases that the search finds.
 function narrowed({ machine, whole }) {
   const shifts = matching(whole.steps ?? [whole], (shift) => [
-    whole.steps && (whole.cause || machine.runs[whole.firstAfter].subject),
+    whole.cause,
     dayText(machine.runs[whole.firstAfter]),
     machines.length > 1 && machine.name,
     machine.series[shift.series].name,

@@ -21,6 +21,30 @@ function wrapped(callback) {
   };
 }
 
+// The arrow keys show the tooltip of one point after the other.
+function followArrowKeys(chart) {
+  let place = null;
+  const show = (points) => {
+    chart.tooltip.setActiveElements(points, { x: 0, y: 0 });
+    chart.update();
+  };
+  chart.canvas.addEventListener("blur", () => chart.canvas && show([]));
+  chart.canvas.addEventListener("keydown", ({ key }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (!step) return;
+    const points = chart.data.datasets
+      .flatMap(({ pointHitRadius, data }, datasetIndex) =>
+        pointHitRadius !== 0 && chart.isDatasetVisible(datasetIndex)
+          ? data.map(({ x }, index) => ({ x, datasetIndex, index }))
+          : [],
+      )
+      .sort((a, b) => a.x - b.x);
+    if (points.length === 0) return;
+    place = ((place ?? (step > 0 ? -1 : 0)) + step + points.length) % points.length;
+    show([points[place]]);
+  });
+}
+
 // `parent` must be in the page, since the chart takes its size from it.
 export function addChart(parent, description, { datasets, scales, tooltip, plugins = [] }) {
   const { Chart } = window;
@@ -28,7 +52,7 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
     return parent.append(note("This clgate was built without Chart.js, so it draws no charts."));
   Chart.defaults.color = colour("faint");
   Chart.defaults.borderColor = colour("rule");
-  const canvas = element("canvas", { role: "img", "aria-label": description });
+  const canvas = element("canvas", { role: "img", tabindex: 0, "aria-label": description });
   parent.append(element("div", { class: "chart" }, canvas));
   const chart = new Chart(canvas, {
     type: "line",
@@ -53,5 +77,6 @@ export function addChart(parent, description, { datasets, scales, tooltip, plugi
       },
     },
   });
+  followArrowKeys(chart);
   parent.append(legendOf(chart));
 }

@@ -125,8 +125,12 @@ export class HistoryView {
     );
   }
 
+  // Where no case has got worse, one that has got better.
   get worst() {
-    return this.#table.rows[0];
+    const { rows } = this.#table;
+    const isFaster = (series) =>
+      series.state.status === "faster" && series.machine === rows[0].machine;
+    return (rows[0]?.state.badness === 0 && rows.findLast(isFaster)) || rows[0];
   }
 
   showNone(name) {

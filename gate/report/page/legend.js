@@ -34,7 +34,12 @@ export function legendOf(chart) {
     }
     return (
       dataset.label &&
-      element("button", { click: toggle, "aria-pressed": true }, swatch(dataset), dataset.label)
+      element(
+        "button",
+        { click: toggle, "aria-pressed": !dataset.hidden },
+        swatch(dataset),
+        dataset.label,
+      )
     );
   };
   return element(

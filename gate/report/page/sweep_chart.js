@@ -3,7 +3,7 @@ import { foldedList } from "./changes.js";
 import { addChart, colour, LETTER_WIDTH } from "./charts.js";
 import { element } from "./dom.js";
 import { figureText, isDriversChoice, isGroupAxis, settingText, valueText } from "./format.js";
-import { groupBy, haveOneWork } from "./sweep_cases.js";
+import { groupBy, haveOneWork, varyingAxes } from "./sweep_cases.js";
 
 const LINE_COLOURS = ["better", "worse", "driver", "ink"];
 const LINE_POINTS = ["circle", "triangle", "rect", "rectRot", "crossRot"];
@@ -42,7 +42,9 @@ function lineDataset(own, index, sizeAxis, places) {
   };
 }
 
-const ceilingDataset = ({ name, figure }, ends, unit) => ({
+// One that is far above every point starts hidden, since it would flatten the lines.
+const ceilingDataset = ({ name, figure }, ends, unit, highest) => ({
+  hidden: figure > 5 * highest,
   label: `${name}, ${figureText(figure, unit)}`,
   borderColor: colour("faint"),
   borderDash: name === "pinned transfer" ? [2, 3] : [6, 4],
@@ -87,23 +89,33 @@ function sizeScale(places, sizeAxis) {
   };
 }
 
+const areRivals = (own, sizeAxis) => isGroupAxis(sizeAxis) || haveOneWork(own, sizeAxis);
+
 // The case that speaks for a line: its best, where all do the same work. Otherwise the best of the
 // largest size, which is the least likely to fit a cache.
 function leadingCase(own, sizeAxis) {
-  if (isGroupAxis(sizeAxis) || haveOneWork(own, sizeAxis)) return bestOf(own);
+  if (areRivals(own, sizeAxis)) return bestOf(own);
   const largest = Math.max(...own.map((next) => next.axes[sizeAxis]));
   return bestOf(own.filter((next) => next.axes[sizeAxis] === largest));
 }
 
-// A sentence to each line that has a ceiling, the fastest first.
+// A sentence to each line that has a ceiling or a best case, the fastest first.
 function lineSentences(lines, sizeAxis, unit) {
   const leading = lines
-    .map((own) => leadingCase(own, sizeAxis))
-    .filter((next) => next.ceiling)
-    .sort((a, b) => b.figure - a.figure);
+    .filter((own) => own[0].ceiling || areRivals(own, sizeAxis))
+    .map((own) => ({
+      ...leadingCase(own, sizeAxis),
+      chosen: new Set([sizeAxis, ...varyingAxes(own)]),
+    }))
+    .sort((a, b) => b.merit - a.merit);
+  const settings = ({ chosen, axes }) =>
+    [...chosen]
+      .filter((axis) => axis in axes)
+      .map((axis) => settingText(axis, axes[axis]))
+      .join(" and ");
   const sentence = (next) => [
-    `${next.line} reaches ${figureText(next.figure, unit)}`,
-    ` at ${settingText(sizeAxis, next.axes[sizeAxis])}${ofCeilingText(next)}. `,
+    `${next.line} ${unit === "ns" ? "is quickest with" : "reaches"} ${figureText(next.figure, unit)}`,
+    ` at ${settings(next)}${ofCeilingText(next)}. `,
     whyAboveCeiling(next),
   ];
   return element("div", { class: "sentences" }, foldedList(leading, sentence, "note"));
@@ -118,7 +130,9 @@ export function addSweepChart(panel, cases, { sizeAxis, unit, labels }) {
   addChart(panel, `${cases[0].family} against ${sizeAxis}`, {
     datasets: [
       ...lines.map((own) => lineDataset(own, labels.indexOf(own[0].line), sizeAxis, places)),
-      ...ceilings.map(([ceiling]) => ceilingDataset(ceiling, [x.min, x.max], unit)),
+      ...ceilings.map(([ceiling]) =>
+        ceilingDataset(ceiling, [x.min, x.max], unit, bestOf(cases).figure),
+      ),
     ],
     scales: {
       x,

@@ -59,6 +59,12 @@ function winnerOf({ cases: [first], best, options }) {
   );
 }
 
+function brokenNote({ cases }) {
+  const broken = cases.filter((row) => row.status === "broken").length;
+  const text = ` The figures leave out ${counted(broken, "broken configuration")}, listed below with the reason.`;
+  return broken > 0 ? element("p", {}, statusLabel("broken"), text) : "";
+}
+
 export function drawTunings() {
   for (const { setup, headline, sizes } of tunings) {
     for (const size of sizes) {
@@ -68,6 +74,7 @@ export function drawTunings() {
         "tuning",
         element("h3", {}, breakable(title)),
         hasWinner ? winnerOf(size) : "",
+        brokenNote(size),
         axisPanels(size),
         element("h4", {}, `${counted(size.cases.length, "configuration")}, best first`),
         sizeTable(size).node,

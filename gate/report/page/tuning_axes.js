@@ -65,7 +65,7 @@ function pairTable([rows, columns], map) {
     scrolling(title, table),
     note(
       "Each cell is the fastest configuration with that pair of values.",
-      map.flat().includes(null) && " – has none that was timed.",
+      map.flat().includes(null) && " A dash stands for those that are broken or were not run.",
     ),
   );
 }
