@@ -34,6 +34,15 @@ void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses)
   }
 }
 
+void Flow::AddContents(const std::map<std::string, std::filesystem::path, std::less<>>& files) {
+  for (auto [bytes, digest, process] : entries_) {
+    if (digest.empty() || contents_.contains(digest)) continue;
+    const auto file = files.find(digest);
+    if (file != files.end() && TakeStep(bytes).is_download())
+      contents_[digest] = added_.emplace_back(std::make_unique<MappedFile>(file->second))->bytes();
+  }
+}
+
 Step Flow::operator[](size_t index) const {
   auto [bytes, digest, process] = entries_.at(index);
   Step step = TakeStep(bytes);

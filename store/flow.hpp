@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fstream>
+#include <map>
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
@@ -25,6 +26,9 @@ class Flow {
   // `uses` translates the uses in the file. Without any, they stay as they are.
   void Append(const std::filesystem::path& file, std::vector<uint64_t> uses = {});
 
+  // Gives downloads whose content no step has kept the content of these files, by their digests.
+  void AddContents(const std::map<std::string, std::filesystem::path, std::less<>>& files);
+
   size_t size() const { return entries_.size(); }
   // With its digest, and with its content if any step has kept that. Memories are numbered through
   // all processes.
@@ -45,6 +49,7 @@ class Flow {
   };
 
   std::vector<Process> processes_;
+  std::vector<std::unique_ptr<MappedFile>> added_;
   std::vector<Entry> entries_;
   std::vector<Wait> waits_;
   std::unordered_set<uint64_t> zero_copy_;

@@ -102,6 +102,18 @@ flow::Flow OpenFlow(const Recording& recording, const std::vector<FlowRecord>& p
   flow::Flow flow;
   for (const auto& [file, uses] : processes)
     flow.Append(recording.PathOf(std::filesystem::path(recorder::kDataFolder) / file), uses);
+  // A download that found no room is often just what a kept launch has left.
+  std::map<std::string, std::filesystem::path, std::less<>> outputs;
+  for (const UseRecord& use : recording.uses) {
+    for (const LaunchRecord& sample : use.samples) {
+      for (const MemoryRecord& memory : sample.memories) {
+        if (!memory.is_written() || memory.after.empty()) continue;
+        const std::filesystem::path name = memory.after;
+        outputs[name.stem()] = recording.PathOf(recorder::kDataFolder / name);
+      }
+    }
+  }
+  flow.AddContents(outputs);
   return flow;
 }
 

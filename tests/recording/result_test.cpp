@@ -132,8 +132,20 @@ TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
 TEST_F(RecordedResult, ThatCannotBeComparedIsNoPassEvenWithAWarning) {
   WriteProgram("old", Edited(kPlan, {"download out", "download t; download out; download out"}));
   WriteProgram("new", Read("old"), Edited(kKernels, {"+ by", "+ by + 1e-5f"}));
-  EXPECT_THAT(Gate("--filter total/result --record-limit 20Ki --undecided warn"),
+  EXPECT_THAT(Gate("--filter total/result --record-limit 4Ki --undecided warn"),
               Exits(4, "no room to keep its data"));
+}
+
+TEST_F(RecordedResult, ThatFindsNoRoomIsTakenFromAKeptLaunch) {
+  const std::string plan = "build; buffer a 65536 index; launch third 65536 64 1 a; fetch a";
+  const std::string kernel = "kernel void third(global float* a) { a[get_global_id(0)] /= 3.0f; }";
+  const auto gate = [&](const std::string& step) {
+    WriteProgram("new", plan, Edited(kernel, {"/= 3.0f", step}));
+    return Gate("--filter total/result --record-limit 1Mi");
+  };
+  WriteProgram("old", plan, kernel);
+  EXPECT_THAT(gate("*= 1 / 3.0f"), Exits(0, "matches the base's within"));
+  EXPECT_THAT(gate("*= 0.33f"), Exits(3, "has other data"));
 }
 
 TEST_F(RecordedResult, IsShownWhereTheFilterLeavesItOut) {
