@@ -37,7 +37,9 @@ std::string AdviceOnOutput(const Problem& problem, Audience audience) {
   if (audience == Audience::kUserOfRecording) {
     return advice + (RoundingToleranceOf(problem) == 0
                          ? ""
-                         : fmt::format(" That looks like rounding: --tolerance {} would pass.",
+                         : fmt::format(" That looks like rounding, though a constant that is "
+                                       "slightly off would too. If the edit is only meant to round "
+                                       "otherwise, --tolerance {} would pass.",
                                        problem.passing_relative));
   }
   if (problem.is_unwritten) advice += " If no step is meant to write it, give the buffer a fill.";

@@ -142,9 +142,11 @@ Verdict AdvisedAfterGate(const Verdict& verdict, const Invocation& typed,
     comments.rerun = SameCommand(row, typed, verdict);
     if (comments.entry.empty()) return;
     const bool ends_check = row.acceptance.changed && !KeysOfRounding(row);
-    comments.accept = {
-        fmt::format(R"(add {} to "accept" in {}, as `clgate accept` does{})", comments.entry,
-                    config, ends_check ? "; its output is then not checked against the base" : "")};
+    const bool needs_naming = row.acceptance.changed || row.acceptance.loosened;
+    comments.accept = {fmt::format(
+        R"(add {} to "accept" in {}, as `clgate accept FILE{}` does for the file of --json{})",
+        comments.entry, config, needs_naming ? ' ' + ShellLine({"--case", row.name}) : "",
+        ends_check ? "; its output is then not checked against the base" : "")};
   }});
 }
 

@@ -227,7 +227,7 @@ void DeclareShortcuts(CommandLine& line, GateOptions& options) {
 void DeclareExplaining(CommandLine& line, GateOptions& options) {
   options.explains = true;
   options.announce = [](const Verdict& verdict) {
-    std::cerr << "Before the causes are sought: " + Headline(verdict) + '\n';
+    std::cerr << "Seeking the causes of this verdict: " + Headline(verdict) + '\n';
   };
   line.Add("--keep", "Save the slower cases' sources, logs and binaries in this folder",
            [&options](const std::string& folder) {

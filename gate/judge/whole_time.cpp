@@ -94,7 +94,7 @@ void OutrankParts(WholeTime whole, Findings& verdict) {
   for (CaseVerdict& row : verdict.cases) {
     row.acceptance.slower |=
         is_red && row.metric.is_of_runs() &&
-        (row.status == Status::kUndecided ? row.change > whole.asked_threshold
+        (row.status == Status::kUndecided ? row.change > kFloorOfThreshold * whole.asked_threshold
                                           : row.name == kWorkTime && IsWorkPlainlySlower(whole));
   }
   if (!minor.empty())

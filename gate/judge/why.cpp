@@ -63,6 +63,21 @@ void AddInstructionGrowth(const KernelFacts& base, const KernelFacts& next,
                       fmt::format("{}'s PTX has more of {}", next.name, fmt::join(most, ", "))});
 }
 
+// A long list of words without those that it shares with another at its start and its end.
+std::string DifferingPart(const std::string& text, const std::string& other) {
+  constexpr size_t kMostShown = 60;
+  if (std::max(text.size(), other.size()) <= kMostShown) return text;
+  const std::vector<std::string_view> words = Split(text, ' '), others = Split(other, ' ');
+  const auto [first, others_first] = std::ranges::mismatch(words, others);
+  const auto last = std::mismatch(words.rbegin(), std::make_reverse_iterator(first),
+                                  others.rbegin(), std::make_reverse_iterator(others_first))
+                        .first.base();
+  std::vector<std::string_view> part(first, last);
+  if (first != words.begin()) part.insert(part.begin(), "...");
+  if (last != words.end() && (part.empty() || first != last)) part.emplace_back("...");
+  return fmt::format("{}", fmt::join(part, " "));
+}
+
 void AddChangesOf(const KernelFacts& base, const KernelFacts& next, std::vector<Cause>& causes) {
   const std::string& name = next.name;
   if (next.launches > base.launches) {
@@ -82,7 +97,8 @@ void AddChangesOf(const KernelFacts& base, const KernelFacts& next, std::vector<
   if (base.program.empty() || next.program.empty()) return;
   if (base.options != next.options) {
     causes.push_back({Kind::kOptions, fmt::format("{} is built with '{}', and was with '{}'", name,
-                                                  next.options, base.options)});
+                                                  DifferingPart(next.options, base.options),
+                                                  DifferingPart(base.options, next.options))});
   }
   if (base.arguments != next.arguments && !base.arguments.empty() && !next.arguments.empty()) {
     causes.push_back({Kind::kArguments, fmt::format("{} takes ({}), and took ({})", name,

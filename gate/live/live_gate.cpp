@@ -59,8 +59,9 @@ Commentary DescribeRounds(const Judgement& judged, const GatePlan& plan,
       std::ranges::count(cases, Status::kUndecided, &CaseVerdict::status) > 0;
   if (has_open_cases && record.has_stopped_at_failure) {
     said.notes.emplace_back(
-        plan.fails_fast ? "--fail-fast ended the gate with cases open."
-                        : "The gate ended with times open, since it fails whatever they are.");
+        plan.fails_fast
+            ? "--fail-fast ended the gate with cases open."
+            : "The gate fails in any case, so it did not wait for the undecided times.");
   } else if (has_open_cases && rounds.rounds_within_budget) {
     std::string advice = "A larger --budget is unlikely to decide them: use a quieter machine.";
     if (const auto more = record.rounds_still_needed;

@@ -178,7 +178,8 @@ class TimeExplainer {
                     now.name, Times(now.count));
     if (before.count == 0) return what + ", and did not";
     if (before.count != now.count) return fmt::format("{}, and did {}", what, Times(before.count));
-    return fmt::format("{}, for {} each, and took {}", what, FormatNanoseconds(now.ns / now.count),
+    return fmt::format("{}, for {} each in place of {}", what,
+                       FormatNanoseconds(now.ns / now.count),
                        FormatNanoseconds(before.ns / before.count));
   }
 

@@ -101,8 +101,8 @@ TEST_F(ResultTypes, ThatTheHostRoundsOtherwiseGetAToleranceThatPasses) {
   };
   const LaunchFinding finding = Compared(scaling(1.5F), scaling(1.5003F));
   EXPECT_EQ(finding.status, Status::kChanged);
-  EXPECT_THAT(finding.reason,
-              HasSubstr("other data. That looks like rounding: --tolerance 0.0002"));
+  EXPECT_THAT(finding.reason, ::testing::ContainsRegex(
+                                  "other data. That looks like rounding.* --tolerance 0.0002"));
   const Policy policy{.tolerance = RoundingToleranceOf(finding.problem.value_or(Problem()))};
   EXPECT_EQ(Compared(scaling(1.5F), scaling(1.5003F), policy).status, Status::kSame);
   EXPECT_FALSE(Compared(scaling(1.5F), scaling(1.6F)).problem);

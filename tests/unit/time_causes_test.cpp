@@ -116,10 +116,11 @@ TEST(TimeCauses, NameThePartThatGrewAndItsLine) {
       Why({.upload_us = 200}),
       ElementsAre(
           "transfers take 15.0 ms more",
-          "app.c:23 calls clEnqueueWriteBuffer 100 times, for 200 us each, and took 50.0 us"));
-  EXPECT_THAT(Why({.kernel_us = 80}),
-              ElementsAre("kernels run for 3.00 ms more",
-                          "app.c:33 launches stir 100 times, for 80.0 us each, and took 50.0 us"));
+          "app.c:23 calls clEnqueueWriteBuffer 100 times, for 200 us each in place of 50.0 us"));
+  EXPECT_THAT(
+      Why({.kernel_us = 80}),
+      ElementsAre("kernels run for 3.00 ms more",
+                  "app.c:33 launches stir 100 times, for 80.0 us each in place of 50.0 us"));
 }
 
 TEST(TimeCauses, PutAChangeOfCallsBeforeTheTimeThatItCosts) {

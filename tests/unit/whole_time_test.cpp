@@ -96,6 +96,24 @@ TEST(WholeTime, RestsOnTheReplaysWhereAFilterLeavesOnlyTheirSum) {
   EXPECT_FALSE(Policy().RestsOnReplays());
 }
 
+TEST(WholeTime, ThatASlowerKernelLeavesUndecidedCanBeAcceptedWithIt) {
+  const auto can_be_accepted = [](double change) {
+    Findings verdict;
+    verdict.cases = {{.name = kWorkTime,
+                      .metric = Metric::Named(counters::kProgram),
+                      .status = Status::kUndecided,
+                      .change = change},
+                     {.name = "kernel",
+                      .metric = Metric::Named(counters::kMedian),
+                      .status = Status::kSlower,
+                      .change = 0.06}};
+    OutrankParts({.is_judged = true, .asked_threshold = 0.05}, verdict);
+    return verdict.cases[0].acceptance.slower;
+  };
+  EXPECT_TRUE(can_be_accepted(0.04));
+  EXPECT_FALSE(can_be_accepted(0.005));
+}
+
 TEST(WholeTime, OfAVeryShortProgramMustGrowByMilliseconds) {
   EXPECT_EQ(ScriptedProgram({{kWorkTime, {1, 2}}, {kWallTime, {300, 301}}}).Gate()[kWorkTime],
             "same");

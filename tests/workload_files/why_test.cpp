@@ -49,6 +49,21 @@ TEST_F(Why, LeavesOutTheKernelsOfTheCheck) {
   EXPECT_THAT(Causes().at(0), AllOf(HasSubstr("source: "), HasSubstr("in[i] + in[i]")));
 }
 
+TEST(LongOptions, AreCutToTheWordsThatDiffer) {
+  const auto cause = [](const std::string& base, const std::string& next) {
+    const auto built_with = [](const std::string& options) {
+      KernelFacts kernel{"k"};
+      kernel.program = "k";
+      kernel.options = options + " -cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only -DN=4";
+      return std::vector{kernel};
+    };
+    return KernelChanges(built_with(base), built_with(next)).at(0).text;
+  };
+  EXPECT_EQ(cause("-w -DA=1", "-w -DA=2"),
+            "k is built with '... -DA=2 ...', and was with '... -DA=1 ...'");
+  EXPECT_EQ(cause("-w", "-g -w"), "k is built with '-g ...', and was with '...'");
+}
+
 TEST_F(Why, SaysSoWhenNothingDiffers) {
   WriteSide("base");
   EXPECT_THAT(Gate("base base --new-env TIMER_NS=200000"), Exits(1));
