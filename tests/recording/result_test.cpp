@@ -61,7 +61,9 @@ TEST_F(RecordedResult, IsUndecidedWhereOnlyARepeatedDownloadMakesUpForALostOne) 
   EXPECT_THAT(Shell(gate + "102491"), Exits(4, "read zero-copy memory in place"));
   EXPECT_THAT(Shell(gate + "151381"), Exits(4, "only a read at another point"));
   EXPECT_THAT(Shell(gate + "152223"), Exits(4, "only a read at another point"));
-  EXPECT_THAT(Shell(gate + "151701"), Exits(4, "read zero-copy memory in place"));
+  // Its threads see each other's zero-copy memory, which now and then shows the slip outright.
+  EXPECT_THAT(Shell(gate + "151701"), ::testing::AnyOf(Exits(4, "read zero-copy memory in place"),
+                                                       Exits(3, "has other data")));
   EXPECT_THAT(Shell(gate + "182295"), Exits(4, "read zero-copy memory in place"));
 }
 
@@ -130,9 +132,12 @@ TEST_F(RecordedResult, IsNotMadeRightByTheRecordersZeros) {
 }
 
 TEST_F(RecordedResult, ThatCannotBeComparedIsNoPassEvenWithAWarning) {
-  WriteProgram("old", Edited(kPlan, {"download out", "download t; download out; download out"}));
+  std::string more;  // downloads of launches that are not kept
+  for (int by = 6; by < 20; ++by)
+    more += "launch shift 1024 64 1 t out " + std::to_string(by) + "; download out;";
+  WriteProgram("old", kPlan + more);
   WriteProgram("new", Read("old"), Edited(kKernels, {"+ by", "+ by + 1e-5f"}));
-  EXPECT_THAT(Gate("--filter total/result --record-limit 4Ki --undecided warn"),
+  EXPECT_THAT(Gate("--filter total/result --record-limit 64Ki --undecided warn"),
               Exits(4, "no room to keep its data"));
 }
 
