@@ -31,10 +31,12 @@ std::string WhyMinor(const WholeTime& whole, const CaseVerdict& row) {
 }
 
 // A very short program's work has a wider threshold, within which it can be plainly slower.
+// After five rounds the interval ends at the lowest, so a high median must do as well.
 bool IsWorkPlainlySlower(const WholeTime& whole) {
   if (!whole.work || whole.work->status != Status::kSame || whole.has_only_moved) return false;
   return (whole.work->interval ? whole.work->interval->low : whole.work->change) >
-         whole.asked_threshold;
+             whole.asked_threshold ||
+         whole.work->change > 2 * whole.asked_threshold;
 }
 
 std::string WhyOutranked(const WholeTime& whole, const CaseVerdict& row) {

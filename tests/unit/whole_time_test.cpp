@@ -114,6 +114,24 @@ TEST(WholeTime, ThatASlowerKernelLeavesUndecidedCanBeAcceptedWithIt) {
   EXPECT_FALSE(can_be_accepted(0.005));
 }
 
+TEST(WholeTime, OfAVeryShortProgramExcusesNoSlowerKernelsByOneOddRound) {
+  const auto excuses = [](double change) {
+    WholeTime whole{.is_judged = true};
+    whole.Consider({.name = kWorkTime,
+                    .metric = Metric::Named(counters::kProgram),
+                    .status = Status::kSame,
+                    .change = change,
+                    .interval = Interval{-0.02, 0.4}});
+    CaseVerdict sum{.name = kDeviceTime,
+                    .metric = Metric::Named(counters::kMedian),
+                    .status = Status::kSlower,
+                    .change = 20};
+    return whole.Outrank(sum);
+  };
+  EXPECT_FALSE(excuses(0.2));
+  EXPECT_TRUE(excuses(0.07));
+}
+
 TEST(WholeTime, OfAVeryShortProgramMustGrowByMilliseconds) {
   EXPECT_EQ(ScriptedProgram({{kWorkTime, {1, 2}}, {kWallTime, {300, 301}}}).Gate()[kWorkTime],
             "same");
