@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <sstream>
-#include <utility>
 
 #include "io/limits.hpp"
 #include "io/pattern.hpp"
@@ -33,11 +32,16 @@ bool IsWordOfFailure(const std::string& word) {
          word.find_first_of("fimwFIMW") != std::string::npos && kFailure.IsFoundIn(Lowercase(word));
 }
 
-// As in "0 failed", "no mismatches" and "failures: 0".
-bool IsDenied(const std::string& before, const std::string& word, const std::string& after) {
-  static const Pattern kNoneBefore(R"(^[(\[]?(0|no)$)");
-  static const Pattern kZeroAfter(R"([:=] ?0[^0-9.]*\.?( |$))");
-  return kNoneBefore.IsFoundIn(Lowercase(before)) || kZeroAfter.IsFoundIn(word + ' ' + after);
+// As in "12 passed, 0 failed", "no mismatches" and "failures: 0". In "test 0 failed" and
+// "failed gpu=0", the 0 counts no failures.
+bool IsDenied(const std::vector<std::string>& line, size_t place) {
+  static const Pattern kNoneBefore(R"((^|[,;:.] |[(\[])0 $|(^|[ (\[])no $)");
+  static const Pattern kZeroAfter(R"(^[^ :=]*[a-z][:=] ?0[^a-z0-9.]*\.?( |$))");
+  std::string before;
+  for (size_t i = place - std::min<size_t>(place, 2); i < place; ++i) before += line[i] + ' ';
+  const std::string after = place + 1 < line.size() ? line[place + 1] : "";
+  return kNoneBefore.IsFoundIn(Lowercase(before)) ||
+         kZeroAfter.IsFoundIn(Lowercase(line[place] + ' ' + after));
 }
 
 void AddWords(std::string_view line, std::vector<uint64_t>& words) {
@@ -45,10 +49,10 @@ void AddWords(std::string_view line, std::vector<uint64_t>& words) {
       R"(time|elapsed|took|speed|fps|flop|/s|(^|[^a-z])([mun]?s|sec(ond)?s?)([^a-z]|$))");
   const bool has_timing = kTiming.IsFoundIn(Lowercase(line.substr(0, kLongestName)));
   std::istringstream stream{std::string(line)};
-  std::string before, word, after;
-  for (stream >> word; !word.empty(); before = std::exchange(word, std::exchange(after, ""))) {
-    stream >> after;
-    const bool is_failure = IsWordOfFailure(word) && !IsDenied(before, word, after);
+  const std::vector<std::string> own(std::istream_iterator<std::string>(stream), {});
+  for (size_t place = 0; place < own.size(); ++place) {
+    const std::string& word = own[place];
+    const bool is_failure = IsWordOfFailure(word) && !IsDenied(own, place);
     const bool is_time =
         has_timing && word.find_first_of("0123456789") != std::string::npos && IsShortNumber(word);
     words.push_back(is_failure ? kWordOfFailure : is_time ? kAnyWord : Hash(word));

@@ -87,6 +87,8 @@ TEST_F(RecordedResult, FailsWithTheProgramsOwnCheckAndNotWithOtherWords) {
   };
   EXPECT_THAT(gate("Check FAILED!"), Exits(3, "prints that something has failed"));
   EXPECT_THAT(gate("Result:TEST_FAILED"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("Test 0 failed", "Test 0 passed"), Exits(3, "prints that something has failed"));
+  EXPECT_THAT(gate("FAILED gpu=0"), Exits(3, "prints that something has failed"));
   EXPECT_THAT(gate("3 failed", "0 failed"), Exits(3, "prints that something has failed"));
   EXPECT_THAT(gate("failures: 0.5", "failures: 0"), Exits(3, "prints that something has failed"));
   EXPECT_THAT(gate("All is well: 0 failed, no mismatches, wrong=0, failures: 0."), Exits(0));
