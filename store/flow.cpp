@@ -34,12 +34,11 @@ void Flow::Append(const std::filesystem::path& file, std::vector<uint64_t> uses)
   }
 }
 
-void Flow::AddContents(const std::map<std::string, std::filesystem::path, std::less<>>& files) {
+void Flow::AddContents(const std::function<std::filesystem::path(std::string_view)>& file_of) {
   for (auto [bytes, digest, process] : entries_) {
-    if (digest.empty() || contents_.contains(digest)) continue;
-    const auto file = files.find(digest);
-    if (file != files.end() && TakeStep(bytes).is_download())
-      contents_[digest] = added_.emplace_back(std::make_unique<MappedFile>(file->second))->bytes();
+    if (digest.empty() || contents_.contains(digest) || !TakeStep(bytes).is_download()) continue;
+    if (const std::filesystem::path file = file_of(digest); !file.empty())
+      contents_[digest] = added_.emplace_back(std::make_unique<MappedFile>(file))->bytes();
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <fstream>
-#include <map>
+#include <functional>
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
@@ -26,8 +26,8 @@ class Flow {
   // `uses` translates the uses in the file. Without any, they stay as they are.
   void Append(const std::filesystem::path& file, std::vector<uint64_t> uses = {});
 
-  // Gives downloads whose content no step has kept the content of these files, by their digests.
-  void AddContents(const std::map<std::string, std::filesystem::path, std::less<>>& files);
+  // Asks for a file with the content of each download that no step has kept. It may be empty.
+  void AddContents(const std::function<std::filesystem::path(std::string_view digest)>& file_of);
 
   size_t size() const { return entries_.size(); }
   // With its digest, and with its content if any step has kept that. Memories are numbered through

@@ -103,17 +103,20 @@ flow::Flow OpenFlow(const Recording& recording, const std::vector<FlowRecord>& p
   for (const auto& [file, uses] : processes)
     flow.Append(recording.PathOf(std::filesystem::path(recorder::kDataFolder) / file), uses);
   // A download that found no room is often just what a kept launch has left.
-  std::map<std::string, std::filesystem::path, std::less<>> outputs;
+  std::map<std::string, std::filesystem::path, std::less<>> outputs;  // by digest
   for (const UseRecord& use : recording.uses) {
     for (const LaunchRecord& sample : use.samples) {
       for (const MemoryRecord& memory : sample.memories) {
         if (!memory.is_written() || memory.after.empty()) continue;
         const std::filesystem::path name = memory.after;
-        outputs[name.stem()] = recording.PathOf(recorder::kDataFolder / name);
+        outputs[name.stem()] = recorder::kDataFolder / name;
       }
     }
   }
-  flow.AddContents(outputs);
+  flow.AddContents([&](std::string_view digest) {
+    const auto output = outputs.find(digest);
+    return output != outputs.end() ? recording.PathOf(output->second) : std::filesystem::path();
+  });
   return flow;
 }
 
