@@ -30,9 +30,9 @@ clgate_add_layer(clgate_gate timing
 clgate_add_layer(clgate_gate align
   USES model recording
   SOURCES alignment.cpp command_links.cpp command_text.cpp commands_replay.cpp compared_runs.cpp counterpart.cpp
-    dataflow.cpp divergence.cpp download_match.cpp download_order.cpp host_doubts.cpp
+    dataflow.cpp dataflow_tracer.cpp divergence.cpp download_match.cpp download_order.cpp host_doubts.cpp
     launch_pairs.cpp launch_trials.cpp lost_data.cpp memory_types.cpp
-    randomness.cpp result.cpp result_comparer.cpp result_matcher.cpp result_text.cpp
+    randomness.cpp result.cpp result_checks.cpp result_comparer.cpp result_matcher.cpp result_text.cpp
     sample_pairs.cpp stated_types.cpp
     unchecked_kernels.cpp unwritten_memory.cpp use_pairs.cpp)
 clgate_add_layer(clgate_gate git

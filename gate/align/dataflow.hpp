@@ -58,6 +58,11 @@ class Dataflow {
  private:
   class Tracer;
 
+  // Stands for all program-scope variables, which any kernel of such a program may read and write.
+  static constexpr uint64_t kVariables = UINT64_MAX;
+
+  static bool HasVariables(const UseRecord* use);
+  static bool IsMemory(const flow::Operand& operand);
   bool Writes(const flow::Step& step, size_t operand) const;
 
   const Recording* recording_;
